@@ -1,0 +1,14 @@
+# What every worker holds: the shared agent code, and the host types and operations.
+WORKER_OBJECTS := $(BASE_OBJECTS) $(call objects,drivers/agent drivers/agent/traffic) \
+	$(filter-out %/host/driver.o,$(call objects,drivers/host))
+WORKER_LIBS := -ljson-c -ldl -lm
+
+# $(eval $(call worker,NAME,OBJECTS,LIBRARIES)) adds a driver.
+define worker
+DRIVERS += $1
+PROGRAMS += $(LIBEXEC)/rdmaspec-$1
+$(LIBEXEC)/rdmaspec-$1: $2 $(WORKER_OBJECTS)
+	@mkdir -p $$(@D)
+	@echo "LD $$@"
+	@$$(LINK) -o $$@ $$^ $3 $$(WORKER_LIBS)
+endef

@@ -1,0 +1,30 @@
+/* A case's resources. The agent owns them, and destroys them in reverse order of creation. */
+#ifndef RDMASPEC_AGENT_OBJECT_H
+#define RDMASPEC_AGENT_OBJECT_H
+
+#include "drivers/agent/table.h"
+
+struct memory;
+
+struct object {
+    const struct object_type *type;
+    const char *name;
+    void *data;            /* the driver's, type->size bytes; readable after destroy too */
+    struct memory *memory; /* set by `create` if fill and verify may name this object */
+    bool destroyed;
+};
+
+/*
+ * The object that argument `name` gives, else the peer's default of that type, made now if need
+ * be. NULL if that failed, and then the call says why.
+ */
+struct object *call_object(struct call *call, const char *name, const struct object_type *type);
+struct object *call_default(struct call *call, const struct object_type *type);
+
+/* Sends the object's fields to the engine again when this step ends. */
+void object_changed(struct object *object);
+
+/* The living objects of a type, oldest first. Start with NULL. */
+struct object *object_next(const struct object_type *type, const struct object *previous);
+
+#endif

@@ -1,0 +1,30 @@
+/*
+ * The one way to wait, since no operation may block:
+ *
+ *     const int64_t deadline = clock_now() + record_time(args, "within");
+ *     while (!ready() && wait_turn(call, deadline))
+ *         continue;
+ */
+#ifndef RDMASPEC_AGENT_WAIT_H
+#define RDMASPEC_AGENT_WAIT_H
+
+#include "drivers/agent/table.h"
+#include "engine/base/clock.h"
+
+/* The engine holds the case's deadline, and cancels the step when it passes. */
+#define WAIT_FOREVER INT64_MAX
+
+/*
+ * Drives the library's progress, watches the control channel, lets this agent's other ends run
+ * and yields the processor. False if the step is cancelled, or if the deadline had passed when
+ * it was called.
+ */
+bool wait_turn(struct call *call, int64_t deadline);
+
+/* The same for a caller that waits on a descriptor, so that the agent may sleep meanwhile. */
+bool wait_readable(struct call *call, int fd, int64_t deadline);
+
+/* A cancelled step's outcome is ignored, so it may just clean up and return false. */
+bool wait_cancelled(const struct call *call);
+
+#endif
