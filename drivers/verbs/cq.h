@@ -1,0 +1,17 @@
+/* Completion queues, plain and extended. */
+#ifndef RDMASPEC_VERBS_CQ_H
+#define RDMASPEC_VERBS_CQ_H
+
+#include "drivers/verbs/session.h"
+
+struct verbs_cq {
+    struct ibv_cq *cq;          /* ibv_poll_cq works on an extended one too */
+    struct ibv_cq_ex *extended; /* or NULL */
+    uint64_t wc_flags;          /* what may be read from `extended` */
+    unsigned int unacknowledged_events;
+    struct ibv_wc last; /* the newest completion that poll_cq took */
+};
+
+extern const struct object_type cq_type;
+
+#endif

@@ -1,0 +1,94 @@
+/* Queue pairs of every transport. */
+#ifndef RDMASPEC_VERBS_QP_H
+#define RDMASPEC_VERBS_QP_H
+
+#include "drivers/verbs/ah.h"
+#include "drivers/verbs/cq.h"
+
+/* Beside enum ibv_qp_type: both halves of XRC and their SRQ, as one resource. */
+enum {
+    QP_TYPE_XRC = 0x100
+};
+
+/* Every UD receive begins with this much room for the GRH. */
+enum {
+    GRH_BYTES = sizeof(struct ibv_grh)
+};
+
+enum post_api {
+    API_POST_SEND,
+    API_WR,
+};
+
+/* What one queue pair must know of another. It holds no pointers, since it travels in notes. */
+struct qp_address {
+    struct port_address port;
+    uint32_t qp_num;
+    uint32_t recv_qp_num; /* differs from qp_num only for XRC */
+    uint32_t srq_num;     /* XRC */
+    uint32_t qkey;        /* UD */
+    uint32_t psn;         /* the first that it sends */
+    uint32_t mtu;         /* enum ibv_mtu */
+    uint8_t max_dest_rd_atomic;
+};
+
+struct verbs_qp {
+    unsigned int type;       /* enum ibv_qp_type, or QP_TYPE_XRC */
+    struct ibv_qp *qp;       /* for QP_TYPE_XRC, the half that sends */
+    struct ibv_qp *xrc_recv; /* for QP_TYPE_XRC, the half that receives; else NULL */
+    struct ibv_srq *srq;     /* where its receives are posted, or NULL */
+    bool owns_srq;
+    struct ibv_pd *pd;
+    struct verbs_cq *send_cq; /* the two may be the same, and other queue pairs may use them */
+    struct verbs_cq *recv_cq;
+    struct ibv_qp_cap cap; /* as granted; with an SRQ, the receive limits are the SRQ's */
+    bool sq_sig_all;
+    enum post_api api;
+    uint64_t send_ops_flags; /* what ibv_wr_* may post */
+
+    struct qp_address self;
+    bool connected;
+    struct qp_address peer; /* once connected */
+    struct ibv_ah *ah;      /* UD, once connected: leads to the peer */
+
+    struct rdma_cm_id *creator;     /* if rdma_create_qp made it */
+    struct verbs_cm_id *cm;         /* if `connect` went through rdma_cm */
+    struct attachment *attachments; /* its multicast groups */
+};
+
+extern const struct object_type qp_type;
+
+/* Addresses a request to the peer, for the transports that do so in each request. */
+static inline void qp_address_request(const struct verbs_qp *qp, struct ibv_send_wr *wr)
+{
+    if (qp->type == IBV_QPT_UD) {
+        wr->wr.ud.ah = qp->ah;
+        wr->wr.ud.remote_qpn = qp->peer.qp_num;
+        wr->wr.ud.remote_qkey = qp->peer.qkey;
+    } else if (qp->qp->qp_type == IBV_QPT_XRC_SEND) {
+        wr->qp_type.xrc.remote_srqn = qp->peer.srq_num;
+    }
+}
+
+/* Posts receives to wherever this queue pair takes them from. */
+static inline int qp_post_receives(const struct verbs_qp *qp, struct ibv_recv_wr *wr,
+                                   struct ibv_recv_wr **bad_wr)
+{
+    return qp->srq ? ibv_post_srq_recv(qp->srq, wr, bad_wr) : ibv_post_recv(qp->qp, wr, bad_wr);
+}
+
+/* The `qp_num` of its receive completions. Its send completions have self.qp_num. */
+static inline uint32_t qp_receiving_number(const struct verbs_qp *qp)
+{
+    return qp->self.recv_qp_num;
+}
+
+static inline uint32_t mtu_bytes(enum ibv_mtu mtu)
+{
+    return UINT32_C(128) << mtu;
+}
+
+/* Reads the address from a qp's fields, which may have come from another peer. */
+bool qp_address_from(struct call *call, const struct record *fields, struct qp_address *address);
+
+#endif
