@@ -40,6 +40,15 @@ bool memory_read(struct call *call, const struct memory *memory, size_t offset, 
 bool memory_write(struct call *call, struct memory *memory, size_t offset, const void *bytes,
                   size_t length);
 
+/* Whether the processor can follow `start`. */
+static inline bool memory_is_direct(const struct memory *memory)
+{
+    return memory->kind == MEMORY_HOST || memory->kind == MEMORY_HUGEPAGE;
+}
+
+/* How many more bytes this process may pin; SIZE_MAX if there is no limit. */
+size_t memory_lockable(void);
+
 /*
  * Reports a failed registration of `length` bytes, as call_create_errno does. It is unsupported
  * too if the memlock limit really explains it.
