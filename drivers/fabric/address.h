@@ -1,0 +1,27 @@
+/* Endpoints' names. Specs see them in hex, whatever the provider's format. */
+#ifndef RDMASPEC_FABRIC_ADDRESS_H
+#define RDMASPEC_FABRIC_ADDRESS_H
+
+#include "drivers/fabric/session.h"
+
+enum {
+    ADDRESS_LIMIT = 256
+};
+
+struct address {
+    size_t length;
+    _Alignas(uint64_t) unsigned char bytes[ADDRESS_LIMIT];
+};
+
+/* Calls fi_getname. */
+bool address_of(struct call *call, struct fid *fid, struct address *address);
+/* Reads the `name` among another peer's endpoint's fields. */
+bool address_from_fields(struct call *call, const struct record *fields, struct address *address);
+/* Replaces an fi_info's src_addr or dest_addr. */
+void address_store(const struct address *address, void **bytes, size_t *length);
+
+void record_put_hex(struct record *record, const char *name, const void *bytes, size_t length);
+/* The number of bytes; 0 if the text is not hex or does not fit. */
+size_t parse_hex(const char *text, unsigned char *bytes, size_t capacity);
+
+#endif

@@ -1,0 +1,50 @@
+/* Endpoints, and the contexts of scalable and shared ones, which take the same operations. */
+#ifndef RDMASPEC_FABRIC_ENDPOINT_H
+#define RDMASPEC_FABRIC_ENDPOINT_H
+
+#include "drivers/fabric/address.h"
+#include "drivers/fabric/cq.h"
+
+#include <rdma/fi_endpoint.h>
+
+/* An endpoint that `connect` has joined to this one. */
+struct peer {
+    uint64_t id;       /* its `id` */
+    uint64_t owner;    /* its session's */
+    fi_addr_t address; /* FI_ADDR_UNSPEC over a connection */
+    struct peer *next;
+};
+
+struct endpoint {
+    struct handle handle;
+    struct fid_ep *ep;
+    struct fi_info *info; /* caps, mode, inject_size, queue sizes, msg_prefix_size */
+    struct domain *domain;
+    struct cq *tx_cq; /* often the same as rx_cq; NULL if none is bound */
+    struct cq *rx_cq;
+    struct av *av;
+    struct eq *eq;
+    struct endpoint *scalable; /* of a transmit or receive context */
+    struct endpoint *srx;      /* the shared context that takes its receives, or NULL */
+    uint64_t selective;        /* FI_TRANSMIT, FI_RECV: bound with FI_SELECTIVE_COMPLETION */
+    uint64_t id;               /* unique among all peers' endpoints */
+    struct peer *peers;        /* newest first */
+    struct address name;
+    struct binding *bindings;
+    struct option *options;
+    bool enabled;
+};
+
+extern const struct object_type endpoint_type;
+extern const struct module endpoint_module;
+
+/* NULL unless the endpoint with that `id` is connected to this one. */
+const struct peer *endpoint_peer(const struct endpoint *endpoint, uint64_t id);
+
+/* Bytes that the provider owns at the start of each buffer that is sent or received. */
+static inline size_t endpoint_prefix(const struct endpoint *endpoint)
+{
+    return endpoint->info->mode & FI_MSG_PREFIX ? endpoint->info->ep_attr->msg_prefix_size : 0;
+}
+
+#endif
