@@ -1,0 +1,44 @@
+/*
+ * Says which cases of one test failed, as a condition that a `known` entry can take:
+ *
+ *     16 of 96 failed, exactly when: op == read and size >= 4096
+ *
+ * Memory does not grow with the number of cases.
+ */
+#ifndef RDMASPEC_REPORT_EXPLAIN_H
+#define RDMASPEC_REPORT_EXPLAIN_H
+
+#include "engine/base/number.h"
+
+#include <stddef.h>
+
+enum explain_kind {
+    EXPLAIN_NUMBER, /* size >= 4KiB: the label must read as `number` in an expression */
+    EXPLAIN_WORD,   /* op == read */
+    EXPLAIN_TEXT,   /* target == 'rxe0': the label is the bare text; a quote in it is doubled */
+    EXPLAIN_FLAGS,  /* remote_write in access: the label is a|b, or none */
+    EXPLAIN_OTHER,  /* no expression can name it, so conditions leave its axis out */
+};
+
+struct explain_value {
+    enum explain_kind kind;
+    const char *label;
+    wide_int number;
+};
+
+struct explainer;
+
+/* The target counts as an axis. The names and labels are copied. */
+struct explainer *explain_begin(const char *const *axes, size_t axis_count);
+
+/* One case, with a value for each axis. `failure` is its message, or NULL if it passed. */
+void explain_add(struct explainer *explainer, const struct explain_value *values,
+                 const char *failure);
+
+/*
+ * Frees the explainer. Gives zero or more lines, each ended by a newline, which the caller frees.
+ * They may quote any bytes of a label or a message.
+ */
+char *explain_finish(struct explainer *explainer);
+
+#endif
