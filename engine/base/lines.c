@@ -108,3 +108,16 @@ void json_set_text(json_object *object, const char *key, const char *text)
 {
     json_object_object_add(object, key, json_object_new_string(text));
 }
+
+wide_int json_wide_int(const json_object *integer)
+{
+    const int64_t number = json_object_get_int64(integer);
+
+    return number < 0 ? (wide_int)number : (wide_int)json_object_get_uint64(integer);
+}
+
+json_object *json_new_wide_int(wide_int number)
+{
+    return number < 0 ? json_object_new_int64((int64_t)number)
+                      : json_object_new_uint64((uint64_t)number);
+}

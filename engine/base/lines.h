@@ -3,6 +3,7 @@
 #define RDMASPEC_BASE_LINES_H
 
 #include "engine/base/buffer.h"
+#include "engine/base/number.h"
 
 #include <json-c/json.h>
 #include <stdbool.h>
@@ -41,5 +42,8 @@ json_object *parse_json_line(const char *line);
 /* NULL if the key is absent or is not text. */
 const char *json_text_at(const json_object *object, const char *key);
 void json_set_text(json_object *object, const char *key, const char *text);
+
+wide_int json_wide_int(const json_object *integer);
+json_object *json_new_wide_int(wide_int number);
 
 #endif
