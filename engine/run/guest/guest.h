@@ -12,7 +12,8 @@ struct guest;
 
 /*
  * `kernel` is a Debian series or the path of a build; "" is the default. Prepares what is needed
- * to boot, with room for `agents` connections at once. NULL on failure, with the reason.
+ * to boot. Any number of agents can connect, whatever `agents` says. NULL on failure, with the
+ * reason.
  */
 struct guest *guest_open(const char *kernel, unsigned int agents, char **problem);
 
@@ -27,6 +28,20 @@ int guest_connect(struct guest *guest, int cancel_fd, char **problem);
  * it, so that the next connection boots it anew, and says so, quoting the console. Else NULL.
  */
 char *guest_autopsy(struct guest *guest);
+
+/* As guest_connect, for any program. The socket is its standard input and output. */
+int guest_run(struct guest *guest, const char *const *argv, int cancel_fd, char **problem);
+
+/* A cable to another guest, made of two unix sockets. */
+struct guest_link {
+    const char *own_socket;
+    const char *other_socket;
+    /* IPv4 addresses between commas. Each gets a card, and a Soft-RoCE device on it. */
+    const char *addresses;
+};
+
+/* Puts cards on a private link in place of the veth pair. The link must outlive the guest. */
+void guest_plug(struct guest *guest, const struct guest_link *link);
 
 void guest_close(struct guest *guest);
 

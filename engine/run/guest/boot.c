@@ -1,0 +1,226 @@
+#include "engine/run/guest/boot.h"
+
+#include "engine/base/buffer.h"
+#include "engine/base/clock.h"
+#include "engine/base/program.h"
+#include "engine/run/guest/cache.h"
+#include "engine/run/guest/request.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    /* Enough for a kernel with KASAN and lockdep, emulated on a busy machine. */
+    BOOT_LIMIT_S = 300,
+    RESTORE_LIMIT_S = 60,
+};
+
+struct attempt {
+    const struct machine_plan *plan;
+    int cancel_fd;
+    int64_t deadline;
+    /* Why the latest way failed. */
+    char *problem;
+};
+
+static const char *const ping[] = {REQUEST_PING, NULL};
+
+static bool is_cancelled(const struct attempt *attempt)
+{
+    return poll(&(struct pollfd){.fd = attempt->cancel_fd, .events = POLLIN}, 1, 0) > 0;
+}
+
+static void allow(struct attempt *attempt, int seconds)
+{
+    attempt->deadline = clock_now() + seconds * NS_PER_S;
+}
+
+/* The index of a stream that can be read; -1 on the deadline or a cancellation. */
+static int await_either(const struct attempt *attempt, int first, int second)
+{
+    struct pollfd ready[] = {{.fd = first, .events = POLLIN},
+                             {.fd = second, .events = POLLIN},
+                             {.fd = attempt->cancel_fd, .events = POLLIN}};
+
+    if (first < 0 && second < 0)
+        return -1;
+    TEMP_FAILURE_RETRY(poll(ready, ARRAY_SIZE(ready), clock_poll_timeout(attempt->deadline)));
+    return ready[0].revents ? 0 : ready[1].revents ? 1 : -1;
+}
+
+/* Reads an answer to its end, and closes the stream. */
+static bool is_done(const struct attempt *attempt, int stream, struct buffer *answer)
+{
+    char chunk[256];
+    ssize_t length = -1;
+
+    while (await_either(attempt, stream, -1) == 0 &&
+           (length = read(stream, chunk, sizeof(chunk))) > 0)
+        buffer_add(answer, chunk, length);
+    if (stream >= 0)
+        close(stream);
+    return length == 0 && strcmp(buffer_text(answer), REQUEST_DONE) == 0;
+}
+
+bool answers_ping(struct machine *machine, int64_t deadline)
+{
+    const struct attempt attempt = {.cancel_fd = -1, .deadline = deadline};
+    struct buffer answer = {0};
+    const bool done = is_done(&attempt, machine_request(machine, ping), &answer);
+
+    buffer_free(&answer);
+    return done;
+}
+
+static void give_up(struct attempt *attempt, struct machine *machine, const char *answer)
+{
+    const char *reason = is_cancelled(attempt)              ? "interrupted"
+                         : clock_now() >= attempt->deadline ? "it timed out"
+                         : *answer                          ? answer
+                                                            : "QEMU ended";
+    char *console = machine_console(machine);
+
+    free(attempt->problem);
+    attempt->problem = xasprintf("the guest did not boot: %.*s%s%s", (int)strcspn(reason, "\n"),
+                                 reason, *console ? "; its console:\n" : "", console);
+    free(console);
+    machine_free(machine, 0);
+}
+
+/* Gives the machine back if it has carried out the request; else ends it. */
+static struct machine *expect_done(struct attempt *attempt, struct machine *machine, int stream)
+{
+    struct buffer answer = {0};
+
+    if (!is_done(attempt, stream, &answer)) {
+        give_up(attempt, machine, buffer_text(&answer));
+        machine = NULL;
+    }
+    buffer_free(&answer);
+    return machine;
+}
+
+static struct machine *start(struct attempt *attempt, bool kvm, int snapshot)
+{
+    struct machine *machine = machine_start(attempt->plan, kvm, snapshot);
+
+    allow(attempt, snapshot >= 0 ? RESTORE_LIMIT_S : BOOT_LIMIT_S);
+    if (!machine) {
+        free(attempt->problem);
+        attempt->problem = xasprintf("cannot start QEMU: %s", strerror(errno));
+    }
+    return machine;
+}
+
+static struct machine *start_and_wait(struct attempt *attempt, bool kvm, int snapshot)
+{
+    struct machine *machine = start(attempt, kvm, snapshot);
+
+    return machine ? expect_done(attempt, machine, machine_request(machine, ping)) : NULL;
+}
+
+/*
+ * Inside another virtual machine, /dev/kvm may open and yet crawl, hang or fail halfway through
+ * the boot. So KVM has to beat emulation once.
+ */
+static struct machine *race(struct attempt *attempt, bool *kvm_won)
+{
+    struct machine *rivals[] = {start(attempt, true, -1), start(attempt, false, -1)};
+    struct machine *winner = NULL;
+    int pings[2];
+    int first;
+
+    for (int i = 0; i < 2; i++)
+        pings[i] = rivals[i] ? machine_request(rivals[i], ping) : -1;
+    while (!winner && (first = await_either(attempt, pings[0], pings[1])) >= 0) {
+        winner = expect_done(attempt, rivals[first], pings[first]);
+        *kvm_won = first == 0;
+        rivals[first] = NULL;
+        pings[first] = -1;
+    }
+    for (int i = 0; i < 2; i++) {
+        if (pings[i] >= 0)
+            close(pings[i]);
+        if (rivals[i])
+            give_up(attempt, rivals[i], "");
+    }
+    if (winner)
+        cache_note_kvm(attempt->plan, *kvm_won ? KVM_WORKS : KVM_USELESS);
+    return winner;
+}
+
+static struct machine *restore(struct attempt *attempt)
+{
+    const int snapshot = cache_open_snapshot(attempt->plan);
+
+    if (snapshot < 0)
+        return NULL;
+    struct machine *machine = start_and_wait(attempt, false, snapshot);
+
+    close(snapshot);
+    return machine;
+}
+
+static struct machine *start_fastest(struct attempt *attempt)
+{
+    const enum kvm_verdict kvm = cache_kvm(attempt->plan);
+    struct machine *machine = NULL;
+    bool kvm_won = false;
+
+    if (kvm == KVM_WORKS)
+        machine = start_and_wait(attempt, true, -1);
+    else if (kvm == KVM_USELESS)
+        machine = restore(attempt);
+    if (machine || is_cancelled(attempt))
+        return machine;
+    machine = kvm == KVM_USELESS ? start_and_wait(attempt, false, -1) : race(attempt, &kvm_won);
+    if (machine && !kvm_won)
+        cache_save_snapshot(attempt->plan, machine);
+    return machine;
+}
+
+static struct machine *attach(struct attempt *attempt, struct machine *machine)
+{
+    struct arena arena = {0};
+    char *libexec = libexec_path(".");
+    struct timespec now;
+    uint64_t seed[2];
+
+    clock_gettime(CLOCK_REALTIME, &now);
+    if (getrandom(seed, sizeof(seed), 0) != sizeof(seed))
+        seed[0] = seed[1] = clock_now();
+    const char *const request[] = {
+        REQUEST_ATTACH,
+        arena_printf(&arena, "%" PRId64, now.tv_sec * NS_PER_S + now.tv_nsec),
+        arena_printf(&arena, "%" PRIx64 "%" PRIx64, seed[0], seed[1]),
+        attempt->plan->working_folder,
+        libexec,
+        NULL,
+    };
+
+    allow(attempt, RESTORE_LIMIT_S);
+    machine = expect_done(attempt, machine, machine_request(machine, request));
+    free(libexec);
+    arena_free(&arena);
+    return machine;
+}
+
+struct machine *boot(const struct machine_plan *plan, int cancel_fd, char **problem)
+{
+    struct attempt attempt = {.plan = plan, .cancel_fd = cancel_fd};
+    struct machine *machine = start_fastest(&attempt);
+
+    if (machine)
+        machine = attach(&attempt, machine);
+    if (machine)
+        free(attempt.problem);
+    else
+        *problem = attempt.problem ? attempt.problem : xstrdup("interrupted");
+    return machine;
+}

@@ -1,0 +1,22 @@
+# The guest of --vm, which runs the host's own programs and so needs an x86-64 host.
+ifeq ($(shell uname -m),x86_64)
+TEST_PACKAGES += qemu-system-x86 kmod cpio xz-utils
+PROGRAMS += $(addprefix $(LIBEXEC)/rdmaspec-,guest guest-init prepare-kernel)
+endif
+
+$(LIBEXEC)/rdmaspec-guest: $(call objects,engine/run/guest engine/run/guest/tool) $(BASE_OBJECTS)
+	@mkdir -p $(@D)
+	@echo "LD $@"
+	@$(LINK) -o $@ $^ -ljson-c
+
+# Static, so it takes no CFLAGS: they may name a sanitizer.
+GUEST_INIT_SOURCES := $(sort $(wildcard engine/run/guest/init/*.c)) engine/run/guest/mux.c \
+	$(addprefix engine/base/,alloc.c arena.c buffer.c clock.c)
+$(LIBEXEC)/rdmaspec-guest-init: $(GUEST_INIT_SOURCES) \
+		$(wildcard engine/run/guest/init/*.h engine/run/guest/*.h engine/base/*.h)
+	@mkdir -p $(@D)
+	@echo "LD $@"
+	@$(CC) $(PROJECT_CFLAGS) $(filter -W%,$(CFLAGS)) -O2 -static -s -o $@ $(GUEST_INIT_SOURCES)
+
+$(LIBEXEC)/rdmaspec-prepare-kernel: engine/run/guest/prepare-kernel
+	@install -D $< $@

@@ -1,0 +1,20 @@
+/* What one boot leaves for the next. Losing any of it only costs time. */
+#ifndef RDMASPEC_RUN_GUEST_CACHE_H
+#define RDMASPEC_RUN_GUEST_CACHE_H
+
+#include "engine/run/guest/machine.h"
+
+enum kvm_verdict {
+    KVM_UNTRIED,
+    KVM_WORKS,
+    KVM_USELESS,
+};
+
+enum kvm_verdict cache_kvm(const struct machine_plan *plan);
+void cache_note_kvm(const struct machine_plan *plan, enum kvm_verdict verdict);
+
+/* The state of an emulated guest that has just booted. -1 if there is none for this plan. */
+int cache_open_snapshot(const struct machine_plan *plan);
+void cache_save_snapshot(const struct machine_plan *plan, struct machine *machine);
+
+#endif

@@ -1,0 +1,189 @@
+#include "engine/run/guest/guest.h"
+
+#include "engine/base/clock.h"
+#include "engine/base/program.h"
+#include "engine/run/guest/boot.h"
+#include "engine/run/guest/request.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define DEFAULT_KERNEL "6.12"
+#define QEMU "qemu-system-x86_64"
+
+enum {
+    PING_LIMIT_S = 10,
+    LAST_WORDS_LIMIT_S = 3,
+    CLOSING_LIMIT_S = 5,
+};
+
+struct guest {
+    struct machine_plan plan;
+    /* Guards the rest, and is held for the whole of a boot. */
+    pthread_mutex_t lock;
+    struct machine *machine;
+    /* Why the first boot failed. It is not tried again for every case. */
+    char *unbootable;
+    unsigned int boots;
+    /* How the latest guest to die did so, and which boot that was. */
+    char *obituary;
+    unsigned int dead_boot;
+};
+
+/* A thread learns of its guest's death even if another thread has booted the next one since. */
+static _Thread_local unsigned int boot_in_use;
+
+struct guest *guest_open(const char *kernel, unsigned int agents, char **problem)
+{
+    struct guest *guest = xcalloc(1, sizeof(*guest));
+    struct machine_plan *plan = &guest->plan;
+
+    (void)agents;
+    pthread_mutex_init(&guest->lock, NULL);
+    plan->image = (struct image){.kernel = -1, .initramfs = -1};
+    if (!(plan->qemu = find_program(QEMU, NULL)))
+        *problem = xstrdup("the guest needs " QEMU ": install the package qemu-system-x86");
+    else if (!(plan->working_folder = getcwd(NULL, 0)))
+        *problem = xasprintf("cannot find the working folder: %s", strerror(errno));
+    else if (image_open(&plan->image, *kernel ? kernel : DEFAULT_KERNEL, problem))
+        return guest;
+    guest_close(guest);
+    return NULL;
+}
+
+void guest_plug(struct guest *guest, const struct guest_link *link)
+{
+    guest->plan.link = link;
+}
+
+static void bury(struct guest *guest, bool hung)
+{
+    char *console = machine_console(guest->machine);
+    const char *fate = hung                              ? "the guest hung"
+                       : strstr(console, "Kernel panic") ? "the guest's kernel panicked"
+                                                         : "the guest stopped";
+
+    free(guest->obituary);
+    guest->obituary = xasprintf("%s%s%s", fate, *console ? "; its console:\n" : "", console);
+    guest->dead_boot = guest->boots;
+    free(console);
+    machine_free(guest->machine, 0);
+    guest->machine = NULL;
+}
+
+static bool ensure_running(struct guest *guest, int cancel_fd, char **problem)
+{
+    if (guest->machine && machine_ended(guest->machine, 0))
+        bury(guest, false);
+    if (guest->machine)
+        return true;
+    if (guest->unbootable) {
+        *problem = xstrdup(guest->unbootable);
+        return false;
+    }
+    guest->machine = boot(&guest->plan, cancel_fd, problem);
+    if (guest->machine)
+        guest->boots++;
+    else if (guest->boots == 0)
+        guest->unbootable = xstrdup(*problem);
+    return guest->machine != NULL;
+}
+
+static const char **run_request(struct arena *arena, const char *folder, const char *const *argv)
+{
+    const char **words = NULL;
+    size_t count = 0;
+
+    ARENA_APPEND(arena, words, count, REQUEST_RUN);
+    ARENA_APPEND(arena, words, count, folder);
+    ARENA_APPEND(arena, words, count, "RDMASPEC_GUEST=1");
+    for (char **variable = environ; *variable; variable++)
+        if (**variable && strncmp(*variable, "RDMASPEC_GUEST=", strlen("RDMASPEC_GUEST=")) != 0)
+            ARENA_APPEND(arena, words, count, *variable);
+    ARENA_APPEND(arena, words, count, "");
+    for (; *argv; argv++)
+        ARENA_APPEND(arena, words, count, *argv);
+    ARENA_APPEND(arena, words, count, NULL);
+    return words;
+}
+
+int guest_run(struct guest *guest, const char *const *argv, int cancel_fd, char **problem)
+{
+    struct arena arena = {0};
+    int stream = -1;
+
+    pthread_mutex_lock(&guest->lock);
+    boot_in_use = 0;
+    if (ensure_running(guest, cancel_fd, problem)) {
+        boot_in_use = guest->boots;
+        stream =
+            machine_request(guest->machine, run_request(&arena, guest->plan.working_folder, argv));
+        if (stream < 0)
+            *problem = xasprintf("cannot connect to the guest: %s", strerror(errno));
+    }
+    pthread_mutex_unlock(&guest->lock);
+    arena_free(&arena);
+    return stream;
+}
+
+int guest_connect(struct guest *guest, int cancel_fd, char **problem)
+{
+    char *supervisor = libexec_path("rdmaspec-agent");
+
+    if (!supervisor) {
+        *problem = xstrdup("cannot find rdmaspec-agent");
+        return -1;
+    }
+    const int stream =
+        guest_run(guest, (const char *[]){supervisor, "--watch-kernel", NULL}, cancel_fd, problem);
+
+    free(supervisor);
+    return stream;
+}
+
+static void examine(struct guest *guest)
+{
+    const int64_t deadline = clock_now() + PING_LIMIT_S * NS_PER_S;
+
+    if (answers_ping(guest->machine, deadline))
+        return;
+    const bool hung = !machine_ended(guest->machine, deadline);
+
+    if (hung) {
+        machine_interrupt(guest->machine);
+        machine_ended(guest->machine, clock_now() + LAST_WORDS_LIMIT_S * NS_PER_S);
+    }
+    bury(guest, hung);
+}
+
+char *guest_autopsy(struct guest *guest)
+{
+    char *obituary = NULL;
+
+    pthread_mutex_lock(&guest->lock);
+    const bool was_running = guest->machine != NULL;
+
+    if (was_running)
+        examine(guest);
+    if ((was_running && !guest->machine) || (guest->obituary && boot_in_use == guest->dead_boot))
+        obituary = xstrdup(guest->obituary);
+    pthread_mutex_unlock(&guest->lock);
+    return obituary;
+}
+
+void guest_close(struct guest *guest)
+{
+    if (!guest)
+        return;
+    machine_free(guest->machine, clock_now() + CLOSING_LIMIT_S * NS_PER_S);
+    image_close(&guest->plan.image);
+    pthread_mutex_destroy(&guest->lock);
+    free(guest->plan.qemu);
+    free(guest->plan.working_folder);
+    free(guest->unbootable);
+    free(guest->obituary);
+    free(guest);
+}

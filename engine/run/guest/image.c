@@ -1,0 +1,148 @@
+#include "engine/run/guest/image.h"
+
+#include "engine/base/lines.h"
+#include "engine/base/program.h"
+#include "engine/run/guest/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+uint64_t digest_add(uint64_t digest, const void *bytes, size_t length)
+{
+    const uint64_t fnv_prime = 0x100000001b3;
+
+    for (size_t i = 0; i < length; i++)
+        digest = (digest ^ ((const unsigned char *)bytes)[i]) * fnv_prime + 1;
+    return digest;
+}
+
+/* Closes the descriptor. */
+static bool read_to_end(int fd, struct buffer *bytes)
+{
+    char chunk[64 * 1024];
+    ssize_t length;
+
+    if (fd < 0)
+        return false;
+    while ((length = TEMP_FAILURE_RETRY(read(fd, chunk, sizeof(chunk)))) > 0)
+        buffer_add(bytes, chunk, length);
+    close(fd);
+    return length == 0;
+}
+
+/* Gives the script's one line: the folder, or else the problem. */
+static bool run_script(char *script, const char *kernel, struct buffer *line)
+{
+    char *const argv[] = {script, (char *)kernel, NULL};
+    int output[2];
+    int status = -1;
+
+    if (pipe2(output, O_CLOEXEC) != 0)
+        return false;
+    const pid_t pid = child_start(&(struct child){
+        .argv = argv, .output = output[1], .errors = STDERR_FILENO, .orphan_signal = SIGTERM});
+
+    close(output[1]);
+    read_to_end(output[0], line);
+    if (line->length > 0)
+        buffer_truncate(line, line->length - 1);
+    return pid > 0 && TEMP_FAILURE_RETRY(waitpid(pid, &status, 0)) == pid && status == 0;
+}
+
+static char *prepare_kernel(const char *script, const char *kernel, char **problem)
+{
+    struct buffer line = {0};
+
+    if (run_script((char *)script, kernel, &line))
+        return buffer_take(&line);
+    if (line.length == 0)
+        buffer_printf(&line, "cannot prepare the kernel %s", kernel);
+    *problem = buffer_take(&line);
+    return NULL;
+}
+
+static void pad_to_word(struct buffer *archive)
+{
+    while (archive->length % 4 != 0)
+        buffer_putc(archive, '\0');
+}
+
+/* One member of a "newc" cpio archive. The kernel unpacks archives that follow one another. */
+static void add_program(struct buffer *archive, const char *name, const struct buffer *program)
+{
+    const size_t name_size = strlen(name) + 1;
+    const size_t header[13] = {
+        [1] = S_IFREG | 0755, [4] = 1 /* link */, [6] = program->length, [11] = name_size};
+
+    buffer_puts(archive, "070701");
+    for (size_t i = 0; i < ARRAY_SIZE(header); i++)
+        buffer_printf(archive, "%08zx", header[i]);
+    buffer_add(archive, name, name_size);
+    pad_to_word(archive);
+    buffer_add(archive, program->bytes, program->length);
+    pad_to_word(archive);
+}
+
+static int open_cached(const struct image *image, const char *name)
+{
+    char *path = xasprintf("%s/%s", image->folder, name);
+    const int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+    free(path);
+    return fd;
+}
+
+static bool load(struct image *image, const char *init_path)
+{
+    struct buffer archive = {0};
+    struct buffer init = {0};
+    bool loaded = (image->kernel = open_cached(image, "kernel")) >= 0 &&
+                  read_to_end(open_cached(image, "modules.cpio"), &archive) &&
+                  read_to_end(open(init_path, O_RDONLY | O_CLOEXEC), &init);
+
+    if (loaded) {
+        add_program(&archive, "init", &init);
+        image->init_digest = digest_add(0, init.bytes, init.length);
+        image->initramfs = memfd_create("initramfs", MFD_CLOEXEC);
+        loaded = write_all(image->initramfs, archive.bytes, archive.length);
+    }
+    buffer_free(&archive);
+    buffer_free(&init);
+    return loaded;
+}
+
+bool image_open(struct image *image, const char *kernel, char **problem)
+{
+    char *script = libexec_path("rdmaspec-prepare-kernel");
+    char *init = libexec_path("rdmaspec-guest-init");
+    bool opened = false;
+
+    *image = (struct image){.kernel = -1, .initramfs = -1};
+    if (!script || !init) {
+        *problem = xstrdup("this rdmaspec was built without the guest, which needs x86-64");
+    } else if ((image->folder = prepare_kernel(script, kernel, problem))) {
+        opened = load(image, init);
+        if (!opened)
+            *problem = xasprintf("cannot load the guest from %s: %s; remove that folder",
+                                 image->folder, strerror(errno));
+    }
+    free(script);
+    free(init);
+    return opened;
+}
+
+void image_close(struct image *image)
+{
+    if (image->kernel >= 0)
+        close(image->kernel);
+    if (image->initramfs >= 0)
+        close(image->initramfs);
+    free(image->folder);
+}

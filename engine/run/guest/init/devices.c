@@ -1,0 +1,172 @@
+/* The guest's interfaces, and a Soft-RoCE device on each. */
+#include "engine/run/guest/init/init.h"
+#include "engine/run/guest/request.h"
+
+#include <arpa/inet.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <net/if.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <linux/rtnetlink.h>
+#include <rdma/rdma_netlink.h>
+
+struct message {
+    struct nlmsghdr header;
+    char body[256];
+};
+
+static struct message new_message(uint16_t type, uint16_t flags, size_t fixed_part)
+{
+    return (struct message){.header = {.nlmsg_len = NLMSG_LENGTH(fixed_part),
+                                       .nlmsg_type = type,
+                                       .nlmsg_flags = NLM_F_REQUEST | NLM_F_ACK | flags}};
+}
+
+/* With no text, it begins a nest, whose length the caller corrects. */
+static struct nlattr *add_attribute(struct message *message, uint16_t type, const char *text)
+{
+    struct nlattr *attribute = (struct nlattr *)((char *)message + message->header.nlmsg_len);
+    const size_t length = text ? strlen(text) + 1 : 0;
+
+    *attribute = (struct nlattr){.nla_len = NLA_HDRLEN + length, .nla_type = type};
+    if (text)
+        memcpy(attribute + 1, text, length);
+    message->header.nlmsg_len += NLA_ALIGN(attribute->nla_len);
+    return attribute;
+}
+
+static bool ask_kernel(int protocol, const struct message *message)
+{
+    const int fd = socket(AF_NETLINK, SOCK_RAW, protocol);
+    struct {
+        struct nlmsghdr header;
+        struct nlmsgerr outcome;
+    } answer;
+
+    if (fd < 0)
+        return false;
+    const bool answered = send(fd, message, message->header.nlmsg_len, 0) > 0 &&
+                          recv(fd, &answer, sizeof(answer), 0) == sizeof(answer);
+
+    close(fd);
+    if (answered)
+        errno = -answer.outcome.error;
+    return answered && errno == 0;
+}
+
+/* The kernel names them veth0 and veth1. */
+static void add_veth_pair(void)
+{
+    struct message message =
+        new_message(RTM_NEWLINK, NLM_F_CREATE | NLM_F_EXCL, sizeof(struct ifinfomsg));
+    struct nlattr *nest = add_attribute(&message, IFLA_LINKINFO, NULL);
+
+    nest->nla_len += NLA_ALIGN(add_attribute(&message, IFLA_INFO_KIND, "veth")->nla_len);
+    must(ask_kernel(NETLINK_ROUTE, &message), "make a veth pair");
+}
+
+static void add_rxe(unsigned int number, const char *interface)
+{
+    struct message message =
+        new_message(RDMA_NL_GET_TYPE(RDMA_NL_NLDEV, RDMA_NLDEV_CMD_NEWLINK), 0, 0);
+    char name[IFNAMSIZ];
+
+    snprintf(name, sizeof(name), "rxe%u", number);
+    add_attribute(&message, RDMA_NLDEV_ATTR_DEV_NAME, name);
+    add_attribute(&message, RDMA_NLDEV_ATTR_LINK_TYPE, "rxe");
+    add_attribute(&message, RDMA_NLDEV_ATTR_NDEV_NAME, interface);
+    must(ask_kernel(NETLINK_RDMA, &message), "make the Soft-RoCE device %s", name);
+}
+
+static bool set_address(int fd, unsigned long request, struct ifreq *interface, const char *text)
+{
+    struct sockaddr_in address = {.sin_family = AF_INET};
+
+    errno = EINVAL;
+    if (inet_pton(AF_INET, text, &address.sin_addr) != 1)
+        return false;
+    memcpy(&interface->ifr_addr, &address, sizeof(address));
+    return ioctl(fd, request, interface) == 0;
+}
+
+static void bring_up(const char *name, const char *address, const char *mask)
+{
+    const int fd = socket(AF_INET, SOCK_DGRAM, 0);
+    struct ifreq interface = {0};
+
+    snprintf(interface.ifr_name, sizeof(interface.ifr_name), "%s", name);
+    must(set_address(fd, SIOCSIFADDR, &interface, address) &&
+             set_address(fd, SIOCSIFNETMASK, &interface, mask) &&
+             ioctl(fd, SIOCGIFFLAGS, &interface) == 0,
+         "give %s the address %s", name, address);
+    interface.ifr_flags |= IFF_UP;
+    must(ioctl(fd, SIOCSIFFLAGS, &interface) == 0, "bring %s up", name);
+    close(fd);
+}
+
+/* A setting that the kernel lacks, as without IPv6, is not needed. */
+static void set_sysctl(const char *path, const char *value)
+{
+    const int fd = open(path, O_WRONLY);
+
+    if (fd >= 0) {
+        must(write(fd, value, strlen(value)) > 0, "set %s", path);
+        close(fd);
+    }
+}
+
+/* Until the kernel has noticed the carrier, it drops what is sent. */
+static void await_carrier(const char *name)
+{
+    const int fd = socket(AF_INET, SOCK_DGRAM, 0);
+    struct ifreq interface = {0};
+
+    snprintf(interface.ifr_name, sizeof(interface.ifr_name), "%s", name);
+    while (ioctl(fd, SIOCGIFFLAGS, &interface) == 0 && !(interface.ifr_flags & IFF_RUNNING))
+        usleep(1000);
+    close(fd);
+}
+
+static void use_veth_pair(void)
+{
+    set_sysctl("/proc/sys/net/ipv4/conf/all/accept_local", "1");
+    add_veth_pair();
+    bring_up("veth0", "192.0.2.1", "255.255.255.0");
+    bring_up("veth1", "192.0.2.2", "255.255.255.0");
+    await_carrier("veth0");
+    await_carrier("veth1");
+    add_rxe(0, "veth0");
+    add_rxe(1, "veth1");
+}
+
+static void use_cards(char *addresses)
+{
+    /* The cards share a subnet, and each must answer for its own address alone. */
+    set_sysctl("/proc/sys/net/ipv4/conf/all/arp_ignore", "1");
+    for (unsigned int card = 0; addresses; card++) {
+        char name[IFNAMSIZ];
+
+        snprintf(name, sizeof(name), "eth%u", card);
+        bring_up(name, strsep(&addresses, ","), "255.255.255.0");
+        await_carrier(name);
+        add_rxe(card, name);
+    }
+}
+
+void make_rdma_devices(void)
+{
+    char *addresses = getenv(ADDRESSES_PARAMETER);
+
+    /* GID 0 is a link-local address, which is useless until it has been checked for duplicates. */
+    set_sysctl("/proc/sys/net/ipv6/conf/default/accept_dad", "0");
+    bring_up("lo", "127.0.0.1", "255.0.0.0");
+    if (addresses)
+        use_cards(addresses);
+    else
+        use_veth_pair();
+}

@@ -1,0 +1,23 @@
+/* The guest's first process. It is linked statically, and is all that its initramfs runs. */
+#ifndef RDMASPEC_RUN_GUEST_INIT_H
+#define RDMASPEC_RUN_GUEST_INIT_H
+
+#include "engine/base/alloc.h"
+
+#include <stdbool.h>
+
+#define HOST_ROOT "/host"
+
+/*
+ * Unless `good`, prints what could not be done and errno, and exits. While booting that goes to
+ * the console; in a request's process it is the answer.
+ */
+void must(bool good, const char *format, ...) PRINTF_LIKE(2);
+
+/* Makes the folder, with its parents, and mounts on it. */
+void mount_at(const char *folder, const char *type, const char *source, const char *options);
+
+void make_rdma_devices(void);
+void mount_host_files(const char *working_folder, const char *libexec_folder);
+
+#endif

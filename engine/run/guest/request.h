@@ -1,0 +1,23 @@
+/*
+ * What a stream to the guest begins with: a uint32_t length, then words that each end in NUL.
+ * The first word is one of these. But for `run`, the answer is REQUEST_DONE or what went wrong.
+ */
+#ifndef RDMASPEC_RUN_GUEST_REQUEST_H
+#define RDMASPEC_RUN_GUEST_REQUEST_H
+
+#define REQUEST_PING "ping"
+/* TIME_NS SEED WORKING_FOLDER LIBEXEC_FOLDER: mounts the host's files. */
+#define REQUEST_ATTACH "attach"
+/* FOLDER VARIABLE... "" ARGUMENT...: the rest of the stream is the program's input and output. */
+#define REQUEST_RUN "run"
+
+#define REQUEST_DONE "done"
+
+/* The tags of the two 9p shares. */
+#define SHARE_HOST "host"
+#define SHARE_WORK "work"
+
+/* On the kernel's command line: the addresses of the cards on a private link, between commas. */
+#define ADDRESSES_PARAMETER "rdmaspec_addresses"
+
+#endif
