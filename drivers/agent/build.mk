@@ -1,5 +1,5 @@
 # What every worker holds: the shared agent code, and the host types and operations.
-WORKER_OBJECTS := $(BASE_OBJECTS) $(call objects,drivers/agent drivers/agent/traffic) \
+WORKER_OBJECTS := $(BASE_OBJECTS) $(call objects,drivers/agent drivers/agent/system drivers/agent/traffic) \
 	$(filter-out %/host/driver.o,$(call objects,drivers/host))
 WORKER_LIBS := -ljson-c -ldl -lm
 
@@ -12,3 +12,9 @@ $(LIBEXEC)/rdmaspec-$1: $2 $(WORKER_OBJECTS)
 	@echo "LD $$@"
 	@$$(LINK) -o $$@ $$^ $3 $$(WORKER_LIBS)
 endef
+
+PROGRAMS += $(LIBEXEC)/rdmaspec-agent
+$(LIBEXEC)/rdmaspec-agent: $(BASE_OBJECTS) $(call objects,drivers/agent/supervisor drivers/agent/system)
+	@mkdir -p $(@D)
+	@echo "LD $@"
+	@$(LINK) -o $@ $^ -ljson-c -lm

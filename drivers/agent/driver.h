@@ -23,13 +23,13 @@ struct driver {
      * order. With `each_device` it adds every device by itself, for `targets: pairs`.
      */
     void (*list_targets)(struct target_list *list, const char *selector, bool each_device);
-    /* Opens call_target() for a case, or for `describe_target` alone. */
+    /* Opens call_target() for a case, or for `describe_target` alone; on failure, nothing. */
     bool (*begin)(struct call *call);
     /* Fills in `facts`, and returns a summary for the TAP header, which the caller frees. */
     char *(*describe_target)(struct call *call, struct record *facts);
     /* Runs in every wait and between steps. False: nothing needs it, so the agent may sleep. */
     bool (*progress)(void *session);
-    /* Closes what `begin` opened, once every object is destroyed. */
+    /* Closes what `begin` opened, once every object is destroyed. Not if either failed. */
     bool (*end)(struct call *call);
     /* Reads the target's counter afresh. False if it has none of that name. */
     bool (*read_counter)(struct call *call, const char *name, uint64_t *value);

@@ -1,4 +1,10 @@
-/* A case's resources. The agent owns them, and destroys them in reverse order of creation. */
+/*
+ * A case's resources. The agent owns them, and destroys them in reverse order of creation.
+ *
+ * A pointer to an object is good while that object lives, and as long as any object whose `create`
+ * named it. Beyond that, one that is destroyed and has lost its name to a newer one is soon freed,
+ * with its `memory`, so that loops do not grow.
+ */
 #ifndef RDMASPEC_AGENT_OBJECT_H
 #define RDMASPEC_AGENT_OBJECT_H
 
@@ -20,6 +26,9 @@ struct object {
  */
 struct object *call_object(struct call *call, const char *name, const struct object_type *type);
 struct object *call_default(struct call *call, const struct object_type *type);
+
+/* Adds a zeroed object that no spec can name, for teardown to destroy in its turn. */
+struct object *object_add_unnamed(const struct object_type *type, const char *label);
 
 /* Sends the object's fields to the engine again when this step ends. */
 void object_changed(struct object *object);

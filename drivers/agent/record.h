@@ -14,6 +14,7 @@ bool record_has(const struct record *record, const char *name);
 /* Each gives the value, else the field's fallback, else 0 or NULL. */
 uint64_t record_u64(const struct record *record, const char *name); /* also enums and flags */
 uint64_t record_u64_or(const struct record *record, const char *name, uint64_t otherwise);
+double record_real(const struct record *record, const char *name);
 bool record_bool(const struct record *record, const char *name);
 const char *record_text(const struct record *record, const char *name);
 /* In nanoseconds, with --timeout-scale applied. */
@@ -29,7 +30,7 @@ size_t record_count(const struct record *record, const char *name);
 uint64_t record_u64_at(const struct record *record, const char *name, size_t index);
 struct object *record_object_at(const struct record *record, const char *name, size_t index);
 const struct record *record_child_at(const struct record *record, const char *name, size_t index);
-/* A list of text, or a mapping as KEY=VALUE, ended by NULL. */
+/* A list of text, or a mapping as KEY=VALUE, ended by NULL; empty if it was not given. */
 const char *const *record_texts(const struct record *record, const char *name);
 
 /* Each sets the field, or appends to it if it is a list. Enums and flags go as numbers. */

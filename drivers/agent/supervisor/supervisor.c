@@ -1,0 +1,212 @@
+#include "drivers/agent/supervisor/supervisor.h"
+
+#include "drivers/agent/system/children.h"
+#include "drivers/agent/system/signals.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+
+static bool begins(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static void reply_text(struct supervisor *supervisor, const char *key, const char *text)
+{
+    json_object *reply = json_object_new_object();
+
+    json_set_text(reply, key, text);
+    outbox_add(&supervisor->engine, reply);
+}
+
+static void report_side_effects(struct supervisor *supervisor)
+{
+    struct buffer *stray = &supervisor->capture.stray;
+
+    worker_read_stdout(&supervisor->worker, &supervisor->capture);
+    if (stray->length)
+        outbox_add_event(&supervisor->engine, "stdout", buffer_text(stray));
+    buffer_truncate(stray, 0);
+    kernel_log_report(&supervisor->kernel, &supervisor->engine);
+}
+
+void supervisor_relay(struct supervisor *supervisor)
+{
+    struct worker *worker = &supervisor->worker;
+
+    if (!lines_fill(&worker->replies, worker->reply_fd)) {
+        /* A worker that can no longer answer is of no use, even if it lives. */
+        close_descriptor(&worker->reply_fd);
+        close_descriptor(&worker->requests.fd);
+        buffer_truncate(&worker->requests.pending, 0);
+    }
+    for (const char *line; (line = lines_next(&worker->replies));) {
+        if (!begins(line, "{\"note\":") && !begins(line, "{\"event\":"))
+            report_side_effects(supervisor);
+        outbox_add_line(&supervisor->engine, line);
+    }
+}
+
+static json_object *exit_event(int status)
+{
+    json_object *event = json_object_new_object();
+
+    json_set_text(event, "event", "exit");
+    if (WIFSIGNALED(status))
+        json_set_text(event, "signal", signal_name(WTERMSIG(status)));
+    else
+        json_object_object_add(event, "status", json_object_new_int(WEXITSTATUS(status)));
+    return event;
+}
+
+static void lose_worker(struct supervisor *supervisor, int status)
+{
+    struct worker *worker = &supervisor->worker;
+
+    while (poll(&(struct pollfd){.fd = worker->reply_fd, .events = POLLIN}, 1, 0) > 0)
+        supervisor_relay(supervisor);
+    report_side_effects(supervisor);
+    outbox_add(&supervisor->engine, exit_event(status));
+    outbox_flush(&supervisor->engine);
+    worker_stop(worker, &supervisor->capture, false);
+    worker->state = WORKER_LOST;
+}
+
+static bool has_stopped(pid_t pid)
+{
+    siginfo_t change = {0};
+
+    return waitid(P_PID, (id_t)pid, &change, WSTOPPED | WNOHANG) == 0 && change.si_pid == pid;
+}
+
+void supervisor_check_children(struct supervisor *supervisor)
+{
+    struct worker *worker = &supervisor->worker;
+    int status;
+
+    for (pid_t pid; (pid = children_reap(-1, &status)) > 0;) {
+        if (pid == worker->pid)
+            lose_worker(supervisor, status);
+    }
+    if (worker->state == WORKER_PAUSING && has_stopped(worker->pid)) {
+        worker->state = WORKER_PAUSED;
+        outbox_add_line(&supervisor->engine, "{}");
+    }
+}
+
+/* After an `exit` event, requests that crossed it get no reply of their own. */
+static bool needs_worker(struct supervisor *supervisor)
+{
+    if (supervisor->worker.state == WORKER_ABSENT)
+        reply_text(supervisor, "misuse", "no worker is running");
+    return supervisor->worker.pid > 0;
+}
+
+static void start(struct supervisor *supervisor, json_object *request)
+{
+    const char *driver = json_text_at(request, "driver");
+
+    if (!driver || supervisor->worker.pid) {
+        reply_text(supervisor, "misuse", driver ? "a worker is running" : "start needs a driver");
+        return;
+    }
+    supervisor->worker.state = WORKER_ABSENT;
+    char *problem =
+        worker_start(&supervisor->worker, driver, json_object_object_get(request, "env"));
+
+    if (problem)
+        reply_text(supervisor, "misuse", problem);
+    free(problem);
+}
+
+static void stop(struct supervisor *supervisor, json_object *request)
+{
+    worker_stop(&supervisor->worker, &supervisor->capture,
+                json_object_get_boolean(json_object_object_get(request, "kill")));
+    kernel_log_report(&supervisor->kernel, &supervisor->engine);
+    outbox_add_line(&supervisor->engine, "{\"stopped\":true}");
+}
+
+static void pause_worker(struct supervisor *supervisor, json_object *request)
+{
+    struct worker *worker = &supervisor->worker;
+
+    (void)request;
+    if (!needs_worker(supervisor))
+        return;
+    if (worker->state == WORKER_PAUSED) {
+        outbox_add_line(&supervisor->engine, "{}");
+        return;
+    }
+    worker->state = WORKER_PAUSING;
+    kill(worker->pid, SIGSTOP);
+    /* Something else may have stopped it already, and then no SIGCHLD follows. */
+    supervisor_check_children(supervisor);
+}
+
+static void resume_worker(struct supervisor *supervisor, json_object *request)
+{
+    (void)request;
+    if (!needs_worker(supervisor))
+        return;
+    kill(supervisor->worker.pid, SIGCONT);
+    supervisor->worker.state = WORKER_RUNNING;
+    outbox_add_line(&supervisor->engine, "{}");
+}
+
+static void send_output(struct supervisor *supervisor, json_object *request)
+{
+    (void)request;
+    worker_read_stdout(&supervisor->worker, &supervisor->capture);
+    worker_read_stderr(&supervisor->worker, &supervisor->capture);
+    reply_text(supervisor, "output", capture_text(&supervisor->capture));
+}
+
+static void clear_output(struct supervisor *supervisor, json_object *request)
+{
+    (void)request;
+    worker_read_stderr(&supervisor->worker, &supervisor->capture);
+    buffer_truncate(&supervisor->capture.recent, 0);
+}
+
+static void carry_out(struct supervisor *supervisor, json_object *request)
+{
+    static const struct {
+        const char *name;
+        void (*run)(struct supervisor *supervisor, json_object *request);
+    } commands[] = {
+        {"clear", clear_output}, {"start", start},          {"stop", stop},
+        {"pause", pause_worker}, {"resume", resume_worker}, {"output", send_output},
+    };
+    const char *name = json_text_at(request, "agent");
+
+    for (size_t i = 0; name && i < ARRAY_SIZE(commands); i++) {
+        if (strcmp(commands[i].name, name) == 0) {
+            commands[i].run(supervisor, request);
+            return;
+        }
+    }
+    reply_text(supervisor, "misuse", "the request is not a JSON object with a known command");
+}
+
+static bool expects_reply(const char *line)
+{
+    return !begins(line, "{\"note\":") && !begins(line, "{\"call\":\"cancel\"");
+}
+
+void supervisor_take_line(struct supervisor *supervisor, const char *line)
+{
+    if (begins(line, "{\"agent\":")) {
+        json_object *request = parse_json_line(line);
+
+        carry_out(supervisor, request);
+        json_object_put(request);
+    } else if (supervisor->worker.requests.fd >= 0) {
+        outbox_add_line(&supervisor->worker.requests, line);
+    } else if (expects_reply(line)) {
+        needs_worker(supervisor);
+    }
+}

@@ -1,0 +1,161 @@
+#include "drivers/agent/supervisor/worker.h"
+
+#include "drivers/agent/system/children.h"
+#include "drivers/agent/system/launch.h"
+#include "drivers/agent/system/scratch.h"
+#include "engine/base/program.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+void close_descriptor(int *fd)
+{
+    if (*fd >= 0)
+        close(*fd);
+    *fd = -1;
+}
+
+static char *find_worker(const char *driver)
+{
+    if (driver[strspn(driver, "abcdefghijklmnopqrstuvwxyz0123456789_")])
+        return NULL;
+    char *name = xasprintf("rdmaspec-%s", driver);
+    char *path = libexec_path(name);
+
+    free(name);
+    return path;
+}
+
+static const char **list_environment(struct arena *arena, json_object *env)
+{
+    const char **list = NULL;
+    size_t count = 0;
+
+    if (json_object_is_type(env, json_type_object)) {
+        json_object_object_foreach(env, key, value) {
+            const char *text = value ? json_object_get_string(value) : "";
+
+            ARENA_APPEND(arena, list, count, arena_printf(arena, "%s=%s", key, text));
+        }
+    }
+    /* Or else libinfinipath, which libfabric loads, turns a crash into exit 1 and a .btr file. */
+    ARENA_APPEND(arena, list, count, "IPATH_NO_BACKTRACE=1");
+    ARENA_APPEND(arena, list, count, NULL);
+    return list;
+}
+
+/* Our end never blocks. */
+static bool open_pipe(int *ours, int *theirs, bool we_write)
+{
+    int ends[2];
+
+    if (pipe2(ends, O_CLOEXEC) < 0)
+        return false;
+    *ours = ends[we_write];
+    *theirs = ends[!we_write];
+    return fcntl(*ours, F_SETFL, O_NONBLOCK) == 0;
+}
+
+/* Gives 0 or an errno. */
+static int launch_worker(struct worker *worker, const char *path, json_object *env)
+{
+    struct arena arena = {0};
+    const char *const argv[] = {path, "--serve", worker->scratch, NULL};
+    struct launch options = {.argv = argv, .env = list_environment(&arena, env)};
+    const bool started = open_pipe(&worker->requests.fd, &options.fds[REQUEST_FD], true) &&
+                         open_pipe(&worker->reply_fd, &options.fds[REPLY_FD], false) &&
+                         open_pipe(&worker->stdout_fd, &options.fds[STDOUT_FILENO], false) &&
+                         open_pipe(&worker->stderr_fd, &options.fds[STDERR_FILENO], false) &&
+                         (worker->pid = launch(&options)) > 0;
+    const int error = started ? 0 : errno;
+
+    for (int fd = 0; fd < LAUNCH_FDS; fd++) {
+        if (options.fds[fd])
+            close(options.fds[fd]);
+    }
+    arena_free(&arena);
+    return error;
+}
+
+static void release(struct worker *worker)
+{
+    close_descriptor(&worker->requests.fd);
+    close_descriptor(&worker->reply_fd);
+    close_descriptor(&worker->stdout_fd);
+    close_descriptor(&worker->stderr_fd);
+    buffer_free(&worker->requests.pending);
+    lines_free(&worker->replies);
+    if (worker->scratch)
+        remove_tree(worker->scratch);
+    free(worker->scratch);
+    *worker = NO_WORKER;
+}
+
+static char *start_program(struct worker *worker, const char *path, json_object *env)
+{
+    worker->scratch = scratch_create();
+    if (!worker->scratch)
+        return xasprintf("cannot make a temporary folder: %s; set TMPDIR", strerror(errno));
+    const int error = launch_worker(worker, path, env);
+
+    if (error) {
+        release(worker);
+        return xasprintf("cannot run %s: %s", path, strerror(error));
+    }
+    worker->state = WORKER_RUNNING;
+    return NULL;
+}
+
+char *worker_start(struct worker *worker, const char *driver, json_object *env)
+{
+    char *path = find_worker(driver);
+
+    if (!path)
+        return xasprintf("the %s driver is not installed on this host", driver);
+    char *problem = start_program(worker, path, env);
+
+    free(path);
+    return problem;
+}
+
+void worker_read_stdout(struct worker *worker, struct capture *capture)
+{
+    if (worker->stdout_fd >= 0 && !capture_read(capture, worker->stdout_fd, true))
+        close_descriptor(&worker->stdout_fd);
+}
+
+void worker_read_stderr(struct worker *worker, struct capture *capture)
+{
+    if (worker->stderr_fd >= 0 && !capture_read(capture, worker->stderr_fd, false))
+        close_descriptor(&worker->stderr_fd);
+}
+
+static void run_undos(const char *scratch, struct capture *capture)
+{
+    const int output = memfd_create("undo", MFD_CLOEXEC);
+
+    scratch_run_undos(scratch, output < 0 ? STDERR_FILENO : output);
+    if (output < 0)
+        return;
+    lseek(output, 0, SEEK_SET);
+    capture_read(capture, output, false);
+    close(output);
+}
+
+void worker_stop(struct worker *worker, struct capture *capture, bool at_once)
+{
+    const bool ended = children_end_all(at_once);
+
+    worker_read_stdout(worker, capture);
+    worker_read_stderr(worker, capture);
+    if (!ended)
+        buffer_puts(&capture->recent, "rdmaspec: a process is stuck in the kernel after SIGKILL\n");
+    if (worker->scratch)
+        run_undos(worker->scratch, capture);
+    buffer_truncate(&capture->stray, 0);
+    release(worker);
+}

@@ -1,0 +1,176 @@
+#include "drivers/agent/system/scratch.h"
+
+#include "drivers/agent/system/children.h"
+#include "drivers/agent/system/launch.h"
+#include "engine/base/clock.h"
+#include "engine/base/lines.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define UNDO_PREFIX "undo-"
+
+static const int64_t UNDO_PATIENCE = 10 * NS_PER_S;
+
+static const char *own_scratch = "";
+
+static char *make_folder(const char *parent, const char *prefix)
+{
+    char *template = xasprintf("%s/%sXXXXXX", parent, prefix);
+    char *path = mkdtemp(template) ? realpath(template, NULL) : NULL;
+    const int error = errno;
+
+    free(template);
+    errno = error;
+    return path;
+}
+
+char *scratch_create(void)
+{
+    const char *parent = getenv("TMPDIR");
+
+    return make_folder(parent && *parent ? parent : "/tmp", "rdmaspec-");
+}
+
+void scratch_use(const char *scratch)
+{
+    own_scratch = scratch;
+}
+
+char *scratch_new_folder(void)
+{
+    return make_folder(own_scratch, "");
+}
+
+static void add_texts(json_object *command, const char *key, const char *const *texts)
+{
+    json_object *list = json_object_new_array();
+
+    for (; *texts; texts++)
+        json_object_array_add(list, json_object_new_string(*texts));
+    json_object_object_add(command, key, list);
+}
+
+char *scratch_note_undo(const char *const *argv, const char *const *env)
+{
+    static unsigned long serial;
+    char *path = xasprintf("%s/" UNDO_PREFIX "%020lu", own_scratch, serial++);
+    json_object *command = json_object_new_object();
+
+    add_texts(command, "argv", argv);
+    add_texts(command, "env", env);
+    const int error = json_object_to_file(path, command) == 0 ? 0 : errno;
+
+    json_object_put(command);
+    if (!error)
+        return path;
+    free(path);
+    errno = error;
+    return NULL;
+}
+
+static const char **texts_at(struct arena *arena, const json_object *command, const char *key)
+{
+    const json_object *list = json_object_object_get(command, key);
+    const size_t count = list ? json_object_array_length(list) : 0;
+    const char **texts = arena_alloc(arena, count + 1, sizeof(*texts));
+
+    for (size_t i = 0; i < count; i++)
+        texts[i] = json_object_get_string(json_object_array_get_idx(list, i));
+    return texts;
+}
+
+static void run_to_its_end(const struct launch *options, int output_fd)
+{
+    const int64_t deadline = clock_now() + UNDO_PATIENCE;
+    const pid_t pid = launch(options);
+    int status = -1;
+
+    while (pid > 0 && children_reap(pid, &status) == 0 && clock_now() < deadline)
+        usleep(1000);
+    if (status != 0)
+        dprintf(output_fd, "rdmaspec: the undo command %s failed\n", options->argv[0]);
+    children_end_all(false);
+}
+
+static void run_undo(const char *scratch, const char *name, int output_fd)
+{
+    struct arena arena = {0};
+    json_object *command = json_object_from_file(arena_printf(&arena, "%s/%s", scratch, name));
+    const struct launch options = {
+        .argv = texts_at(&arena, command, "argv"),
+        .env = texts_at(&arena, command, "env"),
+        .fds = {[STDOUT_FILENO] = output_fd, [STDERR_FILENO] = output_fd},
+    };
+
+    if (options.argv[0])
+        run_to_its_end(&options, output_fd);
+    json_object_put(command);
+    arena_free(&arena);
+}
+
+static int is_undo(const struct dirent *entry)
+{
+    return strncmp(entry->d_name, UNDO_PREFIX, strlen(UNDO_PREFIX)) == 0;
+}
+
+void scratch_run_undos(const char *scratch, int output_fd)
+{
+    struct dirent **entries = NULL;
+
+    for (int i = scandir(scratch, &entries, is_undo, alphasort); i-- > 0;) {
+        run_undo(scratch, entries[i]->d_name, output_fd);
+        free(entries[i]);
+    }
+    free(entries);
+}
+
+static bool remove_at(int parent, const char *name, dev_t device);
+
+static void empty_folder(int parent, const char *name, dev_t device)
+{
+    /* A spec may have taken the folder's permissions away. */
+    fchmodat(parent, name, S_IRWXU, 0);
+    const int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    DIR *folder = fd < 0 ? NULL : fdopendir(fd);
+
+    if (!folder)
+        return;
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            remove_at(fd, entry->d_name, device);
+    }
+    closedir(folder);
+}
+
+static bool remove_at(int parent, const char *name, dev_t device)
+{
+    struct stat status;
+
+    if (fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) < 0)
+        return errno == ENOENT;
+    if (!S_ISDIR(status.st_mode))
+        return unlinkat(parent, name, 0) == 0;
+    if (unlinkat(parent, name, AT_REMOVEDIR) == 0)
+        return true;
+    /* EBUSY is a mount point, which a bind mount's device would not give away. */
+    if (errno == EBUSY || status.st_dev != device)
+        return false;
+    empty_folder(parent, name, device);
+    return unlinkat(parent, name, AT_REMOVEDIR) == 0;
+}
+
+bool remove_tree(const char *path)
+{
+    struct stat status;
+
+    if (lstat(path, &status) < 0)
+        return errno == ENOENT;
+    return remove_at(AT_FDCWD, path, status.st_dev);
+}

@@ -1,0 +1,1 @@
+$(eval $(call worker,host,$(BUILD)/drivers/host/driver.o,))

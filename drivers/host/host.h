@@ -1,0 +1,12 @@
+/* The types and operations that every worker has. */
+#ifndef RDMASPEC_HOST_HOST_H
+#define RDMASPEC_HOST_HOST_H
+
+#include "drivers/agent/table.h"
+
+extern const struct module *const host_modules[];
+
+extern const struct module tmpdir_module;
+extern const struct module counter_module;
+
+#endif
