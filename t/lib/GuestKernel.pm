@@ -1,0 +1,36 @@
+package GuestKernel;
+
+# The guest's default kernel, for tests that lay it out anew or damage a copy of a module.
+
+use v5.36;
+
+use Exporter qw(import);
+use RdmaSpec qw(:all);
+use Test::More;
+
+our @EXPORT_OK = qw(need_guest cached_kernel kernel_modules);
+
+my $folder;
+
+sub need_guest () {
+    plan skip_all => 'the guest needs an x86-64 host' if !-x built('libexec/rdmaspec-guest');
+    plan skip_all => 'the guest needs the package qemu-system-x86'
+      if command('qemu-system-x86_64', '--version')->{exit};
+    my $prepared = command(built('libexec/rdmaspec-prepare-kernel'), '6.12');
+    chomp($folder = $prepared->{stdout});
+    plan skip_all => $folder if $folder =~ /needs Debian's apt-get/;
+    die "$folder\n"          if $prepared->{exit};
+    return;
+}
+
+sub cached_kernel () { return read_file("$folder/kernel") }
+
+# Maps each module's name to its bytes.
+sub kernel_modules () {
+    my $unpacked = command('cpio', '-idu', '-F', "$folder/modules.cpio");
+    die "$unpacked->{stderr}\n" if $unpacked->{exit};
+    opendir my $modules, scratch('modules') or die "modules: $!\n";
+    return map { /^\d+-(.*)/ ? ($1 => read_file(scratch("modules/$_"))) : () } readdir $modules;
+}
+
+1;
