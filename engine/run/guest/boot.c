@@ -180,9 +180,11 @@ static struct machine *start_fastest(struct attempt *attempt)
     if (machine || is_cancelled(attempt))
         return machine;
     machine = kvm == KVM_USELESS ? start_and_wait(attempt, false, -1) : race(attempt, &kvm_won);
-    if (machine && !kvm_won)
-        cache_save_snapshot(attempt->plan, machine);
-    return machine;
+    if (!machine || kvm_won || !cache_save_snapshot(attempt->plan, machine))
+        return machine;
+    machine_free(machine, 0);
+    machine = restore(attempt);
+    return machine ? machine : start_and_wait(attempt, false, -1);
 }
 
 static struct machine *attach(struct attempt *attempt, struct machine *machine)

@@ -86,12 +86,12 @@ static void remove_unused_snapshots(const char *path)
 }
 
 /* The file has no name until it is complete. */
-void cache_save_snapshot(const struct machine_plan *plan, struct machine *machine)
+bool cache_save_snapshot(const struct machine_plan *plan, struct machine *machine)
 {
     const int file = open(plan->image.folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0644);
 
     if (file < 0)
-        return;
+        return false;
     if (machine_save(machine, file)) {
         char *unnamed = xasprintf("/proc/self/fd/%d", file);
         char *path = snapshot_path(plan);
@@ -103,4 +103,5 @@ void cache_save_snapshot(const struct machine_plan *plan, struct machine *machin
         free(path);
     }
     close(file);
+    return true;
 }

@@ -15,6 +15,8 @@ void cache_note_kvm(const struct machine_plan *plan, enum kvm_verdict verdict);
 
 /* The state of an emulated guest that has just booted. -1 if there is none for this plan. */
 int cache_open_snapshot(const struct machine_plan *plan);
-void cache_save_snapshot(const struct machine_plan *plan, struct machine *machine);
+
+/* True if the machine was used up for it; false if the cache cannot take a snapshot. */
+bool cache_save_snapshot(const struct machine_plan *plan, struct machine *machine);
 
 #endif

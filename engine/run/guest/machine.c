@@ -195,10 +195,7 @@ bool machine_save(struct machine *machine, int file)
     send_descriptor(machine->monitor[NEAR], "{'execute':'getfd','arguments':{'fdname':'state'}}",
                     file);
     tell_monitor(machine, "{'execute':'migrate','arguments':{'uri':'fd:state'}}");
-    const bool saved = await_migration(machine);
-
-    tell_monitor(machine, "{'execute':'migrate_cancel'}{'execute':'cont'}");
-    return saved;
+    return await_migration(machine);
 }
 
 void machine_interrupt(struct machine *machine)

@@ -15,7 +15,7 @@ int machine_request(struct machine *machine, const char *const *words);
 /* Whether QEMU has ended by the deadline. */
 bool machine_ended(struct machine *machine, int64_t deadline);
 
-/* Writes the state of the guest, which must not have mounted the host's files yet. */
+/* Writes the state of a guest that has not mounted the host's files yet, and leaves it stopped. */
 bool machine_save(struct machine *machine, int file);
 
 /* Makes the kernel panic, and so print where it is. */
