@@ -1,0 +1,164 @@
+/*
+ * Messages carry no header. One is known by its immediate data, or else by its length and bytes.
+ * Very short ones can be alike; taking one for another is harmless, since both are awaited.
+ */
+#include "drivers/agent/traffic/flow.h"
+
+#include <inttypes.h>
+#include <sys/param.h>
+
+enum {
+    TELLING_BYTES = 16 /* enough to tell messages apart */
+};
+
+/* What came, and the end whose receive it took. */
+struct arrival {
+    struct flow *flow;
+    const struct slot *slot;
+    const struct completion *completion;
+    bool unreadable; /* the call has failed */
+};
+
+struct identity {
+    struct flow *flow; /* NULL if there is no such message */
+    uint64_t number;
+};
+
+static bool resembles(struct arrival *arrival, const struct flow *candidate, uint64_t number)
+{
+    const struct completion *completion = arrival->completion;
+    const uint64_t message = candidate->receiver.key + number;
+    if (candidate->plan.op == TRAFFIC_WRITEDATA)
+        return completion->data == (payload_data(message) & candidate->traits.data_mask);
+    bool matches = completion->length == plan_size(&candidate->plan, number);
+    if (matches && candidate->plan.verify)
+        arrival->unreadable |=
+            !payload_matches(arrival->flow, arrival->slot, MIN(completion->length, TELLING_BYTES),
+                             message, &matches);
+    return matches && !arrival->unreadable;
+}
+
+/* No pong can come before its ping has left. */
+static uint64_t awaited_end(const struct flow *flow)
+{
+    const struct receiver *receiver = &flow->receiver;
+    if (!flow->plan.answered)
+        return receiver->told;
+    return MIN(receiver->granted, flow->side == 0 ? flow->sender.posted : receiver->settled + 1);
+}
+
+static bool could_receive(const struct flow *flow, const struct flow *candidate)
+{
+    return candidate->role.target &&
+           (flow->plan.op == TRAFFIC_WRITEDATA ||
+            candidate->traits.receive_queue == flow->traits.receive_queue);
+}
+
+static struct identity search(struct arrival *arrival, enum fate fate)
+{
+    for (struct flow *flow = arrival->flow->crew->flows; flow; flow = flow->next) {
+        if (!could_receive(arrival->flow, flow))
+            continue;
+        const struct receiver *receiver = &flow->receiver;
+        const uint64_t history = fate == FATE_AWAITED ? 0 : MIN(receiver->settled, MAX_AHEAD);
+        const uint64_t end = awaited_end(flow);
+        for (uint64_t number = receiver->settled - history; number < end; number++)
+            if (fate_of(receiver, number) == fate && resembles(arrival, flow, number))
+                return (struct identity){flow, number};
+    }
+    return (struct identity){0};
+}
+
+/* Says in what way the arrival is not message `number`, the likeliest. */
+static bool reject(struct arrival *arrival, uint64_t number)
+{
+    struct flow *flow = arrival->flow;
+    const struct completion *completion = arrival->completion;
+    const struct plan *plan = &flow->plan;
+    const bool by_data = plan->op == TRAFFIC_WRITEDATA;
+    if (by_data || (plan->verify && completion->length >= sizeof(uint32_t))) {
+        struct identity other = search(arrival, FATE_ARRIVED);
+        if (other.flow)
+            return call_fail(flow_call(flow), "message %" PRIu64 " arrived twice", other.number);
+        other = search(arrival, FATE_AWAITED);
+        if (other.flow && other.number != number)
+            return call_fail(flow_call(flow),
+                             "message %" PRIu64 " arrived in place of message %" PRIu64,
+                             other.number, number);
+    }
+    if (number >= plan->total)
+        return call_fail(flow_call(flow), "more messages arrived than were sent");
+    const uint64_t message = flow->receiver.key + number;
+    if (by_data)
+        return call_fail(flow_call(flow),
+                         "message %" PRIu64 ": immediate data is 0x%" PRIx64
+                         ", expected 0x%" PRIx64,
+                         number, completion->data, payload_data(message) & flow->traits.data_mask);
+    if (completion->length != plan_size(plan, number))
+        return call_fail(flow_call(flow), "message %" PRIu64 ": length is %zu, expected %zu",
+                         number, completion->length, plan_size(plan, number));
+    if (plan->verify && !payload_check(flow, arrival->slot, completion->length, message))
+        return false;
+    return call_fail(flow_call(flow), "message %" PRIu64 " arrived before it was due", number);
+}
+
+static bool accept_send(struct arrival *arrival, struct identity identity)
+{
+    return !arrival->flow->plan.verify ||
+           payload_check(arrival->flow, arrival->slot, arrival->completion->length,
+                         identity.flow->receiver.key + identity.number);
+}
+
+/* The completion promises that the bytes are in place. A late write's slot has been reused. */
+static bool accept_write(const struct completion *completion, struct identity identity)
+{
+    struct flow *flow = identity.flow;
+    const size_t size = plan_size(&flow->plan, identity.number);
+    if (completion->has_length && completion->length != size)
+        return call_fail(flow_call(flow), "message %" PRIu64 ": length is %zu, expected %zu",
+                         identity.number, completion->length, size);
+    if (fate_of(&flow->receiver, identity.number) == FATE_LOST)
+        return call_fail(flow_call(flow), "message %" PRIu64 " arrived after lost_after had passed",
+                         identity.number);
+    return !flow->plan.verify ||
+           payload_check(flow, ring_slot(&flow->receiver.places, identity.number), size,
+                         flow->receiver.key + identity.number);
+}
+
+static struct identity identify(struct arrival *arrival)
+{
+    struct flow *flow = arrival->flow;
+    if (flow->role.target && flow->receiver.in_order && arrival->slot) {
+        const uint64_t number = arrival->slot->number;
+        return (struct identity){resembles(arrival, flow, number) ? flow : NULL, number};
+    }
+    struct identity identity = search(arrival, FATE_AWAITED);
+    if (!identity.flow)
+        identity = search(arrival, FATE_LOST);
+    return identity.flow ? identity : (struct identity){NULL, flow->receiver.settled};
+}
+
+bool arrival(struct flow *flow, struct slot *slot, const struct completion *completion)
+{
+    const bool is_send = flow->plan.op == TRAFFIC_SEND;
+    if (completion->has_data == is_send)
+        return call_fail(flow_call(flow), "%s completed %s immediate data",
+                         traffic_describe(flow, slot), is_send ? "with" : "without");
+    if (is_send && completion->length > slot->size)
+        return call_fail(flow_call(flow), "%s completed with length %zu",
+                         traffic_describe(flow, slot), completion->length);
+
+    struct arrival arrival = {flow, slot, completion, false};
+    const struct identity identity = identify(&arrival);
+    if (!identity.flow)
+        return reject(&arrival, identity.number);
+    if (!(is_send ? accept_send(&arrival, identity) : accept_write(completion, identity)))
+        return false;
+    receiver_settle(identity.flow, identity.number, FATE_ARRIVED);
+    if (slot) {
+        flow->receiver.receives_used++;
+        flow->events++;
+        ring_retire(&flow->receiver.receives, slot);
+    }
+    return true;
+}

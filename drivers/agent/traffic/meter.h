@@ -1,0 +1,25 @@
+/* One link's timings, in all and by size, and the step's results. The first end keeps it. */
+#ifndef RDMASPEC_AGENT_TRAFFIC_METER_H
+#define RDMASPEC_AGENT_TRAFFIC_METER_H
+
+#include "drivers/agent/traffic/plan.h"
+
+/* What reached the end that takes the data, without the warm-up. */
+struct tally {
+    uint64_t messages;
+    uint64_t bytes;
+    uint64_t lost;
+};
+
+struct meter;
+
+/* It lasts until the step ends. */
+struct meter *meter_new(struct call *call, const struct plan *plan);
+void meter_start(struct meter *meter);
+void meter_add_latency(struct meter *meter, int64_t nanoseconds);
+/* Says that `count` messages are over. Gives the count at which to say so again. */
+uint64_t meter_pass(struct meter *meter, uint64_t count);
+void meter_stop(struct meter *meter);
+void meter_report(const struct meter *meter, const struct tally *tally, struct record *result);
+
+#endif

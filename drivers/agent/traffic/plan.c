@@ -1,0 +1,99 @@
+#include "drivers/agent/traffic/plan.h"
+
+#include <sys/param.h>
+
+enum {
+    DEFAULT_WINDOW = 64
+};
+
+#define MAX_MESSAGES (UINT64_C(1) << NUMBER_BITS)
+#define MAX_SIZE (UINT64_C(1) << 40)
+
+const struct constant_set traffic_ops = {
+    "traffic_op",
+    (const struct constant[]){CONSTANT(TRAFFIC_, SEND),
+                              CONSTANT(TRAFFIC_, WRITE),
+                              CONSTANT(TRAFFIC_, WRITEDATA),
+                              CONSTANT(TRAFFIC_, READ),
+                              {0}},
+};
+
+const struct constant_set traffic_modes = {
+    "traffic_mode",
+    (const struct constant[]){CONSTANT(TRAFFIC_, STREAM), CONSTANT(TRAFFIC_, PINGPONG), {0}},
+};
+
+static bool read_sizes(struct call *call, struct plan *plan)
+{
+    const struct record *args = call_args(call);
+    plan->size_count = record_count(args, "size");
+    if (plan->size_count == 0)
+        return call_misuse(call, "size has no values");
+    size_t *sizes = call_alloc(call, plan->size_count, sizeof(*sizes));
+    plan->sizes = sizes;
+    for (size_t i = 0; i < plan->size_count; i++) {
+        const uint64_t size = record_u64_at(args, "size", i);
+        if (size > MAX_SIZE)
+            return call_misuse(call, "size must be from 0 to 1024GiB");
+        if (size == 0 && plan->answered && plan->op == TRAFFIC_WRITE)
+            return call_misuse(call, "a write of 0 bytes cannot be seen, so it has no ping-pong");
+        sizes[i] = size;
+        plan->largest = MAX(plan->largest, size);
+    }
+    return true;
+}
+
+static bool read_counts(struct call *call, struct plan *plan)
+{
+    const struct record *args = call_args(call);
+    plan->iterations = record_u64(args, "iterations");
+    plan->warmup = record_u64(args, "warmup");
+    if (plan->iterations == 0)
+        return call_misuse(call, "iterations must be at least 1");
+    if (plan->warmup >= MAX_MESSAGES ||
+        plan->iterations > (MAX_MESSAGES - plan->warmup) / plan->size_count)
+        return call_misuse(call, "iterations and warmup must make from 1 to 2^%d messages",
+                           NUMBER_BITS);
+    plan->total = plan->warmup + plan->iterations * plan->size_count;
+
+    const uint64_t window = record_u64_or(args, "window", DEFAULT_WINDOW);
+    if ((int64_t)window <= 0)
+        return call_misuse(call, "window must be at least 1");
+    plan->window_given = record_has(args, "window");
+    plan->window = plan->mode == TRAFFIC_PINGPONG ? 1 : MIN(window, MAX_AHEAD);
+    return true;
+}
+
+static bool read_memory(struct call *call, struct plan *plan)
+{
+    const struct record *args = call_args(call);
+    const size_t count = record_count(args, "memory");
+    if (count > 2)
+        return call_misuse(call, "memory is one kind, or [FROM, TO]");
+    if (count > 0)
+        plan->memory = record_u64_at(args, "memory", count == 2 ? end_side(call) : 0);
+    return true;
+}
+
+bool plan_read(struct call *call, struct plan *plan)
+{
+    const struct record *args = call_args(call);
+    const uint64_t op = record_u64(args, "op");
+    const uint64_t mode = record_u64(args, "mode");
+    if (op > TRAFFIC_READ || mode > TRAFFIC_PINGPONG)
+        return call_misuse(call, "op and mode must be given by name");
+    if (end_link_count(call) > MAX_LINKS)
+        return call_misuse(call, "at most %d pairs of ends can run at once", MAX_LINKS);
+    *plan = (struct plan){
+        .op = op,
+        .mode = mode,
+        .memory = MEMORY_HOST,
+        .within = record_time(args, "within"),
+        .lost_after = record_time(args, "lost_after"),
+        .answered = mode == TRAFFIC_PINGPONG && op != TRAFFIC_READ,
+        .inject = record_bool(args, "inject"),
+    };
+    /* Only its bytes tell that a plain write has come, and so that it is time to answer. */
+    plan->verify = record_bool(args, "verify") || (plan->answered && op == TRAFFIC_WRITE);
+    return read_sizes(call, plan) && read_counts(call, plan) && read_memory(call, plan);
+}

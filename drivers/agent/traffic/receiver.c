@@ -1,0 +1,219 @@
+/* The target's half of a flow. */
+#include "drivers/agent/traffic/flow.h"
+
+#include <inttypes.h>
+#include <sys/param.h>
+
+enum {
+    LARGE = 16 * 1024 /* a message that takes longer to verify than a turn of the loop */
+};
+
+void receiver_settle(struct flow *flow, uint64_t number, enum fate fate)
+{
+    struct receiver *receiver = &flow->receiver;
+    const bool counts = number >= flow->plan.warmup;
+    const bool late = fate_of(receiver, number) == FATE_LOST;
+    receiver->fates[number % FATES] = fate;
+    flow->events++;
+    if (fate == FATE_LOST) {
+        receiver->lost++;
+        flow->tally.lost += counts;
+    } else {
+        receiver->lost -= late;
+        flow->tally.lost -= late && counts;
+        receiver->silence = 0;
+        tally_add(flow, number);
+    }
+    if (flow->plan.op != TRAFFIC_SEND && !late)
+        ring_retire(&receiver->places, ring_slot(&receiver->places, number));
+    while (receiver->settled < receiver->granted &&
+           fate_of(receiver, receiver->settled) != FATE_AWAITED)
+        receiver->settled++;
+}
+
+void receiver_release(struct flow *flow, uint64_t count)
+{
+    while (flow->receiver.settled < MIN(count, flow->receiver.granted))
+        receiver_settle(flow, flow->receiver.settled, FATE_ARRIVED);
+}
+
+/* Where any message may take any receive, each must fit the largest. */
+static size_t receive_size(const struct flow *flow, uint64_t number)
+{
+    if (flow->plan.op != TRAFFIC_SEND)
+        return 0;
+    return flow->receiver.in_order ? plan_size(&flow->plan, number) : flow->plan.largest;
+}
+
+/* A lost message leaves its receive to a later one. */
+static bool needs_receives(const struct flow *flow)
+{
+    const struct receiver *receiver = &flow->receiver;
+    return receiver->takes_receives &&
+           receiver->receives_posted + receiver->lost < flow->plan.total;
+}
+
+static bool post_receives(struct flow *flow)
+{
+    struct receiver *receiver = &flow->receiver;
+    struct ring *ring = &receiver->receives;
+    while (needs_receives(flow) &&
+           receiver->receives_posted - receiver->receives_used < receiver->depth) {
+        struct slot *slot = ring_slot(ring, receiver->receives_posted);
+        if (ring->tail == receiver->receives_posted) {
+            if (!ring_claim(ring, receive_size(flow, ring->tail)))
+                break;
+            if (!ring->overlapping && !payload_clear(flow, slot))
+                return false;
+        }
+        const struct request request = {
+            .context = slot, .bytes = flow->memory->start + slot->offset, .size = slot->size};
+        const enum posted outcome =
+            flow->transport->post_receive(flow_call(flow), flow->self, &request);
+        if (outcome != POST_PENDING)
+            return outcome == POST_BUSY;
+        slot->state = SLOT_POSTED;
+        receiver->receives_posted++;
+    }
+    return true;
+}
+
+static bool prepare_places(struct flow *flow)
+{
+    const struct plan *plan = &flow->plan;
+    struct receiver *receiver = &flow->receiver;
+    struct ring *ring = &receiver->places;
+    const struct slot *slot;
+    while (ring->tail < plan->total && (slot = ring_claim(ring, plan_size(plan, ring->tail)))) {
+        flow->events++;
+        if (plan->verify && !(plan->op == TRAFFIC_READ ? payload_fill(flow, slot, receiver->key)
+                                                       : payload_clear(flow, slot)))
+            return false;
+    }
+    return true;
+}
+
+static uint64_t room(const struct flow *flow)
+{
+    const struct receiver *receiver = &flow->receiver;
+    uint64_t limit = MIN(flow->plan.total, receiver->settled + receiver->ahead);
+    if (flow->plan.op != TRAFFIC_SEND)
+        limit = MIN(limit, receiver->places.tail);
+    if (receiver->takes_receives)
+        return MIN(limit, receiver->receives_posted + receiver->lost + receiver->slack);
+    if (flow->plan.op == TRAFFIC_WRITEDATA)
+        return MIN(limit, receiver->settled + receiver->depth + receiver->slack);
+    return limit;
+}
+
+/* Notes are slow, so one goes only when it at least doubles what the other end may still post. */
+static bool worth_telling(const struct flow *flow)
+{
+    const struct receiver *receiver = &flow->receiver;
+    if (flow->plan.answered)
+        return receiver->must_tell && receiver->granted > receiver->settled;
+    return receiver->granted > receiver->told &&
+           (receiver->granted == flow->plan.total ||
+            receiver->granted - receiver->told >= receiver->told - receiver->settled);
+}
+
+static void grant(struct flow *flow)
+{
+    struct receiver *receiver = &flow->receiver;
+    for (const uint64_t limit = room(flow); receiver->granted < limit; receiver->granted++)
+        receiver->fates[receiver->granted % FATES] = FATE_AWAITED;
+    if (worth_telling(flow)) {
+        flow_tell(flow, "grant", receiver->told = receiver->granted);
+        receiver->must_tell = false;
+    }
+}
+
+/* Nothing announces a plain write, and its bytes may land in any order. */
+static bool watch_writes(struct flow *flow)
+{
+    struct receiver *receiver = &flow->receiver;
+    const uint64_t limit = flow->plan.answered ? receiver->granted : receiver->told;
+    while (receiver->settled < limit) {
+        const struct slot *slot = ring_slot(&receiver->places, receiver->settled);
+        const uint64_t message = receiver->key + slot->number;
+        bool landed = false;
+        if (!payload_last_byte_came(flow, slot, &landed) ||
+            (landed && !payload_matches(flow, slot, slot->size, message, &landed)))
+            return false;
+        if (!landed)
+            break;
+        if (!payload_check_gap(flow, slot, message))
+            return false;
+        receiver_settle(flow, slot->number, FATE_ARRIVED);
+        /* A grant that is due must not wait for the rest. */
+        if (flow->plan.answered || slot->size >= LARGE)
+            break;
+    }
+    return true;
+}
+
+static bool watch_last_write(struct flow *flow)
+{
+    const struct plan *plan = &flow->plan;
+    const size_t size = plan->op == TRAFFIC_WRITE ? plan_size(plan, plan->total - 1) : 0;
+    const struct slot last = {.offset = flow->memory->length - size, .size = size};
+    bool came = false;
+    if (!payload_last_byte_came(flow, &last, &came))
+        return false;
+    if (came)
+        flow->receiver.settled = plan->total;
+    return true;
+}
+
+bool receiver_step(struct flow *flow)
+{
+    const struct plan *plan = &flow->plan;
+    if (is_unwatched(plan))
+        return watch_last_write(flow);
+    if (!post_receives(flow) || (plan->op != TRAFFIC_SEND && !prepare_places(flow)))
+        return false;
+    grant(flow);
+    return plan->op != TRAFFIC_WRITE || watch_writes(flow);
+}
+
+bool receiver_done(const struct flow *flow)
+{
+    const struct plan *plan = &flow->plan;
+    if (plan->op == TRAFFIC_READ)
+        return !plan->verify || flow->receiver.told == plan->total;
+    return flow->receiver.settled == plan->total && !needs_receives(flow);
+}
+
+/* Packets after a lost one are dropped too, so a write whose last byte came must be whole. */
+static bool write_off_one(struct flow *flow, uint64_t number)
+{
+    const struct receiver *receiver = &flow->receiver;
+    bool came = false;
+    if (flow->plan.op == TRAFFIC_WRITE) {
+        const struct slot *slot = ring_slot(&receiver->places, number);
+        if (!payload_last_byte_came(flow, slot, &came) ||
+            (came && !payload_check(flow, slot, slot->size, receiver->key + number)))
+            return false;
+    }
+    receiver_settle(flow, number, came ? FATE_ARRIVED : FATE_LOST);
+    return true;
+}
+
+bool receiver_write_off(struct flow *flow, int64_t silence)
+{
+    struct receiver *receiver = &flow->receiver;
+    if (is_unwatched(&flow->plan)) {
+        receiver->settled = flow->plan.total;
+        return true;
+    }
+    receiver->silence += silence;
+    const uint64_t limit = MIN(receiver->sent, receiver->granted);
+    for (uint64_t number = receiver->settled; number < limit; number++)
+        if (fate_of(receiver, number) == FATE_AWAITED && !write_off_one(flow, number))
+            return false;
+    return receiver->silence < flow->plan.within ||
+           call_fail(flow_call(flow),
+                     "stalled: nothing arrives any more; %" PRIu64 " of %" PRIu64
+                     " messages are lost",
+                     receiver->lost, receiver->settled);
+}

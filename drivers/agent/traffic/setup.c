@@ -1,0 +1,212 @@
+/* Two rounds of notes: what each end can afford, and then where its buffers are. */
+#include "drivers/agent/content.h"
+#include "drivers/agent/object.h"
+#include "drivers/agent/traffic/flow.h"
+
+#include <errno.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#define MIB ((size_t)1024 * 1024)
+
+/* Bytes of slots. Few notes need many slots, and speed needs them to stay in the cache. */
+#define LEAST_STRETCH (1 * MIB)
+#define CACHED_STRETCH (8 * MIB)
+#define MOST_STRETCH (256 * MIB)
+
+enum {
+    PINGPONG_SLOTS = 4,
+    END_BITS = 12,
+    ROUNDING_PAGES = 2,
+};
+
+/* What the two ends must agree on. */
+struct layout {
+    size_t lead;
+    size_t stretch; /* the bytes of one ring */
+};
+
+bool flow_open(struct flow *flow, json_object *hello)
+{
+    const struct plan *plan = &flow->plan;
+    struct traits *traits = &flow->traits;
+    flow->role = (struct role){
+        .op = plan->op,
+        .initiator = flow->side == 0 || plan->answered,
+        .target = flow->side == 1 || plan->answered,
+    };
+    if (!flow->transport->open(flow->call, flow->self, &flow->role, traits, hello))
+        return false;
+    if (plan->largest > traits->max_size)
+        return call_unsupported(flow->call, EMSGSIZE, "%s carries at most %zu bytes, not %zu",
+                                end_object(flow->call)->name, traits->max_size, plan->largest);
+    traits->injects = traits->injects && plan->inject && plan->op != TRAFFIC_READ &&
+                      (plan->memory == MEMORY_HOST || plan->memory == MEMORY_HUGEPAGE);
+    if (plan->op != TRAFFIC_SEND)
+        traits->prefix = 0;
+    return true;
+}
+
+static size_t ring_count(const struct flow *flow)
+{
+    return flow->plan.answered ? 2 : 1;
+}
+
+/* This end's share of what the agent may use, for one ring. */
+static size_t affordable(const struct flow *flow)
+{
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    size_t share = (size_t)sysconf(_SC_PHYS_PAGES) / 8 * page / flow->crew->count;
+    if (flow->traits.pins_memory)
+        share = MIN(share, memory_lockable() / flow->crew->count);
+    return (share - MIN(share, ROUNDING_PAGES * page)) / ring_count(flow);
+}
+
+static size_t choose_stretch(const struct plan *plan, size_t lead, size_t limit)
+{
+    const size_t stride = slot_stride(lead, plan->largest);
+    if (!plan->verify)
+        return stride + SLOT_ALIGNMENT;
+    size_t wanted = MAX(2 * plan->window * stride, LEAST_STRETCH);
+    if (plan->answered)
+        wanted = PINGPONG_SLOTS * stride;
+    if (!plan->window_given)
+        wanted = MIN(wanted, MAX(CACHED_STRETCH, 2 * stride));
+    const size_t slots = MIN(MIN(wanted, MIN(limit, MOST_STRETCH)) / stride, plan->total);
+    return MAX(slots, 1) * stride;
+}
+
+/* No two directions of any step share patterns, so stale bytes in a library's buffers show. */
+static uint64_t new_key(const struct flow *flow)
+{
+    static uint64_t steps;
+    const uint64_t end = 2 * end_link(flow->call) + flow->side;
+    return (++steps << END_BITS | end) << NUMBER_BITS;
+}
+
+static bool agree(struct flow *flow, json_object *hello, struct layout *layout)
+{
+    struct traits *traits = &flow->traits;
+    const size_t own_limit = affordable(flow);
+    const uint64_t key = new_key(flow);
+    note_put_number(hello, "limit", own_limit);
+    note_put_number(hello, "prefix", traits->prefix);
+    note_put_number(hello, "data_mask", traits->data_mask);
+    note_put_number(hello, "key", key);
+    const json_object *reply = end_exchange(flow->call, json_object_get(hello));
+    if (!reply || !flow->transport->meet(flow->call, flow->self, reply))
+        return false;
+
+    const uint64_t other_key = note_number(reply, "key");
+    const bool reading = flow->plan.op == TRAFFIC_READ;
+    flow->sender.key = reading ? other_key : key;
+    flow->receiver.key = reading ? key : other_key;
+    traits->data_mask &= note_number(reply, "data_mask");
+    layout->lead = roundup(MAX(traits->prefix, note_number(reply, "prefix")), SLOT_ALIGNMENT);
+    layout->stretch =
+        choose_stretch(&flow->plan, layout->lead, MIN(own_limit, note_number(reply, "limit")));
+    return true;
+}
+
+/* Ends that share a queue divide it. */
+static void choose_depths(struct flow *flow)
+{
+    const struct plan *plan = &flow->plan;
+    const struct traits *traits = &flow->traits;
+    size_t senders = 0;
+    size_t receivers = 0;
+    for (const struct flow *other = flow->crew->flows; other; other = other->next) {
+        senders += other->role.initiator && end_object(other->call) == end_object(flow->call);
+        receivers += other->role.target && other->traits.receive_queue == traits->receive_queue;
+    }
+    const size_t completions = traits->completion_depth / (flow->crew->count * ring_count(flow));
+    const size_t sends = MIN(traits->send_depth / MAX(senders, 1), completions);
+    const size_t receives = MIN(traits->receive_depth / MAX(receivers, 1), completions);
+    flow->sender.window = MAX(MIN(plan->window, sends), 1);
+
+    struct receiver *receiver = &flow->receiver;
+    receiver->takes_receives =
+        plan->op == TRAFFIC_SEND || (plan->op == TRAFFIC_WRITEDATA && traits->data_takes_receive);
+    receiver->in_order = traits->reliable && traits->ordered && receivers == 1;
+    receiver->depth = MAX(MIN(receives, plan->answered ? PINGPONG_SLOTS : MAX_AHEAD), 1);
+    receiver->slack = traits->holds_unexpected && !plan->answered ? plan->window : 0;
+    /* Nothing but the window keeps datagrams from flooding the network's buffers. */
+    receiver->ahead = traits->reliable || plan->answered ? MAX_AHEAD : plan->window;
+    receiver->must_tell = flow->side == 1;
+}
+
+static size_t capacity_for(const struct flow *flow, size_t wanted)
+{
+    size_t capacity = 1;
+    while (capacity < MIN(wanted, flow->plan.total))
+        capacity *= 2;
+    return capacity;
+}
+
+/* A library may write to contexts until teardown, so the case owns them. */
+static bool make_rings(struct flow *flow, const struct layout *layout)
+{
+    const struct plan *plan = &flow->plan;
+    struct receiver *receiver = &flow->receiver;
+    struct ring *const rings[] = {&flow->sender.ring, &receiver->receives, &receiver->places};
+    size_t slot_count = 0;
+    for (size_t i = 0; i < ARRAY_SIZE(rings); i++)
+        *rings[i] = (struct ring){
+            .length = layout->stretch, .lead = layout->lead, .overlapping = !plan->verify};
+    if (flow->role.initiator)
+        flow->sender.ring.capacity = capacity_for(flow, 2 * flow->sender.window);
+    if (flow->role.target && receiver->takes_receives)
+        receiver->receives.capacity = capacity_for(flow, receiver->depth);
+    if (flow->role.target && plan->op != TRAFFIC_SEND && !is_unwatched(plan))
+        receiver->places.capacity = capacity_for(flow, plan->answered ? PINGPONG_SLOTS : MAX_AHEAD);
+    receiver->receives.overlapping |= plan->op != TRAFFIC_SEND;
+    receiver->receives.begin = receiver->places.begin = plan->answered ? layout->stretch : 0;
+
+    for (size_t i = 0; i < ARRAY_SIZE(rings); i++)
+        slot_count += rings[i]->capacity;
+    flow->contexts = memory_new(flow->call, "the contexts of traffic",
+                                slot_count * sizeof(struct slot), MEMORY_HOST);
+    if (!flow->contexts)
+        return false;
+    struct slot *slots = (struct slot *)flow->contexts->start;
+    for (size_t i = 0; i < ARRAY_SIZE(rings); slots += rings[i++]->capacity)
+        rings[i]->slots = slots;
+    return true;
+}
+
+/* Untouched pages are all one page of zeroes, which would flatter the result. */
+static bool fill_unverified_source(struct flow *flow, const struct layout *layout)
+{
+    const bool is_source = flow->plan.op == TRAFFIC_READ ? flow->role.target : flow->role.initiator;
+    const struct content content = {.kind = CONTENT_PATTERN};
+    return flow->plan.verify || !is_source ||
+           content_fill(flow->call, &content, flow->memory, 0, layout->stretch);
+}
+
+static bool share_memory(struct flow *flow, const struct layout *layout)
+{
+    flow->memory = memory_new(flow->call, "the buffers of traffic",
+                              ring_count(flow) * layout->stretch, flow->plan.memory);
+    if (!flow->memory || !fill_unverified_source(flow, layout))
+        return false;
+    json_object *keys = json_object_new_object();
+    if (!flow->transport->expose(flow->call, flow->self, flow->memory, keys)) {
+        json_object_put(keys);
+        return false;
+    }
+    const json_object *reply = end_exchange(flow->call, keys);
+    return reply && flow->transport->reach(flow->call, flow->self, reply);
+}
+
+bool flow_set_up(struct flow *flow, json_object *hello)
+{
+    struct layout layout;
+    if (!agree(flow, hello, &layout))
+        return false;
+    choose_depths(flow);
+    if (is_unwatched(&flow->plan))
+        flow->sender.granted = flow->plan.total;
+    if (flow->side == 0)
+        flow->meter = meter_new(flow->call, &flow->plan);
+    return make_rings(flow, &layout) && share_memory(flow, &layout);
+}
