@@ -69,8 +69,7 @@ struct explainer *explain_begin(const char *const *axes, size_t axis_count)
     return explainer;
 }
 
-/* The message with 0 for each word that starts with a digit, since offsets and lengths vary. */
-static char *shape_of(const char *message)
+char *explain_shape(const char *message)
 {
     char *shape = xstrdup(message);
     char *end = shape;
@@ -93,7 +92,7 @@ static char *shape_of(const char *message)
 
 static unsigned int count_failure(struct explainer *explainer, const char *message)
 {
-    char *shape = shape_of(message);
+    char *shape = explain_shape(message);
     size_t index = 0;
 
     explainer->failure_count++;

@@ -41,4 +41,7 @@ void explain_add(struct explainer *explainer, const struct explain_value *values
  */
 char *explain_finish(struct explainer *explainer);
 
+/* Failures are of one kind if they have the same shape: the message with 0 for each number. */
+char *explain_shape(const char *message);
+
 #endif

@@ -1,0 +1,177 @@
+#include "engine/cli/commands.h"
+
+#include "engine/base/lines.h"
+#include "engine/base/program.h"
+#include "engine/cli/subcommand.h"
+#include "engine/spec/catalog.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    DRIVER_SECONDS = 60,
+    CANNOT_EXECUTE = 127,
+};
+
+static const char help[] =
+    "Usage: rdmaspec doctor\n"
+    "Show what this machine has for running specs, what it lacks, and how to get it.\n"
+    "\n"
+    "  -h, --help  show this help\n"
+    "\n"
+    "Exit status: 0 whatever is lacking; 1 if a driver broke down while looking.\n";
+
+struct tool {
+    const char *program, *package, *purpose;
+};
+
+static const struct tool tools[] = {
+    {"qemu-system-x86_64", "qemu-system-x86", "--vm"},
+    {"modinfo", "kmod", "--vm"},
+    {"cpio", "cpio", "--vm"},
+    {"xz", "xz-utils", "--vm"},
+    {"heaptrack", "heaptrack", "the profiler"},
+    {"gdb", "gdb", "the profiler"},
+};
+
+struct checkup {
+    size_t problems;
+    bool broke_down;
+};
+
+static void show_found(const char *text)
+{
+    printf("  ok       %s\n", text);
+}
+
+static void show_problem(struct checkup *checkup, const char *text, const char *remedy)
+{
+    printf("  problem  %s\n", text);
+    if (remedy)
+        printf("           to mend it: %s\n", remedy);
+    checkup->problems++;
+}
+
+static void show_findings(struct checkup *checkup, int fd)
+{
+    struct line_reader reader = {0};
+
+    while (lines_fill(&reader, fd)) {
+        for (const char *line; (line = lines_next(&reader));) {
+            json_object *finding = parse_json_line(line);
+            const char *text;
+
+            if (finding && (text = json_text_at(finding, "found")))
+                show_found(text);
+            else if (finding && (text = json_text_at(finding, "problem")))
+                show_problem(checkup, text, json_text_at(finding, "remedy"));
+            json_object_put(finding);
+        }
+    }
+    lines_free(&reader);
+}
+
+/* Gives the worker's wait status, or -1. The alarm outlasts exec, and ends a library that hangs. */
+static int ask_worker(struct checkup *checkup, const char *path)
+{
+    int ends[2], status = -1;
+
+    if (fflush(stdout) != 0 || pipe2(ends, O_CLOEXEC) != 0)
+        return -1;
+    const pid_t pid = fork();
+
+    if (pid == 0) {
+        alarm(DRIVER_SECONDS);
+        if (dup2(ends[1], STDOUT_FILENO) >= 0)
+            execl(path, path, "--doctor", (char *)NULL);
+        _exit(CANNOT_EXECUTE);
+    }
+    close(ends[1]);
+    show_findings(checkup, ends[0]);
+    close(ends[0]);
+    return pid > 0 && waitpid(pid, &status, 0) == pid ? status : -1;
+}
+
+static void show_breakdown(struct checkup *checkup, const char *path, int status)
+{
+    char *text;
+
+    if (status == -1)
+        text = xasprintf("cannot run %s: %s", path, strerror(errno));
+    else if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
+        text = xasprintf("%s --doctor hung for %d seconds", path, DRIVER_SECONDS);
+    else if (WIFSIGNALED(status))
+        text = xasprintf("%s --doctor crashed: %s", path, strsignal(WTERMSIG(status)));
+    else
+        text = xasprintf("%s --doctor exited with status %d", path, WEXITSTATUS(status));
+    show_problem(checkup, text, NULL);
+    checkup->broke_down = true;
+    free(text);
+}
+
+static void check_driver(struct checkup *checkup, const struct driver_def *driver)
+{
+    char *name = xasprintf("rdmaspec-%s", driver->name);
+    char *path = libexec_path(name);
+
+    printf("The %s driver\n", driver->name);
+    if (path) {
+        show_found("built");
+        const int status = ask_worker(checkup, path);
+
+        if (status != 0)
+            show_breakdown(checkup, path, status);
+    } else {
+        char *remedy = *driver->needs ? xasprintf("sudo apt-get install %s && make", driver->needs)
+                                      : xstrdup("make");
+
+        show_problem(checkup, "not built", remedy);
+        free(remedy);
+    }
+    free(path);
+    free(name);
+}
+
+static void check_tool(struct checkup *checkup, const struct tool *tool)
+{
+    char *path = find_program(tool->program, NULL);
+
+    /* Debian leaves these off an ordinary user's PATH, but the guest runner looks there. */
+    if (!path)
+        path = find_program(tool->program, "/usr/sbin:/sbin");
+    char *text = path ? xasprintf("%s, for %s", path, tool->purpose)
+                      : xasprintf("%s is missing, and %s needs it", tool->program, tool->purpose);
+    char *remedy = xasprintf("sudo apt-get install %s", tool->package);
+
+    if (path)
+        show_found(text);
+    else
+        show_problem(checkup, text, remedy);
+    free(remedy);
+    free(text);
+    free(path);
+}
+
+int command_doctor(int argc, char **argv)
+{
+    struct checkup checkup = {0};
+    int status;
+
+    if (!subcommand_takes_no_options(argc, argv, help, &status))
+        return status;
+    if (optind < argc)
+        return subcommand_misused("doctor", "doctor takes no arguments");
+    for (size_t i = 0; i < driver_def_count; i++)
+        check_driver(&checkup, &driver_defs[i]);
+    puts("Programs");
+    for (size_t i = 0; i < ARRAY_SIZE(tools); i++)
+        check_tool(&checkup, &tools[i]);
+    printf("\n%zu problem%s.\n", checkup.problems, checkup.problems == 1 ? "" : "s");
+    return subcommand_finish(checkup.broke_down ? EXIT_FAILURE : EXIT_SUCCESS);
+}

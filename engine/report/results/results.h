@@ -1,0 +1,91 @@
+/* Finished runs, as read back from their TAP. All text is valid UTF-8 that XML can hold. */
+#ifndef RDMASPEC_REPORT_RESULTS_RESULTS_H
+#define RDMASPEC_REPORT_RESULTS_RESULTS_H
+
+#include "engine/base/arena.h"
+
+#include <stdbool.h>
+
+enum result_kind {
+    RESULT_PASSED,
+    RESULT_FAILED,
+    RESULT_SKIPPED,
+    RESULT_KNOWN,  /* not ok # TODO */
+    RESULT_MENDED, /* ok # TODO: it passed in spite of a `known` entry */
+    RESULT_KINDS,
+};
+
+enum figure {
+    FIGURE_BANDWIDTH,
+    FIGURE_LATENCY,
+    FIGURE_P99,
+    FIGURES,
+};
+
+/* Each figure's key in a YAML block. */
+extern const char *const figure_keys[FIGURES];
+
+struct measured {
+    const char *op;
+    const char *mode;
+    double size;
+    double figures[FIGURES]; /* 0 if absent */
+};
+
+enum detail {
+    DETAIL_MESSAGE,
+    DETAIL_AT,
+    DETAIL_RERUN,
+    DETAIL_URL,
+    DETAIL_ARTIFACTS,
+    DETAIL_OUTPUT,
+    DETAILS,
+};
+
+extern const char *const detail_keys[DETAILS];
+
+/* Text that is absent is empty. */
+struct case_result {
+    const char *name;   /* STEM: TEST [target=T axis=value] */
+    const char *test;   /* STEM: TEST */
+    const char *target; /* as the name shows it */
+    const char *axes;   /* axis=value, without the target */
+    const char *source; /* the file or folder that the user named */
+    const char *reason; /* of a skip or a known issue */
+    const char *details[DETAILS];
+    enum result_kind kind;
+    double duration_ms;
+    struct measured *measured;
+    size_t measured_count;
+};
+
+/* A comment: the explanation of a test's failures or, with no test, a target's description. */
+struct run_note {
+    const char *test;
+    const char *source;
+    const char *text;
+};
+
+/* Zeroed, it is empty. */
+struct run_results {
+    struct arena arena;
+    struct case_result **cases;
+    size_t case_count;
+    size_t counts[RESULT_KINDS];
+    struct run_note *notes;
+    size_t note_count;
+    const char **problems; /* each says why some input is not a whole run of rdmaspec */
+    size_t problem_count;
+};
+
+/* Adds a TAP file, every *.tap below a folder, or standard input for "-". */
+void results_read(struct run_results *results, const char *path);
+void results_problem(struct run_results *results, const char *format, ...) PRINTF_LIKE(2);
+void results_free(struct run_results *results);
+
+bool result_passed(const struct case_result *result);
+
+/* Whether two sources hold the same case, as with one suite run on two kernels. */
+bool results_overlap(const struct run_results *results);
+
+#endif
