@@ -178,7 +178,7 @@ static bool check_scalar(const struct key *key, const struct value *value,
     return !key->words || !value->text || check_word(key, value, problems);
 }
 
-static bool check_shape(const struct key *key, const struct value *value, struct problems *problems)
+bool key_check_shape(const struct key *key, const struct value *value, struct problems *problems)
 {
     bool good = true;
 
@@ -230,7 +230,7 @@ bool keys_check(const struct value *map, const char *what, const struct key *key
         const struct key *key = key_find(keys, suggestion.word);
 
         if (key || (key = key_find(more, suggestion.word))) {
-            good &= check_shape(key, map->items[i], problems);
+            good &= key_check_shape(key, map->items[i], problems);
             continue;
         }
         keys_suggest(keys, &suggestion);

@@ -252,6 +252,11 @@ const char *value_text(struct arena *arena, const struct value *value)
     return buffer_move(&out, arena);
 }
 
+const char *value_as_text(struct arena *arena, const struct value *value)
+{
+    return value->label && value_is_collection(value) ? value->label : value_text(arena, value);
+}
+
 const char *value_shown(struct arena *arena, const struct value *value)
 {
     const char *text = value_text(arena, value);

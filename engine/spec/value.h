@@ -69,6 +69,8 @@ bool value_is_collection(const struct value *value);
 /* As a spec would write it, without quotes. */
 void value_format(struct buffer *out, const struct value *value);
 const char *value_text(struct arena *arena, const struct value *value);
+/* The same, but a variant that is a list or a map gives its name. */
+const char *value_as_text(struct arena *arena, const struct value *value);
 /* For messages: text is in quotes, and cut if it is long. */
 const char *value_shown(struct arena *arena, const struct value *value);
 

@@ -1,0 +1,138 @@
+#include "engine/spec/test.h"
+
+#include "engine/spec/expr.h"
+
+#include <string.h>
+
+int test_find_peer(const struct test *test, const char *name)
+{
+    for (size_t i = 0; i < test->peers->count; i++)
+        if (strcmp(test->peers->items[i]->text, name) == 0)
+            return (int)i;
+    return -1;
+}
+
+int test_find_axis(const struct test *test, const char *name)
+{
+    for (size_t i = 0; i < test->axis_count; i++)
+        if (strcmp(test->axes[i].name, name) == 0)
+            return (int)i;
+    return -1;
+}
+
+bool test_has_tag(const struct test *test, const char *tag)
+{
+    for (size_t i = 0; i < test->tags->count; i++)
+        if (strcmp(test->tags->items[i]->text, tag) == 0)
+            return true;
+    return false;
+}
+
+uint64_t test_combinations(const struct test *test)
+{
+    uint64_t product = 1;
+
+    for (size_t i = 0; i < test->axis_count && product <= MOST_CASES; i++)
+        product *= test->axes[i].count;
+    return product;
+}
+
+static struct value *list_at(const struct value *keys, const char *key, struct arena *arena)
+{
+    const struct value *items = map_get(keys, key);
+    struct value *list = value_new(arena, VALUE_LIST);
+
+    for (size_t i = 0; i < items_count(items); i++)
+        list_append(arena, list, items_at(items, i));
+    return list;
+}
+
+static bool is_set_to(const struct value *keys, const char *key, const char *word)
+{
+    const struct value *value = map_get(keys, key);
+
+    return value && strcmp(value->text, word) == 0;
+}
+
+static bool check_name(const struct value *name, const char *what, struct problems *problems)
+{
+    return is_name(name->text) ||
+           complain(problems, name->place,
+                    "'%s' cannot name %s: use letters, digits and '_', and no keyword", name->text,
+                    what);
+}
+
+static bool check_peers(const struct test *test, struct problems *problems)
+{
+    if (test->peers->count > MOST_PEERS)
+        return complain(problems, test->peers->items[0]->place, "more than 256 peers");
+    for (size_t i = 0; i < test->peers->count; i++) {
+        const struct value *peer = test->peers->items[i];
+
+        if (!check_name(peer, "a peer", problems))
+            return false;
+        if (test_find_peer(test, peer->text) != (int)i)
+            return complain(problems, peer->place, "repeated peer '%s'", peer->text);
+    }
+    return test->targets != TARGETS_PAIRS || test->peers->count >= 2 ||
+           complain(problems, test->place, "'targets: pairs' needs two peers");
+}
+
+static bool check_axis_name(const struct test *test, const struct value *name,
+                            struct problems *problems)
+{
+    if (strcmp(name->text, "target") == 0)
+        return complain(problems, name->place, "'target' is already in every case's name");
+    if (test_find_peer(test, name->text) >= 0)
+        return complain(problems, name->place, "'%s' is already the name of a peer", name->text);
+    return check_name(name, "an axis", problems);
+}
+
+static bool read_matrix(struct test *test, const struct value *matrix, struct spec *spec)
+{
+    bool good = true;
+
+    if (!matrix)
+        return true;
+    if (matrix->count > MOST_AXES)
+        return complain(&spec->problems, matrix->keys[MOST_AXES]->place, "more than 64 axes");
+    test->axis_count = matrix->count;
+    test->axes = arena_alloc(&spec->arena, matrix->count, sizeof(*test->axes));
+    for (size_t i = 0; i < matrix->count; i++)
+        good &= check_axis_name(test, matrix->keys[i], &spec->problems) &&
+                axis_read(&test->axes[i], matrix->keys[i]->text, matrix->items[i], test->seed,
+                          &spec->problems);
+    return good;
+}
+
+bool test_build(struct test *test, const struct value *keys, uint64_t seed, struct spec *spec)
+{
+    struct arena *arena = &spec->arena;
+    const struct value *driver = map_get(keys, "driver"), *resources = map_get(keys, "resources");
+
+    if (!driver)
+        return complain(&spec->problems, test->place,
+                        "this test has no driver; add 'driver:' with verbs, fabric or host");
+    test->spec = spec;
+    test->seed = seed_mix(seed, test->name);
+    test->driver = driver->text;
+    test->catalog = catalog_find(driver->text);
+    test->targets = is_set_to(keys, "targets", "pairs")   ? TARGETS_PAIRS
+                    : is_set_to(keys, "targets", "first") ? TARGETS_FIRST
+                                                          : TARGETS_EACH;
+    test->pairwise = is_set_to(keys, "combine", "pairwise");
+    test->tags = list_at(keys, "tags", arena);
+    test->exclude = list_at(keys, "exclude", arena);
+    test->skip = list_at(keys, "skip", arena);
+    test->known = list_at(keys, "known", arena);
+    test->env = list_at(keys, "env", arena);
+    test->peers = list_at(keys, "peers", arena);
+    test->steps = list_at(keys, "steps", arena);
+    test->resources = resources ? resources : value_new(arena, VALUE_MAP);
+    test->timeout = map_get(keys, "timeout");
+    test->serial = map_get(keys, "serial");
+    if (!test->resources->count && !test->steps->count)
+        return complain(&spec->problems, test->place,
+                        "this test has neither resources nor steps, so it tests nothing");
+    return check_peers(test, &spec->problems) && read_matrix(test, map_get(keys, "matrix"), spec);
+}
