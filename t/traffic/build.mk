@@ -1,0 +1,21 @@
+TEST_PACKAGES += libfabric-bin perftest util-linux
+TEST_PROGRAMS += $(BUILD)/t/pattern_properties
+
+$(BUILD)/t/pattern_properties: $(BUILD)/t/traffic/pattern_properties.o \
+		$(BUILD)/drivers/agent/pattern.o
+	@echo "LD $@"
+	@$(LINK) -o $@ $^
+
+ifeq ($(call have_library,libfabric),yes)
+TEST_PROGRAMS += $(BUILD)/t/traffic_faults.so $(BUILD)/t/write_loop
+
+# No sanitizer: it is loaded before the sanitizer's own library.
+$(BUILD)/t/traffic_faults.so: t/traffic/faults.c
+	@mkdir -p $(@D)
+	@echo "CC $<"
+	@$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(filter-out -fsanitize%,$(CFLAGS)) -shared -fPIC -o $@ $< -ldl
+
+$(BUILD)/t/write_loop: $(BUILD)/t/bench/write_loop.o
+	@echo "LD $@"
+	@$(LINK) -o $@ $^ $(shell $(PKG_CONFIG) --libs libfabric)
+endif
