@@ -33,6 +33,8 @@ struct ibv_ah_attr address_vector(const struct verbs_session *session,
         F_INTEGER(prefix "is_global", "1 if packets carry a GRH", AT(type, member.is_global),      \
                   .mask = (mask_))
 
+struct ibv_ah *ah_create(struct call *call, struct ibv_pd *pd, struct ibv_ah_attr *attr);
+bool ah_destroy(struct call *call, struct ibv_ah *ah);
 struct ibv_ah *ah_of(const struct object *object);
 
 #endif

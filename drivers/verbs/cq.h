@@ -14,4 +14,10 @@ struct verbs_cq {
 
 extern const struct object_type cq_type;
 
+/* The queue that argument `name` gives, else the peer's default. NULL if the call has failed. */
+struct verbs_cq *call_cq(struct call *call, const char *name);
+
+/* Acknowledges completion events, which destroying the queue would otherwise wait for. */
+void cq_acknowledge(struct verbs_cq *cq, unsigned int events);
+
 #endif

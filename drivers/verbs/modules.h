@@ -6,6 +6,7 @@
 
 extern const struct module ah_module;
 extern const struct module cm_module;
+extern const struct module cm_event_module;
 extern const struct module connect_module;
 extern const struct module context_module;
 extern const struct module conversion_module;

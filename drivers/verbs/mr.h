@@ -19,4 +19,7 @@ struct verbs_mr {
 /* Calls the entry point that a program with these flags would, and traces it. NULL and errno. */
 struct ibv_mr *mr_register(struct ibv_pd *pd, void *address, size_t length, unsigned int access);
 
+/* The argument `length`, else what lies beyond the argument `offset`. */
+uint64_t mr_span(const struct verbs_mr *mr, const struct record *args);
+
 #endif

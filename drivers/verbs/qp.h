@@ -58,6 +58,16 @@ struct verbs_qp {
 
 extern const struct object_type qp_type;
 
+/* Rows for a struct ibv_qp_cap that is `member` of `type`. */
+#define QP_CAP_ROW(prefix, name, help, type, member)                                               \
+    F_INTEGER(prefix #name, help, AT(type, member.name))
+#define QP_CAP_ROWS(prefix, type, member)                                                          \
+    QP_CAP_ROW(prefix, max_send_wr, "The most sends outstanding", type, member),                   \
+        QP_CAP_ROW(prefix, max_recv_wr, "The most receives outstanding", type, member),            \
+        QP_CAP_ROW(prefix, max_send_sge, "The most entries in a send", type, member),              \
+        QP_CAP_ROW(prefix, max_recv_sge, "The most entries in a receive", type, member),           \
+        QP_CAP_ROW(prefix, max_inline_data, "The most bytes in an inline send", type, member)
+
 /* Addresses a request to the peer, for the transports that do so in each request. */
 static inline void qp_address_request(const struct verbs_qp *qp, struct ibv_send_wr *wr)
 {
@@ -89,6 +99,15 @@ static inline uint32_t mtu_bytes(enum ibv_mtu mtu)
 }
 
 /* Reads the address from a qp's fields, which may have come from another peer. */
-bool qp_address_from(struct call *call, const struct record *fields, struct qp_address *address);
+struct qp_address qp_address_from(const struct record *fields);
+
+/* The queue pair that the argument `qp` names. */
+struct verbs_qp *call_qp(const struct call *call);
+
+/* Ends and frees the connection that `connect` made through rdma_cm, if it did. */
+bool qp_forget_cm(struct call *call, struct verbs_qp *qp);
+
+/* Leaves every multicast group that it is still attached to. */
+bool qp_detach_all(struct call *call, struct verbs_qp *qp);
 
 #endif

@@ -19,6 +19,12 @@ struct verbs_session {
 bool session_begin(struct call *call);
 bool session_end(struct call *call);
 
+/* Opens a device, or reports why not. */
+struct ibv_context *open_device(struct call *call, struct ibv_device *device);
+
+#define CONTEXT_ROW F_OBJECT("context", "context", "Another opening of the device to use")
+#define WITHIN_ROW F_TIME("within", "How long to wait", .fallback = "5s")
+
 /* The context that the argument `context` names, else the session's. */
 struct ibv_context *call_context(const struct call *call);
 
@@ -38,6 +44,9 @@ bool verbs_returned(struct call *call, int returned, const char *function, const
 /* The same for a call that gives a new object, or NULL and errno. */
 bool verbs_created(struct call *call, const void *made, const char *function, const char *format,
                    ...) PRINTF_LIKE(4);
+
+/* Waits up to the argument `within` for the descriptor to become readable. */
+bool verbs_readable(struct call *call, int fd);
 
 /* The argument if the spec gave it, else `wanted` cut down to the device's limit. */
 uint32_t arg_within(const struct record *args, const char *name, uint32_t wanted, int limit);

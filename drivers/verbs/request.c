@@ -1,0 +1,84 @@
+#include "drivers/verbs/request.h"
+
+#include <inttypes.h>
+
+enum {
+    CHAIN_LIMIT = 1 << 22
+};
+
+const struct field sge_rows[] = {SGE_ROWS, {0}};
+
+static bool build_entry(struct call *call, const struct record *entry, enum scatter_use use,
+                        struct ibv_sge *sge)
+{
+    static const struct verbs_mr nothing;
+    const struct object *local = record_object(entry, "local");
+    const struct verbs_mr *mr = local ? local->data : &nothing;
+    const uint64_t start = use == SCATTER_INLINE ? mr->buffer : mr->iova;
+    uint64_t length = mr_span(mr, entry);
+
+    if (!record_has(entry, "length")) {
+        if (use == SCATTER_ATOMIC && length > sizeof(uint64_t))
+            length = sizeof(uint64_t);
+        if (length > UINT32_MAX)
+            return call_misuse(call, "%" PRIu64 " bytes do not fit one entry: give `length`",
+                               length);
+    }
+    sge->addr = record_u64_or(entry, "addr", start) + record_u64(entry, "offset");
+    sge->length = length;
+    sge->lkey = record_u64_or(entry, "lkey", mr->reported.lkey);
+    return true;
+}
+
+static bool has_own_entry(const struct record *request)
+{
+    for (const struct field *row = sge_rows; row->name; row++) {
+        if (record_has(request, row->name))
+            return true;
+    }
+    return false;
+}
+
+bool scatter_list_build(struct call *call, const struct record *request, enum scatter_use use,
+                        struct scatter_list *list)
+{
+    const bool single = has_own_entry(request);
+    const size_t given = single ? 1 : record_count(request, "sg_list");
+
+    if (single && record_has(request, "sg_list"))
+        return call_misuse(call, "give local, offset, length, lkey and addr inside sg_list");
+    list->count = record_u64_or(request, "num_sge", given) & UINT16_MAX;
+    list->entries = call_alloc(call, list->count + 1, sizeof(*list->entries));
+    for (size_t i = 0; i < (size_t)list->count && given > 0; i++) {
+        const struct record *entry =
+            single ? request : record_child_at(request, "sg_list", i < given ? i : given - 1);
+        if (!build_entry(call, entry, use, &list->entries[i]))
+            return false;
+    }
+    return true;
+}
+
+size_t chain_length(struct call *call)
+{
+    size_t length = 0;
+
+    for (const struct record *request = call_args(call); request;
+         request = record_child(request, "next")) {
+        const uint64_t copies = record_u64(request, "copies");
+        if (copies < 1 || copies > CHAIN_LIMIT - length) {
+            call_misuse(call, "copies: a chain holds 1 to %d requests", CHAIN_LIMIT);
+            return 0;
+        }
+        length += copies;
+    }
+    return length;
+}
+
+void put_bad_wr(struct call *call, const void *bad_wr, const void *chain, size_t length,
+                size_t size)
+{
+    const uintptr_t offset = (uintptr_t)bad_wr - (uintptr_t)chain;
+    const bool in_chain = offset < length * size && offset % size == 0;
+
+    record_put_u64(call_result(call), "bad_wr", in_chain ? offset / size : (uint64_t)-1);
+}
