@@ -1,10 +1,10 @@
 #include "engine/cli/commands.h"
 
-#include "engine/base/number.h"
 #include "engine/cli/subcommand.h"
 #include "engine/report/diff.h"
 
 #include <getopt.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -63,11 +63,12 @@ static bool split_pair(char *text, struct target_pair *pair)
     return true;
 }
 
-static bool parse_percent(char *text, double *percent)
+static bool parse_percent(const char *text, double *percent)
 {
-    if (*text && text[strlen(text) - 1] == '%')
-        text[strlen(text) - 1] = '\0';
-    return parse_real(text, percent) && *percent >= 0;
+    char *end;
+
+    *percent = strtod(text, &end);
+    return end != text && (!*end || strcmp(end, "%") == 0) && *percent >= 0;
 }
 
 static int diff_with(int argc, char **argv, struct target_pair *targets)

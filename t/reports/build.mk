@@ -4,3 +4,5 @@ $(BUILD)/t/explain_cases: $(BUILD)/t/reports/explain_cases.o $(BUILD)/engine/rep
 		$(call objects,engine/report/rule) $(BASE_OBJECTS)
 	@echo "LD $@"
 	@$(LINK) -o $@ $^ -ljson-c -lm
+
+TEST_PACKAGES += chromium libxml-libxml-perl python3-jsonschema python3-yaml man-db

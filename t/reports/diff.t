@@ -1,0 +1,119 @@
+#!/usr/bin/perl
+# rdmaspec diff.
+
+use v5.36;
+
+use FindBin;
+use lib "$FindBin::Bin/../lib";
+use RdmaSpec qw(:all);
+use TapText  qw(:all);
+use Test::More;
+
+sub diff ($old, $new, @options) {
+    return rdmaspec('diff', @options, tap_file('old.tap', @$old), tap_file('new.tap', @$new));
+}
+
+subtest 'every change of state' => sub {
+    my $name   = 's: t [target=a n=1]';
+    my %states = (
+        pass   => [ passed($name) ],
+        mended => [ passed("$name # TODO defect") ],
+        fail   => [ failed($name, 'wrong') ],
+        known  => [ known($name, 'defect', 'wrong') ],
+        skip   => [ skipped($name, 'lacking') ],
+        absent => [],
+    );
+    my %from_pass = (
+        fail   => 'New failures',
+        known  => 'Passed, now a known issue',
+        skip   => 'Passed, now skipped',
+        absent => 'Passed, now gone',
+    );
+    my %fixed    = (pass => 'Fixed', mended => 'Fixed');
+    my %fails    = (fail => 'New failures of cases that did not pass before');
+    my %headings = (
+        pass   => \%from_pass,
+        mended => \%from_pass,
+        fail   => { %fixed, map { $_ => 'Failed, now known, skipped or gone' } qw(known skip absent) },
+        known  => { %fixed, %fails },
+        skip   => \%fails,
+        absent => \%fails,
+    );
+    for my $old (sort keys %states) {
+        for my $new (sort keys %states) {
+            my $run     = diff(map { [ passed('s: other'), @{ $states{$_} } ] } $old, $new);
+            my $heading = $headings{$old}{$new};
+            is_deeply [ $run->{exit}, $run->{stdout} =~ /^(\S.*): 1$/mg ],
+              [ $heading && $headings{$old} == \%from_pass ? 1 : 0, $heading // () ], "$old to $new";
+        }
+    }
+};
+
+my $grouped = diff(
+    [ (map { passed("s: $_") } 'a [n=1]', 'b', 'a [n=2]'), failed('s: c', 'hung'), failed('s: d', 'byte 1 differs') ],
+    [ (map { failed("s: $_", 'wrong\nand more') } 'a [n=1]', 'b', 'a [n=2]'), failed('s: c', 'crashed'), failed('s: d', 'byte 77 differs') ]
+);
+is $grouped->{stdout}, <<~'END', 'changes are grouped by test, and a number does not make a failure different';
+    New failures: 3
+      s: a
+        [n=1] wrong
+        [n=2] wrong
+      s: b
+        wrong
+
+    Failing differently: 1
+      s: c
+        crashed
+          was: hung
+
+    Cases: 5 in both runs, 0 only in the old, 0 only in the new. 3 that passed no longer do.
+    END
+
+my @many = map { passed("s: t [n=$_]") } 1 .. 30;
+like diff(\@many, [])->{stdout}, qr/\[n=10\]\n    and 20 more/, 'long lists are cut';
+like diff(\@many, [], '--all')->{stdout}, qr/\[n=30\]/, '--all lists everything';
+
+subtest 'speed' => sub {
+    my @runs = map { [ measured('s: t', @$_) ] } [ [ 8, 100, 2 ], [ 64, 100, 2 ], [ 512, 100, 2 ] ],
+      [ [ 64, 95, 2.1 ], [ 8, 50, 4 ], [ 512, 130, 2 ], [ 9999, 1, 1 ] ];
+    my $run = diff(@runs);
+    is $run->{exit}, 0, 'it does not decide the exit status';
+    is $run->{stdout} =~ s/^Cases.*\n//mr, <<~'END', 'sizes are matched, and small moves left out';
+        Slower by more than 10%: 2
+          s: t
+            write stream, size 8: bandwidth 100 -> 50 MB/s (-50%)
+            write stream, size 8: latency 2 -> 4 us (+100%)
+
+        Faster by more than 10%: 1
+          s: t
+            write stream, size 512: bandwidth 100 -> 130 MB/s (+30%)
+
+        END
+    like diff(@runs, '--threshold=4%')->{stdout}, qr/size 64: bandwidth 100 -> 95/, 'the threshold can be set';
+};
+
+subtest 'across targets' => sub {
+    my @old = (passed("s: t [x=1] [target=shm v='a ]'' [b=']"), passed('s: u [target=shm]'));
+    my @new = (failed("s: t [x=1] [target=tcp;rxm v='a ]'' [b=']", 'wrong'), passed('s: u [target=tcp;rxm]'));
+    like diff(\@old, \@new)->{stdout}, qr/now gone: 2.*add --target OLD=NEW/s, 'without the option there is a hint';
+    my $run = diff([ @old, @new ], [ @old, @new ], '--target', 'shm=tcp;rxm');
+    is $run->{exit}, 1, 'a pass on one and a failure on the other counts';
+    like $run->{stdout}, qr/\ANew failures: 1\n  s: t \[x=1\]\n.* wrong\n\nCases: 2 in both/, 'brackets and quotes do not confuse it';
+    $run = diff(\@old, \@new, '--target=shm=tcp');
+    is_deeply [ $run->{exit}, $run->{stderr} =~ /new\.tap: (.*)/ ], [ 2, "no case has the target 'tcp'" ], 'an absent target is refused';
+};
+
+subtest 'folders' => sub {
+    tap_file("$_/verbs/tools.tap", passed('tools: t')) for qw(before after);
+    tap_file('before/fabric/tools.tap', passed('tools: t'));
+    write_file('after/report.html', 'not TAP');
+    is rdmaspec(qw(diff before before))->{exit}, 0, 'a folder equals itself';
+    like rdmaspec(qw(diff before after))->{stdout}, qr/now gone: 1/, 'a repeated name does not hide a lost case';
+};
+
+for my $call ([], ['old.tap'], [qw(--threshold=x old.tap new.tap)], [qw(--threshold=-1 old.tap new.tap)], [qw(--target=a old.tap new.tap)], [qw(--nonsense old.tap new.tap)], ['--target']) {
+    my $run = rdmaspec('diff', @$call);
+    ok $run->{exit} == 2 && $run->{stderr} =~ /Try 'rdmaspec diff --help'/, "diff @$call is a wrong call";
+}
+
+done_testing;
