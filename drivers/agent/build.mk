@@ -1,7 +1,7 @@
 # What every worker holds: the shared agent code, and the host types and operations.
 WORKER_OBJECTS := $(BASE_OBJECTS) $(call objects,drivers/agent drivers/agent/system drivers/agent/traffic) \
 	$(filter-out %/host/driver.o,$(call objects,drivers/host))
-WORKER_LIBS := -ljson-c -ldl -lm
+WORKER_LIBS := -ljson-c -lpcre2-8 -ldl -lm
 
 # $(eval $(call worker,NAME,OBJECTS,LIBRARIES)) adds a driver.
 define worker

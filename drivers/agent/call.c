@@ -53,6 +53,16 @@ void *call_alloc(struct call *call, size_t count, size_t size)
     return arena_alloc(&call->arena, count, size);
 }
 
+char *call_printf(struct call *call, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    char *text = arena_vprintf(&call->arena, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
 static void conclude(struct call *call, enum verdict verdict, int error, const char *format,
                      va_list arguments)
 {
@@ -111,6 +121,15 @@ bool call_misuse(struct call *call, const char *format, ...)
 {
     CONCLUDE(call, VERDICT_MISUSE, 0, format);
     return false;
+}
+
+void call_message(struct call *call, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    call->message = arena_vprintf(&call->arena, format, arguments);
+    va_end(arguments);
 }
 
 bool call_returned(struct call *call, bool succeeded)

@@ -21,6 +21,7 @@ const struct settings *call_settings(const struct call *call);
 
 /* Zeroed memory that lasts until the step ends. */
 void *call_alloc(struct call *call, size_t count, size_t size);
+NEVER_NULL char *call_printf(struct call *call, const char *format, ...) PRINTF_LIKE(2);
 
 /*
  * The ways not to succeed. Each returns false, and the first one called counts.
@@ -39,6 +40,9 @@ bool call_unsupported(struct call *call, int error, const char *format, ...) PRI
 bool call_fail(struct call *call, const char *format, ...) PRINTF_LIKE(2);
 /* The spec asks for something senseless. Nothing excuses it. */
 bool call_misuse(struct call *call, const char *format, ...) PRINTF_LIKE(2);
+
+/* Sets the result's whole `message`: to say what was done, or after call_errno. */
+void call_message(struct call *call, const char *format, ...) PRINTF_LIKE(2);
 
 /* Under --trace, shows one library call: TRACE("ibv_alloc_pd(%p) = %p", ...). Keeps errno. */
 #define TRACE(...) (tracing ? trace_line(__VA_ARGS__) : (void)0)

@@ -4,6 +4,7 @@
 #include "drivers/agent/driver.h"
 #include "drivers/agent/errors.h"
 #include "drivers/agent/requests.h"
+#include "drivers/agent/system/children.h"
 #include "drivers/agent/system/launch.h"
 #include "drivers/agent/system/scratch.h"
 #include "engine/base/lines.h"
@@ -34,6 +35,7 @@ static int serve(const char *scratch)
         fprintf(stderr, "rdmaspec-%s: only the supervisor can start a worker\n", the_driver.name);
         return 2;
     }
+    children_adopt_orphans();
     scratch_use(scratch);
     requests_serve();
     return 0;

@@ -5,6 +5,7 @@
 #include "drivers/agent/internal.h"
 #include "drivers/agent/memory.h"
 #include "drivers/agent/registry.h"
+#include "drivers/agent/system/children.h"
 #include "engine/base/lines.h"
 
 #include <stdlib.h>
@@ -121,10 +122,17 @@ static bool close_target(struct call *call, struct object *none)
     return !the_driver.end || the_driver.end(call);
 }
 
+static bool end_stray_processes(struct call *call, struct object *none)
+{
+    (void)none;
+    return children_end_all(false) || call_fail(call, "a process survives SIGKILL");
+}
+
 static void destroy_stage(json_object *failures)
 {
     for (struct object *object = NULL; (object = registry_previous(object));)
         attempt(failures, "destroy", registry_destroy, object);
+    attempt(failures, NULL, end_stray_processes, NULL);
     const bool can_close = session.open && !registry_previous(NULL);
 
     session.open = false;

@@ -1,7 +1,6 @@
 #include "drivers/host/host.h"
 
 const struct module *const host_modules[] = {
-    &tmpdir_module,
-    &counter_module,
-    NULL,
+    &tmpdir_module,   &exec_module, &process_module, &counter_module, &usage_module,
+    &profiler_module, NULL,
 };

@@ -7,6 +7,10 @@
 extern const struct module *const host_modules[];
 
 extern const struct module tmpdir_module;
+extern const struct module exec_module;
+extern const struct module process_module;
 extern const struct module counter_module;
+extern const struct module usage_module;
+extern const struct module profiler_module;
 
 #endif

@@ -1,0 +1,21 @@
+/* Calling functions inside another process, through gdb. */
+#ifndef RDMASPEC_HOST_DEBUGGER_H
+#define RDMASPEC_HOST_DEBUGGER_H
+
+#include "drivers/agent/call.h"
+
+#include <sys/types.h>
+
+/* It reads only the symbols that a command asks for, which keeps it quick. */
+#define DEBUGGER_ARGV "gdb", "-q", "-nx", "--readnever", "-iex", "set auto-solib-add off"
+
+/* Keeps tools from fetching debug information over the network. */
+extern const char *const debugger_env[];
+
+/* Stops the process, runs the lines of `commands`, and lets it go. Unsupported without ptrace. */
+bool debugger_run(struct call *call, pid_t pid, const char *commands);
+
+/* A string literal for a command, valid for the step. */
+const char *debugger_string(struct call *call, const char *text);
+
+#endif
