@@ -20,6 +20,21 @@ bool address_from_fields(struct call *call, const struct record *fields, struct 
 /* Replaces an fi_info's src_addr or dest_addr. */
 void address_store(const struct address *address, void **bytes, size_t *length);
 
+/* For steps that read a name into as many bytes as the spec allows. */
+struct name_buffer {
+    unsigned char *bytes;
+    size_t capacity;
+    size_t length; /* in and out */
+};
+
+#define ADDRLEN_ROW F_INTEGER("addrlen", "Room for the address", .fallback = "256", .width = 2)
+extern const struct field name_results[];
+
+struct name_buffer name_buffer_new(struct call *call);
+/* Gives `name_results`. False if the function failed or overran the buffer. */
+bool name_buffer_report(struct call *call, const struct name_buffer *name, const char *function,
+                        int code);
+
 void record_put_hex(struct record *record, const char *name, const void *bytes, size_t length);
 /* The number of bytes; 0 if the text is not hex or does not fit. */
 size_t parse_hex(const char *text, unsigned char *bytes, size_t capacity);

@@ -12,9 +12,13 @@ struct cq {
     enum fi_cq_format format;
     size_t entry_size; /* each format is the start of struct fi_cq_tagged_entry */
     bool format_given;
+    bool polled;
 };
 
 extern const struct object_type cq_type;
 extern const struct module cq_module;
+
+/* An enabled endpoint now needs this queue to be read. */
+void cq_start_progress(struct cq *cq);
 
 #endif

@@ -15,6 +15,7 @@ struct fabric {
     struct handle handle;
     struct fid_fabric *fabric;
     struct fi_info *info;
+    bool settled; /* no longer provisional */
 };
 
 struct domain {
@@ -23,6 +24,7 @@ struct domain {
     struct fabric *fabric;
     struct fi_info *info;
     struct hints hints;
+    struct mapped_key *mapped_keys;
     bool settled; /* no longer provisional */
 };
 
@@ -35,6 +37,17 @@ extern const struct module domain_module;
  * the call's hints, which the caller frees. NULL on failure.
  */
 struct domain *domain_for_endpoint(struct call *call, struct fi_info **info);
+
+/* The same for what needs only a fabric. */
+struct fabric *fabric_for_hints(struct call *call, const struct hints *hints,
+                                struct fi_info **info);
+
+/* Something in the domain now has state that reopening would lose. */
+void domain_settle(struct domain *domain);
+
+/* Maps a raw key until the domain closes. */
+bool domain_map_key(struct call *call, struct domain *domain, uint64_t base, uint8_t *raw,
+                    size_t size, uint64_t *key);
 
 static inline bool domain_needs(const struct domain *domain, int mr_mode)
 {

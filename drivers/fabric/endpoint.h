@@ -32,11 +32,32 @@ struct endpoint {
     struct address name;
     struct binding *bindings;
     struct option *options;
+    struct fi_info *request; /* the connection request that it was opened from, or NULL */
+    int index;               /* of a context */
     bool enabled;
+    bool joined; /* fi_connect or fi_accept has been called */
 };
 
 extern const struct object_type endpoint_type;
 extern const struct module endpoint_module;
+
+/* For F_OBJECT rows: whatever has a struct endpoint. */
+#define ENDPOINT_TYPES "endpoint scalable_ep tx_context rx_context srx_context"
+
+extern const struct field endpoint_fields[];
+void endpoint_describe(const struct object *object, struct record *fields);
+/* Gives a new endpoint its `id` and its domain, and takes ownership of `info`. */
+void endpoint_init(struct call *call, struct endpoint *endpoint, struct domain *domain,
+                   struct fi_info *info);
+/* An object type's `quiesce` and `destroy`. */
+bool endpoint_quiesce(struct call *call, struct object *object);
+bool endpoint_destroy(struct call *call, struct object *object);
+
+/* Gives a freshly opened endpoint its bindings and options, and enables it if it should be. */
+bool endpoint_configure(struct call *call, struct endpoint *endpoint);
+bool endpoint_enable(struct call *call, struct endpoint *endpoint);
+/* Closes it, and opens it anew with its bindings, options and posted receives. */
+bool endpoint_reopen(struct call *call, struct endpoint *endpoint);
 
 /* NULL unless the endpoint with that `id` is connected to this one. */
 const struct peer *endpoint_peer(const struct endpoint *endpoint, uint64_t id);

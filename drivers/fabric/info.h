@@ -108,11 +108,11 @@ void hints_init(struct hints *hints);
 bool hints_read(struct hints *hints, const struct record *args);
 
 /*
- * What the case's target offers for the hints, which the caller frees. If `within` is given, only
- * its fabric and domain count. NULL if there is nothing, and the call is then unsupported.
+ * What the case's target offers for the hints, which the caller frees. The names narrow the search
+ * unless they are NULL. NULL if there is nothing, and the call is then unsupported.
  */
-struct fi_info *info_find(struct call *call, const struct hints *hints,
-                          const struct fi_info *within);
+struct fi_info *info_find(struct call *call, const struct hints *hints, const char *fabric_name,
+                          const char *domain_name);
 /* The same with no hints. */
 struct fi_info *info_default(struct call *call);
 
@@ -123,6 +123,9 @@ void info_describe(const struct fi_info *info, struct record *fields);
 /* The older of the headers' and the library's. */
 uint32_t api_version(void);
 
-extern const struct module info_module;
+/* The hints as fi_getinfo takes them, for the case's provider. The caller frees them. */
+struct fi_info *hints_to_info(const struct hints *hints, const char *provider);
+
+extern const struct module getinfo_module;
 
 #endif

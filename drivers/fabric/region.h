@@ -33,4 +33,28 @@ bool region_close(struct call *call, struct region *region);
 bool region_reach(struct call *call, struct domain *domain, const struct region_key *remote,
                   uint64_t *key);
 
+/* The steps of region_open, for a caller that needs more say. */
+
+enum mr_function {
+    MR_REG,
+    MR_REGV,
+    MR_REGATTR,
+};
+
+/* It points into itself, so it must not be copied. */
+struct registration {
+    struct iovec whole;
+    struct fi_mr_attr attr;
+    uint64_t flags;
+    enum mr_function function;
+};
+
+void registration_init(struct call *call, struct registration *registration,
+                       const struct memory *memory, uint64_t access);
+bool region_register(struct call *call, struct region *region, const struct domain *domain,
+                     const struct registration *registration);
+/* Binds and enables it where mr_mode says so, and reads its key. `counted`: it has a counter. */
+bool region_activate(struct call *call, struct region *region, const struct domain *domain,
+                     const struct endpoint *endpoint, bool counted);
+
 #endif

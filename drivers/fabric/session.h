@@ -13,11 +13,13 @@ struct handle {
     struct fid *fid; /* NULL while it is closed */
     struct object *object;
     struct handle *parent; /* what it was opened from */
-    struct handle *next;   /* in the session, oldest first */
+    struct handle *prev;   /* in the session, oldest first */
+    struct handle *next;
     /* Sets `fid`. It runs again if the parent is reopened: see domain.h. */
     bool (*open)(struct call *call, struct handle *handle);
     /* Optional. Drives the provider's progress without consuming anything. */
     void (*progress)(struct handle *handle);
+    bool communicates; /* the agent must not sleep while it is open */
 };
 
 struct session {

@@ -1,0 +1,21 @@
+/* Address vectors. */
+#ifndef RDMASPEC_FABRIC_AV_H
+#define RDMASPEC_FABRIC_AV_H
+
+#include "drivers/fabric/address.h"
+#include "drivers/fabric/domain.h"
+
+struct av {
+    struct handle handle;
+    struct fid_av *av;
+    struct domain *domain;
+    struct fi_av_attr attr; /* as asked for */
+    enum fi_av_type type;
+};
+
+extern const struct object_type av_type;
+extern const struct module av_module;
+
+bool av_add(struct call *call, const struct av *av, const struct address *name, fi_addr_t *address);
+
+#endif

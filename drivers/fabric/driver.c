@@ -1,0 +1,116 @@
+#include "drivers/agent/driver.h"
+
+#include "drivers/fabric/av.h"
+#include "drivers/fabric/binding.h"
+#include "drivers/fabric/cntr.h"
+#include "drivers/fabric/eq.h"
+#include "drivers/fabric/modules.h"
+#include "drivers/fabric/mr.h"
+#include "drivers/fabric/passive.h"
+#include "drivers/fabric/statistics.h"
+#include "drivers/fabric/target.h"
+#include "drivers/fabric/transfer.h"
+#include "drivers/fabric/values.h"
+#include "engine/base/clock.h"
+
+#include <stdio.h>
+#include <sys/random.h>
+#include <unistd.h>
+#include <utlist.h>
+
+static bool begin(struct call *call)
+{
+    struct session *session = session_of(call);
+    if (getrandom(&session->id, sizeof(session->id), GRND_NONBLOCK) != sizeof(session->id))
+        session->id = (uint64_t)clock_now() * (uint64_t)getpid();
+    /* Never 0, and endpoints' ids count up from it. */
+    session->id = session->id >> 2 | 1;
+    return true;
+}
+
+static bool end(struct call *call)
+{
+    struct session *session = session_of(call);
+    /* A provider that would not close something may still use its contexts. */
+    if (!session->handles)
+        arena_free(&session->arena);
+    return true;
+}
+
+static char *describe_target(struct call *call, struct record *facts)
+{
+    const uint32_t version = fi_version();
+    char library[16];
+    snprintf(library, sizeof(library), "%u.%u", FI_MAJOR(version), FI_MINOR(version));
+    record_put_text(facts, "library", library);
+
+    struct fi_info *info = info_default(call);
+    if (!info)
+        return xasprintf("libfabric %s", library);
+    info_describe(info, record_put_child(facts, "info"));
+    char *banner = xasprintf("fabric %s, domain %s, libfabric %s", info->fabric_attr->name,
+                             info->domain_attr->name, library);
+    fi_freeinfo(info);
+    return banner;
+}
+
+static bool progress(void *data)
+{
+    const struct session *session = data;
+    bool needed = false;
+    struct handle *handle;
+    DL_FOREACH(session->handles, handle)
+        needed |= handle->fid && handle->communicates;
+    if (!needed)
+        return false;
+    DL_FOREACH(session->handles, handle) {
+        if (handle->fid && handle->progress)
+            handle->progress(handle);
+    }
+    return true;
+}
+
+/* The device is that of the domain in use, which the endpoints' hints may have chosen. */
+static bool read_counter(struct call *call, const char *name, uint64_t *value)
+{
+    const struct object *object = object_next(&domain_type, NULL);
+    struct fi_info *info =
+        object ? info_copy(((const struct domain *)object->data)->info) : info_default(call);
+    const bool found = info && info->domain_attr->name &&
+                       statistics_read("/sys/class", info->domain_attr->name, name, value);
+    fi_freeinfo(info);
+    return found;
+}
+
+static const struct field info_members[] = {OFFER_ROWS, {0}};
+
+static const struct field facts[] = {
+    F_VERSION("library", "The version of libfabric"),
+    F_RECORD("info", info_members, "What the target offers when it is asked for nothing"),
+    {0},
+};
+
+static const struct module *const modules[] = {
+    &domain_module,  &getinfo_module, &endpoint_module, &binding_module, &context_module,
+    &connect_module, &passive_module, &av_module,       &cq_module,      &cntr_module,
+    &eq_module,      &mr_module,      &message_module,  &tagged_module,  &rma_module,
+    &atomic_module,  &values_module,  &transfer_module, &traffic_module, NULL,
+};
+
+const struct driver the_driver = {
+    .name = "fabric",
+    .target_option = "provider",
+    .no_target = "libfabric offers no provider: see `rdmaspec doctor`",
+    .modules = modules,
+    .facts = facts,
+    .extra_errors = fabric_errors,
+    .session_size = sizeof(struct session),
+    .list_targets = list_targets,
+    .begin = begin,
+    .describe_target = describe_target,
+    .progress = progress,
+    .end = end,
+    .read_counter = read_counter,
+    .error_text = fi_strerror,
+    .doctor = report_providers,
+};

@@ -1,0 +1,170 @@
+/* Posting, and the contexts that tie completions to what was posted. */
+#include "drivers/fabric/transfer.h"
+
+#include "drivers/agent/memory.h"
+#include "drivers/agent/wait.h"
+#include "drivers/fabric/cntr.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <utlist.h>
+
+/* The newest, or NULL. */
+static struct transfer *numbered(const struct session *session, uint64_t number)
+{
+    struct transfer *transfer = session->transfers;
+    while (transfer && transfer->number != number)
+        transfer = transfer->next;
+    return transfer;
+}
+
+static bool give_context(struct call *call, struct transfer *transfer)
+{
+    const struct record *args = call_args(call);
+    struct session *session = session_of(call);
+    transfer->number = record_u64_or(args, "context", session->transfer_count + 1);
+
+    /* A claim must pass the very context with which the message was peeked. */
+    if ((transfer->flags & (FI_CLAIM | FI_PEEK)) == FI_CLAIM) {
+        const struct transfer *peek = numbered(session, transfer->number);
+        if (!peek || !(peek->flags & FI_CLAIM))
+            return call_misuse(call, "a claim needs the context of an earlier peek with claim");
+        transfer->context = peek->context;
+        return true;
+    }
+    transfer->context = arena_alloc(&session->arena, 1, sizeof(*transfer->context));
+    if (!(transfer->flags & FI_TRIGGER))
+        return true;
+    const struct cntr *cntr = transfer->verb->traits & VERB_MESSAGE ? arg_data(call, "cntr") : NULL;
+    if (!cntr)
+        return call_misuse(call, "a triggered operation needs cntr and threshold");
+    transfer->context->event_type = FI_TRIGGER_THRESHOLD;
+    transfer->context->trigger.threshold.cntr = cntr->cntr;
+    transfer->context->trigger.threshold.threshold = record_u64(args, "threshold");
+    return true;
+}
+
+static bool issue(struct call *call, const struct transfer *transfer, int64_t deadline)
+{
+    ssize_t code;
+    while ((code = transfer->verb->issue(transfer)) == -FI_EAGAIN && wait_turn(call, deadline))
+        continue;
+    char arguments[160] = "";
+    if (tracing)
+        snprintf(arguments, sizeof(arguments),
+                 "%s, %p, %zu, address %#" PRIx64 ", flags %#" PRIx64 ", context %" PRIu64,
+                 transfer->endpoint->handle.object->name, transfer->local.iov->iov_base,
+                 transfer->local.iov->iov_len, transfer->address, transfer->flags,
+                 transfer->number);
+    return returned(call, transfer->verb->function, arguments, code);
+}
+
+static void spoil(const struct segments *segments)
+{
+    poison(segments->iov, segments->count * sizeof(*segments->iov));
+    poison(segments->desc, segments->count * sizeof(*segments->desc));
+}
+
+/* Without FI_ASYNC_IOV the arrays are the caller's again, so a provider must not rely on them. */
+static void reclaim_arrays(const struct transfer *transfer)
+{
+    const struct endpoint *endpoint = transfer->endpoint;
+    const bool will_repost = endpoint->info->ep_attr->type == FI_EP_MSG && !endpoint->joined;
+    if (will_repost || (endpoint->info->mode & FI_ASYNC_IOV))
+        return;
+    spoil(&transfer->local);
+    spoil(&transfer->result);
+    spoil(&transfer->compare);
+    poison(transfer->rma, transfer->rma_count * sizeof(*transfer->rma));
+}
+
+/* Before any progress, so that a provider that reads an injected buffer late is caught. */
+static bool overwrite_local(struct call *call)
+{
+    const struct object *local = record_object(call_args(call), "local");
+    if (!record_has(call_args(call), "overwrite"))
+        return true;
+    if (!local)
+        return call_misuse(call, "overwrite needs local");
+    const size_t length = local->memory->length;
+    void *bytes = call_alloc(call, length + 1, 1);
+    memset(bytes, (int)record_u64(call_args(call), "overwrite"), length);
+    return memory_write(call, local->memory, 0, bytes, length);
+}
+
+bool transfer_post(struct call *call, const struct verb *verb)
+{
+    struct session *session = session_of(call);
+    struct transfer *transfer = arena_alloc(&session->arena, 1, sizeof(*transfer));
+    transfer->verb = verb;
+    if (!transfer_read(call, transfer) || !give_context(call, transfer) ||
+        !issue(call, transfer, clock_now() + record_time(call_args(call), "within")))
+        return false;
+    session->transfer_count++;
+    LL_PREPEND(session->transfers, transfer);
+    reclaim_arrays(transfer);
+    return overwrite_local(call);
+}
+
+bool transfer_completed(struct call *call, const void *context, uint64_t *number)
+{
+    *number = 0;
+    if (!context)
+        return true;
+    struct transfer *transfer = session_of(call)->transfers;
+    while (transfer && transfer->context != context)
+        transfer = transfer->next;
+    if (!transfer)
+        return call_fail(call, "op_context is %p, which no operation was given", context);
+    if (transfer->completed && !transfer->repeats)
+        return call_fail(call, "%s with context %" PRIu64 " completed twice",
+                         transfer->verb->function, transfer->number);
+    transfer->completed = true;
+    *number = transfer->number;
+    return true;
+}
+
+bool transfers_repost(struct call *call, struct endpoint *endpoint)
+{
+    const struct session *session = session_of(call);
+    struct transfer **waiting = call_alloc(call, session->transfer_count + 1, sizeof(*waiting));
+    size_t count = 0;
+    for (struct transfer *transfer = session->transfers; transfer; transfer = transfer->next) {
+        if (transfer->endpoint == endpoint && !transfer->completed &&
+            (transfer->verb->traits & VERB_RECEIVES))
+            waiting[count++] = transfer;
+    }
+    while (count-- > 0) {
+        waiting[count]->ep = endpoint->ep;
+        if (!issue(call, waiting[count], WAIT_FOREVER))
+            return false;
+    }
+    return true;
+}
+
+static bool run_cancel(struct call *call)
+{
+    struct session *session = session_of(call);
+    const struct handle *handle = arg_data(call, "ep");
+    const struct transfer *transfer =
+        record_has(call_args(call), "context")
+            ? numbered(session, record_u64(call_args(call), "context"))
+            : session->transfers;
+    void *context =
+        transfer ? transfer->context : arena_alloc(&session->arena, 1, sizeof(struct fi_context2));
+    return CALLED(call, fi_cancel, handle->fid, context);
+}
+
+static const struct field cancel_args[] = {
+    F_OBJECT("ep", ENDPOINT_TYPES, "The endpoint", .required = true),
+    F_INTEGER("context", "The operation's context; by default the latest operation's"),
+    {0},
+};
+
+static const struct operation operations[] = {
+    {"cancel", "Withdraws a posted operation", cancel_args, NULL, run_cancel},
+    {0},
+};
+
+const struct module transfer_module = {.operations = operations};
