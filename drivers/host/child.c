@@ -43,7 +43,8 @@ static void keep_output(struct stream *stream, const char *bytes, size_t length)
         return;
     buffer_add(&stream->text, bytes, length);
     /* So that the report of a failed case shows it. */
-    write_all(STDERR_FILENO, bytes, length);
+    if (!stream->quiet)
+        write_all(STDERR_FILENO, bytes, length);
 }
 
 static void read_stream(void *context)
@@ -115,7 +116,7 @@ static int start(struct child *child, const struct command *command)
     /* The new program must not take a zombie for a process that still runs. */
     for (struct child *other = children; other; other = other->next)
         child_has_ended(other);
-    *child = (struct child){.out.fd = -1, .err.fd = -1};
+    *child = (struct child){.out.fd = -1, .out.quiet = command->quiet, .err.fd = -1};
     const int error = launch_with_streams(child, command);
 
     if (error) {

@@ -15,6 +15,7 @@ struct stream {
     int fd; /* -1 once it has ended */
     struct buffer text;
     size_t lines_end; /* how much of the text child_next_line has given */
+    bool quiet;       /* not copied to the worker's standard error */
     bool overflowed;  /* `text` is only the first OUTPUT_LIMIT bytes */
 };
 
@@ -33,7 +34,8 @@ struct command {
     int stdin_fd;           /* 0 for none */
     int stdout_fd;          /* 0 to collect it */
     bool terminal;          /* standard output is one, so that the program does not buffer it */
-    bool may_fail;          /* run_helper accepts any exit status */
+    bool quiet;    /* standard output is chatter, to be kept out of a failed case's report */
+    bool may_fail; /* run_helper accepts any exit status */
 };
 
 bool child_start(struct call *call, struct child *child, const struct command *command);

@@ -128,7 +128,8 @@ static bool start_gdb(struct call *call, struct debugger *debugger)
     /* A socket, so that writing to a gdb that has died raises no SIGPIPE. */
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0)
         return call_fail(call, "socketpair: %m");
-    const struct command command = {.argv = argv, .env = debugger_env, .stdin_fd = ends[0]};
+    const struct command command = {
+        .argv = argv, .env = debugger_env, .stdin_fd = ends[0], .quiet = true};
     const bool started = child_start(call, &debugger->gdb, &command);
 
     close(ends[0]);

@@ -11,6 +11,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/select.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -77,6 +78,17 @@ static bool place_descriptors(const int *wanted)
     return true;
 }
 
+/* A provider's socket that lived on in a child would keep its connection open. */
+static void close_the_rest_on_exec(void)
+{
+#ifdef CLOSE_RANGE_CLOEXEC
+    if (close_range(LAUNCH_FDS, ~0U, CLOSE_RANGE_CLOEXEC) == 0)
+        return;
+#endif
+    for (int fd = LAUNCH_FDS; fd < FD_SETSIZE; fd++)
+        fcntl(fd, F_SETFD, FD_CLOEXEC);
+}
+
 static void reset_process_state(pid_t parent)
 {
     sigset_t none;
@@ -101,6 +113,7 @@ __attribute__((noreturn)) static void become(const struct plan *plan, int report
     const int report = fcntl(report_fd, F_DUPFD_CLOEXEC, LAUNCH_FDS);
 
     reset_process_state(plan->parent);
+    close_the_rest_on_exec();
     if (place_descriptors(plan->options->fds))
         execve(plan->path, (char *const *)plan->options->argv, (char *const *)plan->env);
     const int error = errno;
