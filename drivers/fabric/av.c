@@ -1,6 +1,13 @@
 #include "drivers/fabric/av.h"
 
 #include <string.h>
+#include <utlist.h>
+
+struct av_entry {
+    struct address name;
+    fi_addr_t address;
+    struct av_entry *next;
+};
 
 static bool open_av(struct call *call, struct handle *handle)
 {
@@ -55,8 +62,15 @@ const struct object_type av_type = {
     .destroy = handle_destroy,
 };
 
-bool av_add(struct call *call, const struct av *av, const struct address *name, fi_addr_t *address)
+bool av_add(struct call *call, struct av *av, const struct address *name, fi_addr_t *address)
 {
+    struct av_entry *entry;
+    LL_FOREACH(av->added, entry) {
+        *address = entry->address;
+        if (entry->name.length == name->length &&
+            memcmp(entry->name.bytes, name->bytes, name->length) == 0)
+            return true;
+    }
     poison(address, sizeof(*address));
     const int count = fi_av_insert(av->av, name->bytes, 1, address, 0, NULL);
     TRACE("fi_av_insert(%p, 1) = %d, fi_addr %#llx", (void *)av->av, count,
@@ -65,7 +79,18 @@ bool av_add(struct call *call, const struct av *av, const struct address *name, 
         return call_errno(call, -count, "fi_av_insert");
     if (count != 1 || *address == FI_ADDR_NOTAVAIL || is_poison(address, sizeof(*address)))
         return call_fail(call, "fi_av_insert did not insert the peer's address");
+    entry = arena_alloc(&session_of(call)->arena, 1, sizeof(*entry));
+    *entry = (struct av_entry){.name = *name, .address = *address};
+    LL_PREPEND(av->added, entry);
     return true;
+}
+
+static void forget(struct av *av, fi_addr_t address)
+{
+    struct av_entry *entry;
+    LL_SEARCH_SCALAR(av->added, entry, address, address);
+    if (entry)
+        LL_DELETE(av->added, entry);
 }
 
 static struct fid_av *vector(struct call *call)
@@ -168,8 +193,10 @@ static bool run_remove(struct call *call)
 {
     const size_t count = record_count(call_args(call), "fi_addr");
     fi_addr_t *addresses = new_addresses(call, count);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         addresses[i] = record_u64_at(call_args(call), "fi_addr", i);
+        forget(arg_data(call, "av"), addresses[i]);
+    }
     return CALLED(call, fi_av_remove, vector(call), addresses, count, flags_of(call));
 }
 

@@ -11,11 +11,13 @@ struct av {
     struct domain *domain;
     struct fi_av_attr attr; /* as asked for */
     enum fi_av_type type;
+    struct av_entry *added; /* by av_add */
 };
 
 extern const struct object_type av_type;
 extern const struct module av_module;
 
-bool av_add(struct call *call, const struct av *av, const struct address *name, fi_addr_t *address);
+/* Inserts a name unless an earlier call has, since a duplicate is undefined. */
+bool av_add(struct call *call, struct av *av, const struct address *name, fi_addr_t *address);
 
 #endif

@@ -69,7 +69,11 @@ static bool introduce(struct call *call, const struct endpoint *endpoint,
 static bool add_peer(struct call *call, struct endpoint *endpoint, const struct introduction *other,
                      fi_addr_t address)
 {
-    struct peer *peer = arena_alloc(&session_of(call)->arena, 1, sizeof(*peer));
+    struct peer *peer;
+    LL_SEARCH_SCALAR(endpoint->peers, peer, id, other->id);
+    if (peer)
+        LL_DELETE(endpoint->peers, peer);
+    peer = arena_alloc(&session_of(call)->arena, 1, sizeof(*peer));
     *peer = (struct peer){.id = other->id, .owner = other->owner, .address = address};
     LL_PREPEND(endpoint->peers, peer);
     object_changed(endpoint->handle.object);
@@ -85,8 +89,6 @@ static bool exchange_addresses(struct call *call, struct endpoint *endpoint)
     if ((!endpoint->enabled && !endpoint_enable(call, endpoint)) ||
         !introduce(call, endpoint, &endpoint->name, &other))
         return false;
-    if (endpoint_peer(endpoint, other.id))
-        return true;
     return av_add(call, endpoint->av, &other.name, &address) &&
            add_peer(call, endpoint, &other, address);
 }

@@ -10,6 +10,6 @@ extern const struct module context_module;
 extern const struct module message_module;
 extern const struct module rma_module;
 extern const struct module tagged_module;
-extern const struct module traffic_module __attribute__((weak));
+extern const struct module traffic_module;
 
 #endif

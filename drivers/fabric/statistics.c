@@ -1,6 +1,6 @@
 #include "drivers/fabric/statistics.h"
 
-#include "engine/base/alloc.h"
+#include "drivers/fabric/target.h"
 #include "engine/base/clock.h"
 
 #include <glob.h>
@@ -48,25 +48,14 @@ static void outlast_cache(const char *ports)
         continue;
 }
 
-/* Providers name a domain after its device, with a suffix for the kind of endpoint. */
-static size_t device_length(const char *domain)
-{
-    static const char *const suffixes[] = {"-rdm", "-dgrm", "-dgram", "-xrc"};
-    const char *dash = strrchr(domain, '-');
-    for (size_t i = 0; dash && i < ARRAY_SIZE(suffixes); i++) {
-        if (strcmp(dash, suffixes[i]) == 0)
-            return dash - domain;
-    }
-    return strlen(domain);
-}
-
 static bool read_rdma_device(const char *classes, const char *domain, const char *name,
                              uint64_t *value)
 {
     char *ports =
-        xasprintf("%s/infiniband/%.*s/ports", classes, (int)device_length(domain), domain);
+        xasprintf("%s/infiniband/%.*s/ports", classes, (int)device_name_length(domain), domain);
     outlast_cache(ports);
     const bool found = sum_files(value, "%s/*/hw_counters/%s", ports, name) ||
+                       sum_files(value, "%s/../hw_counters/%s", ports, name) ||
                        sum_files(value, "%s/*/counters/%s", ports, name);
     free(ports);
     return found;

@@ -4,7 +4,7 @@
 #include "engine/base/buffer.h"
 
 #include <arpa/inet.h>
-#include <stdio.h>
+#include <net/if.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,21 +35,39 @@ static bool name_matches(const char *wanted, const char *name)
     return !wanted || (name && strcmp(wanted, name) == 0);
 }
 
+size_t device_name_length(const char *domain)
+{
+    static const char *const suffixes[] = {"-rdm", "-dgrm", "-dgram", "-xrc"};
+    const char *dash = strrchr(domain, '-');
+    for (size_t i = 0; dash && i < ARRAY_SIZE(suffixes); i++) {
+        if (strcmp(dash, suffixes[i]) == 0)
+            return dash - domain;
+    }
+    return strlen(domain);
+}
+
+static bool same_device(const char *domain, const char *other)
+{
+    const size_t length = device_name_length(domain);
+    return other && device_name_length(other) == length && strncmp(domain, other, length) == 0;
+}
+
 static bool place_matches(const struct target *target, const struct fi_info *info)
 {
     return name_matches(target->fabric, info->fabric_attr->name) &&
            name_matches(target->domain, info->domain_attr->name);
 }
 
-bool target_matches(const struct target *target, const struct fi_info *info)
+/* A device's domain for datagrams serves a target that names its reliable one, and the reverse. */
+static bool target_matches(const struct target *target, const struct fi_info *info)
 {
     return name_matches(target->provider, info->fabric_attr->prov_name) &&
-           place_matches(target, info);
+           name_matches(target->fabric, info->fabric_attr->name) &&
+           (!target->domain || same_device(target->domain, info->domain_attr->name));
 }
 
 /* In order of preference between hosts. */
 enum reach {
-    REACH_PROVEN, /* ssh came in on it */
     REACH_NATIVE, /* not an IP address */
     REACH_IPV4,
     REACH_IPV6,
@@ -58,15 +76,6 @@ enum reach {
     REACH_LOOPBACK_IPV6,
     REACH_COUNT
 };
-
-static bool ssh_came_in_on(int family, const void *address)
-{
-    const char *connection = getenv("SSH_CONNECTION");
-    char server[64];
-    char text[INET6_ADDRSTRLEN];
-    return connection && sscanf(connection, "%*s %*s %63s", server) == 1 &&
-           inet_ntop(family, address, text, sizeof(text)) && strcmp(server, text) == 0;
-}
 
 static enum reach reach_of(const struct fi_info *info)
 {
@@ -77,9 +86,8 @@ static enum reach reach_of(const struct fi_info *info)
         return REACH_NATIVE;
     if (address->sa_family == AF_INET) {
         const struct in_addr *ip = &((const struct sockaddr_in *)info->src_addr)->sin_addr;
-        if (ntohl(ip->s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET)
-            return REACH_LOOPBACK_IPV4;
-        return ssh_came_in_on(AF_INET, ip) ? REACH_PROVEN : REACH_IPV4;
+        const bool loopback = ntohl(ip->s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
+        return loopback ? REACH_LOOPBACK_IPV4 : REACH_IPV4;
     }
     if (address->sa_family != AF_INET6)
         return REACH_NATIVE;
@@ -94,13 +102,42 @@ static bool is_loopback(const struct fi_info *info)
     return reach_of(info) >= REACH_LOOPBACK_IPV4;
 }
 
-/* Lower is better. */
-static int rank(const struct fi_info *info, bool remote)
+enum {
+    UNLISTED = 1000
+};
+
+/*
+ * Across hosts, the engine lists the interfaces that the others can reach, best first. Gives the
+ * place of the entry's interface in that list, or 0 if the list has no bearing on it.
+ */
+static int interface_place(const struct fi_info *info)
+{
+    const char *list = getenv("RDMASPEC_INTERFACES");
+    const char *name = info->domain_attr->name;
+    if (!list || !*list || !name || reach_of(info) == REACH_NATIVE || !if_nametoindex(name))
+        return 0;
+    for (int place = 0; *list && place < UNLISTED; place++) {
+        const size_t length = strcspn(list, ",");
+        if (length == strlen(name) && strncmp(list, name, length) == 0)
+            return place;
+        list += length + (list[length] == ',');
+    }
+    return UNLISTED;
+}
+
+static int type_rank(const struct fi_info *info)
 {
     const enum fi_ep_type type = info->ep_attr->type;
-    const int type_rank = type == FI_EP_RDM ? 0 : type == FI_EP_MSG ? 1 : 2;
-    const int reach_rank = (int)reach_of(info) + (!remote && is_loopback(info) ? 0 : REACH_COUNT);
-    return type_rank * 2 * REACH_COUNT + reach_rank;
+    return type == FI_EP_RDM ? 0 : type == FI_EP_MSG ? 1 : 2;
+}
+
+/* Lower is better. Each criterion only breaks the ties of those before it. */
+static int rank(const struct target *target, const struct fi_info *info, bool remote)
+{
+    int score = !name_matches(target->domain, info->domain_attr->name);
+    score = score * 3 + type_rank(info);
+    score = score * (UNLISTED + 1) + (remote ? interface_place(info) : !is_loopback(info));
+    return score * REACH_COUNT + (int)reach_of(info);
 }
 
 const struct fi_info *target_choose(const struct target *target, const struct fi_info *list,
@@ -108,7 +145,8 @@ const struct fi_info *target_choose(const struct target *target, const struct fi
 {
     const struct fi_info *best = NULL;
     for (const struct fi_info *info = list; info; info = info->next) {
-        if (target_matches(target, info) && (!best || rank(info, remote) < rank(best, remote)))
+        if (target_matches(target, info) &&
+            (!best || rank(target, info, remote) < rank(target, best, remote)))
             best = info;
     }
     return best;
@@ -148,13 +186,19 @@ static bool picked(const struct target *selector, const struct fi_info *info)
     return provider_picked(selector->provider, provider) && place_matches(selector, info);
 }
 
-static bool provider_leaves_host(const struct fi_info *list, const char *provider)
+/* Whether the entry stands for a device that can be paired with others. */
+static bool is_device(const struct fi_info *list, const struct fi_info *info)
 {
-    for (const struct fi_info *info = list; info; info = info->next) {
-        if (name_matches(provider, info->fabric_attr->prov_name) && !is_loopback(info))
-            return true;
-    }
-    return false;
+    struct target target = {.provider = info->fabric_attr->prov_name};
+    if (!info->domain_attr->name || interface_place(info) == UNLISTED ||
+        (is_loopback(info) && !is_loopback(target_choose(&target, list, true))))
+        return false;
+    /* Of a device's domains, the one with the most reliable endpoints stands for it. */
+    char *device = strndup(info->domain_attr->name, device_name_length(info->domain_attr->name));
+    target.domain = device;
+    const struct fi_info *best = target_choose(&target, list, true);
+    free(device);
+    return best && strcmp(best->domain_attr->name, info->domain_attr->name) == 0;
 }
 
 static void add_target(struct target_list *list, const struct fi_info *info, const char *fabric,
@@ -201,9 +245,7 @@ void list_targets(struct target_list *list, const char *selector, bool each_devi
             continue;
         if (!each_device || wanted.domain)
             add_target(list, *info, wanted.fabric, wanted.domain);
-        /* Loopback cannot be paired with any other device. */
-        else if (!is_loopback(*info) ||
-                 !provider_leaves_host(offers, (*info)->fabric_attr->prov_name))
+        else if (is_device(offers, *info))
             add_target(list, *info, wanted.fabric, (*info)->domain_attr->name);
     }
     free(sorted);

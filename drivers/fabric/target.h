@@ -14,7 +14,6 @@ struct target {
 
 struct target target_parse(const char *name);
 void target_free(struct target *target);
-bool target_matches(const struct target *target, const struct fi_info *info);
 
 /*
  * The target's entry that serves best, or NULL: a reliable endpoint type, then an address on
@@ -22,6 +21,9 @@ bool target_matches(const struct target *target, const struct fi_info *info);
  */
 const struct fi_info *target_choose(const struct target *target, const struct fi_info *list,
                                     bool remote);
+
+/* A domain is named after its device, perhaps with a suffix for the type of endpoint. */
+size_t device_name_length(const char *domain);
 
 void list_targets(struct target_list *list, const char *selector, bool each_device);
 void report_providers(void);

@@ -131,7 +131,7 @@ bool transfers_repost(struct call *call, struct endpoint *endpoint)
     struct transfer **waiting = call_alloc(call, session->transfer_count + 1, sizeof(*waiting));
     size_t count = 0;
     for (struct transfer *transfer = session->transfers; transfer; transfer = transfer->next) {
-        if (transfer->endpoint == endpoint && !transfer->completed &&
+        if (transfer->endpoint_id == endpoint->id && !transfer->completed &&
             (transfer->verb->traits & VERB_RECEIVES))
             waiting[count++] = transfer;
     }

@@ -19,7 +19,8 @@ struct transfer {
     struct fi_triggered_context2 *context; /* the provider's until the operation completes */
     uint64_t number;                       /* what specs call the context */
     const struct verb *verb;
-    struct endpoint *endpoint;
+    struct endpoint *endpoint; /* good only while that endpoint lives */
+    uint64_t endpoint_id;
     struct fid_ep *ep;
     struct segments local;
     struct segments result;

@@ -266,6 +266,7 @@ bool transfer_read(struct call *call, struct transfer *transfer)
 {
     const struct record *args = call_args(call);
     transfer->endpoint = arg_data(call, "ep");
+    transfer->endpoint_id = transfer->endpoint->id;
     transfer->ep = transfer->endpoint->ep;
     transfer->tag = record_u64(args, "tag");
     transfer->ignore = record_u64(args, "ignore");
