@@ -1,0 +1,147 @@
+# The forms that a traffic step can take, and its results, on libfabric's software providers.
+
+use v5.36;
+
+use FindBin;
+use lib "$FindBin::Bin/../lib";
+use RdmaSpec qw(:all);
+use Test::More;
+
+sub on_shm ($yaml) { return run_spec("driver: fabric\n$yaml", '--provider', 'shm') }
+
+my $pair = <<'YAML';
+peers: [a, b]
+resources:
+  ep: {type: endpoint, ep_type: rdm, caps: [msg, rma]}
+steps:
+  - connect: [a.ep, b.ep]
+YAML
+
+passes(on_shm($pair . <<'YAML'), 'results count what was asked for, without the warm-up');
+tests:
+  - name: counts
+    matrix:
+      op: [send, write, writedata, read]
+      mode: [stream, pingpong]
+      checked: [true, false]
+    steps:
+      - traffic: {from: a.ep, to: b.ep, op: $op, mode: $mode, verify: $checked,
+                  size: [1, 100, 70000], iterations: 300, warmup: 7}
+        expect:
+          messages: 900
+          bytes: $(70101 * 300)
+          lost: 0
+          assert: result.seconds > 0 and result.mb_per_s > 0 and result.p99_us > 0 and result.latency_us > 0
+  - name: window
+    matrix:
+      window: [1, 5]
+    steps:
+      - traffic: {from: a.ep, to: b.ep, size: 64KiB, window: $window}
+        expect: {max_outstanding: $window}
+  - name: empty messages
+    matrix:
+      op: [send, write, writedata, read]
+      checked: [true, false]
+    steps:
+      - traffic: {from: a.ep, to: b.ep, op: $op, size: 0, verify: $checked}
+        expect: {messages: 100, bytes: 0}
+  - name: more messages than there are slots
+    matrix:
+      op: [send, write, writedata, read]
+    steps:
+      - traffic: {from: a.ep, to: b.ep, op: $op, size: 1, iterations: 20000}
+YAML
+
+my $sweeps = on_shm($pair . <<'YAML');
+tests:
+  - name: short
+    steps:
+      - traffic: {from: a.ep, to: b.ep, size: [8, 16], iterations: 3}
+  - name: long
+    steps:
+      - traffic: {from: a.ep, to: b.ep, size: {range: [1, 128]}, iterations: 1}
+YAML
+my ($short, $long) = map { $_->{yaml}{measurements} } @{ $sweeps->{cases} };
+is_deeply([ map { [ @$_{qw(size messages bytes)} ] } @$short ], [ [ 8, 3, 24 ], [ 16, 3, 48 ] ],
+    'each size has its measurement');
+is_deeply([ scalar @$long, @{ $long->[1] }{qw(first_size size bytes)} ], [ 64, 3, 4, 7 ],
+    'a long sweep is measured in runs of sizes');
+
+passes(on_shm(<<'YAML'), 'ends may share an agent, an endpoint or a queue');
+matrix:
+  op: [send, write, writedata, read]
+  mode: [stream, pingpong]
+tests:
+  - name: one agent
+    resources:
+      one: &endpoint {type: endpoint, ep_type: rdm, caps: [msg, rma]}
+      two: *endpoint
+    steps:
+      - connect: [one, two]
+      - traffic: {from: one, to: two, op: $op, mode: $mode, size: &sizes [1, 64, 9000], iterations: 50}
+        expect: {messages: 150}
+  - name: incast and all-to-all
+    peers: [a, b, c]
+    resources:
+      ep: *endpoint
+    steps:
+      - connect: [a.ep, b.ep]
+      - connect: [a.ep, c.ep]
+      - connect: [b.ep, c.ep]
+      - traffic: {from: [a.ep, b.ep], to: c.ep, op: $op, mode: $mode, size: *sizes, iterations: 50}
+        expect: {messages: 300}
+      - traffic:
+          from: [a.ep, a.ep, b.ep, b.ep, c.ep, c.ep]
+          to: [b.ep, c.ep, a.ep, c.ep, a.ep, b.ep]
+          op: $op
+          mode: $mode
+          size: *sizes
+          iterations: 50
+        expect: {messages: 900}
+YAML
+
+passes(on_shm(<<'YAML'), 'mode and mr_mode bits are honoured');
+peers: [a, b]
+tests:
+  - name: forced
+    matrix:
+      op: [send, write, writedata, read]
+    resources:
+      ep: {type: endpoint, ep_type: rdm, caps: [msg, rma], force_mode: [context2],
+           force_mr_mode: [local, allocated, endpoint]}
+    steps:
+      - connect: [a.ep, b.ep]
+      - traffic: {from: a.ep, to: b.ep, op: $op, size: [8, 9000]}
+YAML
+
+my %misuses = (
+    'iterations: 0'                      => qr/iterations must be at least 1/,
+    'iterations: -1'                     => qr/from 1 to 2\^36 messages/,
+    'window: 0'                          => qr/window must be at least 1/,
+    'size: -1'                           => qr/size must be from 0/,
+    'memory: [host, host, host]'         => qr/one kind, or \[FROM, TO\]/,
+    'op: write, mode: pingpong, size: 0' => qr/has no ping-pong/,
+);
+for my $arguments (sort keys %misuses) {
+    my $run = on_shm("${pair}tests: [{name: t, steps: [traffic: {from: a.ep, to: b.ep, $arguments}]}]");
+    like($run->{cases}[0]{message}, $misuses{$arguments}, "$arguments is refused");
+}
+
+fails_with(on_shm(<<'YAML'), qr/is not connected/, 'ends must be connected');
+peers: [a, b]
+resources:
+  ep: {type: endpoint, ep_type: rdm}
+tests: [{name: t, steps: [traffic: {from: a.ep, to: b.ep}]}]
+YAML
+
+my $oversized = run_spec(<<'YAML', '--provider', 'udp')->{cases}[0];
+driver: fabric
+peers: [a, b]
+resources:
+  ep: {type: endpoint, ep_type: dgram}
+tests: [{name: t, steps: [connect: [a.ep, b.ep], traffic: {from: a.ep, to: b.ep, size: 1MiB}]}]
+YAML
+ok($oversized->{skip}, 'a size that the transport cannot carry is a skip');
+like($oversized->{reason}, qr/carries at most \d+ bytes, not 1048576/, 'which says so');
+
+done_testing;
