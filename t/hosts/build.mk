@@ -1,0 +1,13 @@
+# None of these starts a network service: Slurm's daemons wait for a configuration in /etc.
+TEST_PACKAGES += iproute2 util-linux openssh-client libwrap0 munge slurmctld slurmd slurm-client
+
+# Installing openssh-server would open port 22, so it is only unpacked. If that fails, as it does
+# away from Debian, the tests that need it skip.
+ifeq ($(wildcard /usr/sbin/sshd),)
+TEST_PROGRAMS += $(BUILD)/t/openssh/usr/sbin/sshd
+endif
+$(BUILD)/t/openssh/usr/sbin/sshd:
+	@echo "UNPACK openssh-server"
+	@mkdir -p $(BUILD)/t/openssh
+	@cd $(BUILD)/t/openssh && { apt-get -qq download openssh-server && dpkg-deb -x ./*.deb . && \
+		rm ./*.deb; } >log 2>&1 || cat log
