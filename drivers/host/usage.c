@@ -13,10 +13,31 @@
 /* A sanitizer's allocator takes the place of libc's. */
 extern size_t __sanitizer_get_current_allocated_bytes(void) __attribute__((weak));
 
+/*
+ * glibc counts the freed blocks in a thread's cache as in use, which would drown a small leak in
+ * noise. A cache that is full always holds the same.
+ */
+static void fill_malloc_cache(void)
+{
+    enum {
+        LARGEST_CACHED = 1032,
+        MORE_THAN_IT_HOLDS = 32
+    };
+    void *volatile blocks[MORE_THAN_IT_HOLDS];
+
+    for (size_t size = LARGEST_CACHED; size > sizeof(size_t); size -= 2 * sizeof(size_t)) {
+        for (size_t i = 0; i < ARRAY_SIZE(blocks); i++)
+            blocks[i] = malloc(size);
+        for (size_t i = 0; i < ARRAY_SIZE(blocks); i++)
+            free(blocks[i]);
+    }
+}
+
 static uint64_t heap_in_use(void)
 {
     if (__sanitizer_get_current_allocated_bytes)
         return __sanitizer_get_current_allocated_bytes();
+    fill_malloc_cache();
 #if __GLIBC_PREREQ(2, 33)
     const struct mallinfo2 heap = mallinfo2();
 
@@ -93,7 +114,7 @@ static bool measure_usage(struct call *call)
 }
 
 static const struct field usage_results[] = {
-    F_INTEGER("heap_bytes", "Heap in use, with what malloc keeps at hand for each thread."),
+    F_INTEGER("heap_bytes", "Heap in use, plus a constant for malloc's cache."),
     F_INTEGER("descriptors", "Open file descriptors."),
     F_INTEGER("threads", "Threads."),
     F_INTEGER("mappings", "Memory mappings. The kernel joins neighbours that are alike."),
