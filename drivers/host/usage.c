@@ -1,5 +1,6 @@
 /* What a peer's worker holds, for leak checks. A figure that cannot be read is left out. */
 #include "drivers/agent/call.h"
+#include "drivers/agent/object.h"
 #include "drivers/host/host.h"
 #include "drivers/host/proc.h"
 #include "drivers/host/rdma_objects.h"
@@ -9,6 +10,42 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+enum figure {
+    HEAP,
+    DESCRIPTORS,
+    THREADS,
+    MAPPINGS,
+    MAPPED,
+    RESIDENT,
+    PINNED,
+    LOCKED,
+    RDMA_OBJECTS,
+    FIGURE_COUNT
+};
+
+enum {
+    UNKNOWN = -1
+};
+
+struct usage {
+    int64_t figures[FIGURE_COUNT];
+};
+
+#define FIGURE(name, help) F_INTEGER(name, help, .is_signed = true)
+
+static const struct field figure_fields[FIGURE_COUNT + 1] = {
+    [HEAP] = FIGURE("heap_bytes", "Heap in use, plus a constant for malloc's cache."),
+    [DESCRIPTORS] = FIGURE("descriptors", "Open file descriptors."),
+    [THREADS] = FIGURE("threads", "Threads."),
+    [MAPPINGS] = FIGURE("mappings", "Memory mappings. The kernel joins neighbours that are alike."),
+    [MAPPED] = FIGURE("mapped_bytes", "The size of all mappings."),
+    [RESIDENT] = FIGURE("resident_bytes", "Memory that is in RAM."),
+    [PINNED] = FIGURE("pinned_bytes", "Memory that the kernel has pinned, as for regions."),
+    [LOCKED] = FIGURE("locked_bytes", "Memory that is locked with mlock."),
+    [RDMA_OBJECTS] = FIGURE("rdma_objects", "Its contexts, PDs, regions, CQs, QPs, SRQs and "
+                                            "connection ids, as the kernel counts them."),
+};
 
 /* A sanitizer's allocator takes the place of libc's. */
 extern size_t __sanitizer_get_current_allocated_bytes(void) __attribute__((weak));
@@ -49,42 +86,41 @@ static uint64_t heap_in_use(void)
 #endif
 }
 
-static void put_descriptors(struct record *result)
+static int64_t count_descriptors(void)
 {
     DIR *folder = opendir("/proc/self/fd");
-    uint64_t count = 0;
+    int64_t count = 0;
 
     if (!folder)
-        return;
+        return UNKNOWN;
     for (const struct dirent *entry; (entry = readdir(folder));)
         count += entry->d_name[0] != '.';
     closedir(folder);
     /* One is the folder's own. */
-    record_put_u64(result, "descriptors", count - 1);
+    return count - 1;
 }
 
-static void put_mappings(struct record *result)
+static int64_t count_mappings(void)
 {
     struct buffer maps = {0};
-    uint64_t count = 0;
+    const bool known = proc_read(getpid(), "maps", &maps);
+    int64_t count = 0;
 
-    if (proc_read(getpid(), "maps", &maps)) {
-        for (size_t i = 0; i < maps.length; i++)
-            count += maps.bytes[i] == '\n';
-        record_put_u64(result, "mappings", count);
-    }
+    for (size_t i = 0; i < maps.length; i++)
+        count += maps.bytes[i] == '\n';
     buffer_free(&maps);
+    return known ? count : UNKNOWN;
 }
 
-static void put_status(struct record *result)
+static void read_status(struct usage *usage)
 {
     static const struct {
-        const char *name, *label;
-        uint64_t unit;
+        enum figure figure;
+        const char *label;
+        int64_t unit;
     } rows[] = {
-        {"threads", "\nThreads:", 1},         {"mapped_bytes", "\nVmSize:", 1024},
-        {"resident_bytes", "\nVmRSS:", 1024}, {"pinned_bytes", "\nVmPin:", 1024},
-        {"locked_bytes", "\nVmLck:", 1024},
+        {THREADS, "\nThreads:", 1}, {MAPPED, "\nVmSize:", 1024}, {RESIDENT, "\nVmRSS:", 1024},
+        {PINNED, "\nVmPin:", 1024}, {LOCKED, "\nVmLck:", 1024},
     };
     struct buffer status = {0};
 
@@ -92,44 +128,70 @@ static void put_status(struct record *result)
     for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
         const char *row = strstr(buffer_text(&status), rows[i].label);
 
-        if (row)
-            record_put_u64(result, rows[i].name,
-                           rows[i].unit * strtoull(row + strlen(rows[i].label), NULL, 10));
+        usage->figures[rows[i].figure] =
+            row ? rows[i].unit * strtoll(row + strlen(rows[i].label), NULL, 10) : UNKNOWN;
     }
     buffer_free(&status);
 }
 
-static bool measure_usage(struct call *call)
+static struct usage measure(void)
 {
-    struct record *result = call_result(call);
-    uint64_t rdma_objects;
+    struct usage usage = {.figures[HEAP] = (int64_t)heap_in_use()};
+    uint64_t objects;
 
-    record_put_u64(result, "heap_bytes", heap_in_use());
-    put_status(result);
-    put_descriptors(result);
-    put_mappings(result);
-    if (count_rdma_objects(getpid(), &rdma_objects))
-        record_put_u64(result, "rdma_objects", rdma_objects);
+    read_status(&usage);
+    usage.figures[DESCRIPTORS] = count_descriptors();
+    usage.figures[MAPPINGS] = count_mappings();
+    usage.figures[RDMA_OBJECTS] =
+        count_rdma_objects(getpid(), &objects) ? (int64_t)objects : UNKNOWN;
+    return usage;
+}
+
+static bool report_since(struct call *call, const struct usage *before)
+{
+    const struct usage now = measure();
+
+    for (size_t i = 0; i < FIGURE_COUNT; i++) {
+        if (now.figures[i] != UNKNOWN && before->figures[i] != UNKNOWN)
+            record_put_u64(call_result(call), figure_fields[i].name,
+                           (uint64_t)(now.figures[i] - before->figures[i]));
+    }
     return true;
 }
 
-static const struct field usage_results[] = {
-    F_INTEGER("heap_bytes", "Heap in use, plus a constant for malloc's cache."),
-    F_INTEGER("descriptors", "Open file descriptors."),
-    F_INTEGER("threads", "Threads."),
-    F_INTEGER("mappings", "Memory mappings. The kernel joins neighbours that are alike."),
-    F_INTEGER("mapped_bytes", "The size of all mappings."),
-    F_INTEGER("resident_bytes", "Memory that is in RAM."),
-    F_INTEGER("pinned_bytes", "Memory that the kernel has pinned, as for regions."),
-    F_INTEGER("locked_bytes", "Memory that is locked with mlock."),
-    F_INTEGER("rdma_objects", "Its contexts, PDs, regions, CQs, QPs, SRQs and connection ids, "
-                              "as the kernel counts them."),
-    {0},
-};
+static bool report_usage(struct call *call)
+{
+    return report_since(call, &(struct usage){0});
+}
+
+/* An object, so that it ends with its case. */
+static const struct object_type mark_type = {.name = "usage mark", .size = sizeof(struct usage)};
+
+static bool mark_usage(struct call *call)
+{
+    struct object *mark = object_next(&mark_type, NULL);
+
+    (void)call;
+    if (!mark)
+        mark = object_add_unnamed(&mark_type, mark_type.name);
+    *(struct usage *)mark->data = measure();
+    return true;
+}
+
+static bool report_growth(struct call *call)
+{
+    const struct object *mark = object_next(&mark_type, NULL);
+
+    return mark ? report_since(call, mark->data)
+                : call_misuse(call, "no usage_mark has run on this peer");
+}
 
 static const struct operation operations[] = {
-    {"usage", "Measures what the peer's process holds, for leak checks.", NULL, usage_results,
-     measure_usage},
+    {"usage", "Measures what the peer's process holds.", NULL, figure_fields, report_usage},
+    {"usage_mark", "Remembers what the peer's process holds, as after a warm-up.", NULL, NULL,
+     mark_usage},
+    {"usage_growth", "Gives how much more the peer's process holds than at its usage_mark.", NULL,
+     figure_fields, report_growth},
     {0},
 };
 
