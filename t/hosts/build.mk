@@ -4,10 +4,11 @@ TEST_PACKAGES += iproute2 util-linux openssh-client libwrap0 munge slurmctld slu
 # Installing openssh-server would open port 22, so it is only unpacked. If that fails, as it does
 # away from Debian, the tests that need it skip.
 ifeq ($(wildcard /usr/sbin/sshd),)
-TEST_PROGRAMS += $(BUILD)/t/openssh/usr/sbin/sshd
+TEST_PROGRAMS += $(BUILD)/t/sshd
 endif
-$(BUILD)/t/openssh/usr/sbin/sshd:
-	@echo "UNPACK openssh-server"
-	@mkdir -p $(BUILD)/t/openssh
-	@cd $(BUILD)/t/openssh && { apt-get -qq download openssh-server && dpkg-deb -x ./*.deb . && \
-		rm ./*.deb; } >log 2>&1 || cat log
+$(BUILD)/t/sshd:
+	@echo "UNPACK $@"
+	@mkdir -p $@.package
+	@cd $@.package && { apt-get -qq download openssh-server && dpkg-deb -x ./*.deb . && \
+		mv usr/sbin/sshd ..; } >log 2>&1 || cat log
+	@rm -rf $@.package

@@ -15,7 +15,7 @@ my $sshd;
 
 # The package is only unpacked, because installing it would open this machine's port 22.
 sub _find_sshd () {
-    my $unpacked = built('t/openssh/usr/sbin/sshd');
+    my $unpacked = built('t/sshd');
     return (grep { -x } '/usr/sbin/sshd', $unpacked)[0]
       // plan skip_all => "there is no sshd; on Debian, `make $unpacked` unpacks one";
 }
