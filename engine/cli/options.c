@@ -1,0 +1,337 @@
+#include "engine/cli/options.h"
+
+#include "engine/cli/subcommand.h"
+#include "engine/package/shipped.h"
+#include "engine/plan/names.h"
+#include "engine/spec/expr.h"
+
+#include <ctype.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    USUAL_SEED = 1,
+    MOST_JOBS = 256,
+    FIRST_LONG_OPTION = 256,
+};
+
+/* Each gives NULL, or what its argument should have been. */
+typedef const char *option_reader(struct options *options, const char *name, const char *argument);
+
+static void add_word(struct options *options, struct words *words, const char *word)
+{
+    ARENA_APPEND(&options->arena, words->items, words->count, word);
+}
+
+/* Gives what follows "NAME=", or all of the text with a NULL name. */
+static const char *split_name(struct options *options, const char *text, const char **name)
+{
+    const size_t length = dotted_name_length(text);
+    const bool named = length && text[length] == '=';
+
+    *name = named ? arena_copy(&options->arena, text, length) : NULL;
+    return named ? text + length + 1 : text;
+}
+
+static bool read_between(const char *text, wide_int least, wide_int most, wide_int *number)
+{
+    return parse_integer(text, number) && *number >= least && *number <= most;
+}
+
+static const char *read_choice(struct options *options, const char *name, const char *argument)
+{
+    struct choice choice = {.option = name};
+    wide_int number;
+
+    choice.value = split_name(options, argument, &choice.peer);
+    if (strcmp(name, "peer") == 0 && (!choice.peer || !*choice.value))
+        return "NAME=LAUNCHER, as in server='ssh node2'";
+    if (strcmp(name, "gid-index") == 0 && !read_between(choice.value, 0, INT32_MAX, &number))
+        return "a number from 0";
+    ARENA_APPEND(&options->arena, options->lab.choices, options->lab.choice_count, choice);
+    return *choice.value ? NULL : "a name";
+}
+
+static const char *read_word(struct options *options, const char *name, const char *argument)
+{
+    add_word(options,
+             strcmp(name, "case") == 0    ? &options->selection.cases
+             : strcmp(name, "known") == 0 ? &options->known_files
+                                          : &options->suite,
+             argument);
+    return NULL;
+}
+
+static const char *read_match(struct options *options, const char *name, const char *argument)
+{
+    struct selection *selection = &options->selection;
+    struct problems problems = {0};
+    struct regex *pattern = regex_compile(argument, (struct place){0}, &problems);
+    const char *wanted =
+        pattern ? NULL : arena_printf(&options->arena, "a regex (%s)", problems.items->text);
+
+    (void)name;
+    if (pattern)
+        ARENA_APPEND(&options->arena, selection->patterns, selection->pattern_count, pattern);
+    problems_free(&problems);
+    return wanted;
+}
+
+static const char *read_tags(struct options *options, const char *name, const char *argument)
+{
+    struct selection *selection = &options->selection;
+
+    for (char *rest = arena_strdup(&options->arena, argument), *tag; (tag = strsep(&rest, ","));) {
+        tag += strspn(tag, " ");
+        if (!*tag)
+            return "tags between commas";
+        add_word(options, strcmp(name, "tags") == 0 ? &selection->tags : &selection->excluded_tags,
+                 tag);
+    }
+    return NULL;
+}
+
+static const char *read_set(struct options *options, const char *name, const char *argument)
+{
+    const char *value = split_name(options, argument, &name);
+
+    if (!name || !*value)
+        return "AXIS=VALUE";
+    add_word(options, &options->pinned_axes, name);
+    add_word(options, &options->pinned_values, label_from_name(value, &options->arena));
+    return NULL;
+}
+
+static const char *read_seed(struct options *options, const char *name, const char *argument)
+{
+    wide_int seed;
+
+    (void)name;
+    if (!read_between(argument, 0, UINT64_MAX, &seed))
+        return "a number from 0";
+    options->seed = (uint64_t)seed;
+    return NULL;
+}
+
+static const char *read_jobs(struct options *options, const char *name, const char *argument)
+{
+    wide_int jobs;
+
+    (void)name;
+    if (!read_between(argument, 1, MOST_JOBS, &jobs))
+        return "a number from 1 to 256";
+    options->lab.jobs = (unsigned int)jobs;
+    return NULL;
+}
+
+static const char *read_shard(struct options *options, const char *name, const char *argument)
+{
+    const char *slash = strchr(argument, '/');
+    wide_int shard, count;
+
+    (void)name;
+    if (!slash || !read_between(slash + 1, 1, UINT32_MAX, &count) ||
+        !read_between(arena_copy(&options->arena, argument, (size_t)(slash - argument)), 1, count,
+                      &shard))
+        return "I/N, with I from 1 to N";
+    options->selection.shard = (uint64_t)shard - 1;
+    options->selection.shard_count = (uint64_t)count;
+    return NULL;
+}
+
+static const char *read_scale(struct options *options, const char *name, const char *argument)
+{
+    char *end;
+
+    (void)name;
+    options->lab.time_scale = strtod(argument, &end);
+    return !*end && options->lab.time_scale >= 1e-3 && options->lab.time_scale <= 1e6
+               ? NULL
+               : "a number from 0.001 to 1000000";
+}
+
+static const char *read_vm(struct options *options, const char *name, const char *argument)
+{
+    (void)name;
+    options->lab.kernel = argument ? argument : "";
+    return NULL;
+}
+
+static const char *read_artifacts(struct options *options, const char *name, const char *argument)
+{
+    (void)name;
+    options->lab.artifacts = argument;
+    return *argument ? NULL : "a folder";
+}
+
+static const char *read_switch(struct options *options, const char *name, const char *argument)
+{
+    (void)argument;
+    options->lab.strict |= strcmp(name, "strict") == 0;
+    options->lab.trace |= strcmp(name, "trace") == 0;
+    options->timing |= strcmp(name, "timing") == 0;
+    options->summary |= strcmp(name, "summary") == 0;
+    return NULL;
+}
+
+static const struct option_row {
+    const char *name;
+    const char *argument; /* as the help shows it: "=N", "[=N]" or "" */
+    option_reader *read;
+    bool in_rerun;
+    const char *help;
+} rows[] = {
+    {"device", "=[PEER=]NAME", read_choice, true, "Use this verbs device, such as rxe0 or mlx5_0:2"},
+    {"provider", "=[PEER=]NAME", read_choice, true, "Use this libfabric provider[/fabric][@domain]"},
+    {"gid-index", "=[PEER=]N", read_choice, true, "Use this GID"},
+    {"case", "=NAME", read_word, false, "Only this case, or all of this test's"},
+    {"match", "=REGEX", read_match, false, "Only cases whose names match"},
+    {"tags", "=A,B", read_tags, false, "Only tests with any of these tags"},
+    {"exclude-tags", "=A,B", read_tags, false, "No tests with any of these tags"},
+    {"set", "=AXIS=VALUE", read_set, true, "Give an axis this one value"},
+    {"seed", "=N", read_seed, true, "Draw random values from this seed; 1 by default"},
+    {"jobs", "=N", read_jobs, false, "Run this many cases at once; 1 by default"},
+    {"shard", "=I/N", read_shard, false, "Only part I of N equal parts, from 1"},
+    {"strict", "", read_switch, true, "Fail where a missing feature or target would skip"},
+    {"known", "=FILE", read_word, true, "Read more known issues from this file"},
+    {"timeout-scale", "=X", read_scale, true, "Multiply every deadline and wait by X"},
+    {"timing", "", read_switch, false, "Give every case its duration"},
+    {"trace", "", read_switch, false, "Show each library call on standard error"},
+    {"summary", "", read_switch, false, "End with a summary, even with no terminal"},
+    {"artifacts", "=DIR", read_artifacts, false, "Keep failed cases' output, and profiles, here"},
+    {"peer", "=NAME=LAUNCHER", read_choice, true, "Start a peer through ssh, srun or the like"},
+    {"remote-program", "=[PEER=]PATH", read_choice, true, "Where rdmaspec is at the far end"},
+    {"vm", "[=KERNEL]", read_vm, true, "Run in a Soft-RoCE guest: 6.12, 6.1 or a build"},
+    {"suite", "=PATH", read_word, true, "Options may name what only these specs have"},
+};
+
+static int print_help(const char *command, const char *purpose)
+{
+    printf("Usage: rdmaspec %s [OPTION]... PATH...\n%s\n"
+           "A PATH is a spec file or a folder of them.\n\nOptions:\n",
+           command, purpose);
+    for (const struct option_row *row = rows; row < rows + ARRAY_SIZE(rows); row++)
+        printf("  %s--%s%-*s  %s\n", row->read == read_jobs ? "-j, " : "", row->name,
+               (int)(26 - strlen(row->name) - (row->read == read_jobs ? 4 : 0)), row->argument,
+               row->help);
+    puts("  -h, --help                    Show this help\n\n"
+         "Options are also read from RDMASPEC_OPTS, before the command line's.");
+    return subcommand_finish(0);
+}
+
+/* Splits at spaces as a shell would, with quotes and backslashes but no expansions. */
+static bool split_words(struct options *options, const char *text, struct words *words)
+{
+    char quote = '\0';
+
+    while (*(text += strspn(text, " \t\r\n"))) {
+        struct buffer word = {0};
+
+        for (; *text && (quote || !isspace((unsigned char)*text)); text++) {
+            if (*text == quote || (!quote && (*text == '\'' || *text == '"')))
+                quote = quote ? '\0' : *text;
+            else if (*text == '\\' && text[1] && (!quote || (quote == '"' && strchr("\"\\", text[1]))))
+                buffer_putc(&word, *++text);
+            else
+                buffer_putc(&word, *text);
+        }
+        add_word(options, words, buffer_move(&word, &options->arena));
+    }
+    return !quote;
+}
+
+static bool take_option(struct options *options, const struct option_row *row, const char *argument)
+{
+    const char *wanted = row->read(options, row->name, argument);
+
+    if (wanted) {
+        subcommand_misused(options->command, "--%s takes %s, not '%s'", row->name, wanted, argument);
+        return false;
+    }
+    if (row->in_rerun) {
+        buffer_printf(&options->rerun, " --%s%s", row->name,
+                      !argument                ? ""
+                      : *row->argument == '[' ? "="
+                                               : " ");
+        if (argument)
+            buffer_shell_word(&options->rerun, argument);
+    }
+    return true;
+}
+
+/* Leaves optind at the first word that is no option. */
+static bool read_options(struct options *options, int argc, char **argv, const char *purpose,
+                         int *status)
+{
+    struct option table[ARRAY_SIZE(rows) + 2] = {{"help", no_argument, NULL, 'h'}};
+
+    for (size_t i = 0; i < ARRAY_SIZE(rows); i++)
+        table[i + 1] = (struct option){rows[i].name,
+                                       !*rows[i].argument         ? no_argument
+                                       : *rows[i].argument == '[' ? optional_argument
+                                                                  : required_argument,
+                                       NULL, FIRST_LONG_OPTION + (int)i};
+    optind = 0;
+    for (int option; (option = getopt_long(argc, argv, ":hj:", table, NULL)) != -1;) {
+        for (size_t i = 0; option == 'j'; i++)
+            if (rows[i].read == read_jobs)
+                option = FIRST_LONG_OPTION + (int)i;
+        if (option < FIRST_LONG_OPTION) {
+            *status = option == 'h' ? print_help(options->command, purpose)
+                                    : subcommand_other_option(option, argv, "");
+            return false;
+        }
+        if (!take_option(options, &rows[option - FIRST_LONG_OPTION], optarg))
+            return false;
+    }
+    return true;
+}
+
+static bool read_environment(struct options *options, const char *purpose, int *status)
+{
+    const char *text = getenv("RDMASPEC_OPTS");
+    struct words words = {0};
+
+    add_word(options, &words, options->command);
+    if (text && !split_words(options, text, &words)) {
+        subcommand_misused(options->command, "RDMASPEC_OPTS has a quote that is never closed");
+        return false;
+    }
+    add_word(options, &words, NULL);
+    if (!read_options(options, (int)words.count - 1, (char **)words.items, purpose, status))
+        return false;
+    if (words.items[optind])
+        subcommand_misused(options->command, "RDMASPEC_OPTS takes only options, not '%s'",
+                           words.items[optind]);
+    return !words.items[optind];
+}
+
+bool options_read(struct options *options, int argc, char **argv, const char *purpose, int *status)
+{
+    *options = (struct options){
+        .command = argv[0], .seed = USUAL_SEED, .lab = {.jobs = 1, .time_scale = 1}};
+    *status = SUBCOMMAND_TROUBLE;
+    if (!read_environment(options, purpose, status) ||
+        !read_options(options, argc, argv, purpose, status))
+        return false;
+    for (int i = optind; i < argc; i++)
+        add_word(options, &options->paths, argv[i]);
+    if (options->paths.count)
+        return true;
+    char *shipped = shipped_specs_path();
+
+    subcommand_misused(options->command, "name a spec file or a folder of them%s%s",
+                       shipped ? ", such as " : "", shipped ? shipped : "");
+    free(shipped);
+    return false;
+}
+
+void options_free(struct options *options)
+{
+    for (size_t i = 0; i < options->selection.pattern_count; i++)
+        regex_free(options->selection.patterns[i]);
+    buffer_free(&options->rerun);
+    arena_free(&options->arena);
+}

@@ -1,0 +1,27 @@
+/* The command line of `run`, `list` and `check`, after the words of RDMASPEC_OPTS. */
+#ifndef RDMASPEC_CLI_OPTIONS_H
+#define RDMASPEC_CLI_OPTIONS_H
+
+#include "engine/run/lab.h"
+
+struct options {
+    struct arena arena;
+    const char *command;
+    struct words paths;
+    struct selection selection;
+    struct lab_options lab;
+    struct words pinned_axes; /* --set */
+    struct words pinned_values;
+    struct words known_files;
+    struct words suite;
+    struct buffer rerun; /* the options that a rerun needs, each after a space */
+    uint64_t seed;
+    bool timing;
+    bool summary;
+};
+
+/* False if the command should end now, with `*status`. Free the options either way. */
+bool options_read(struct options *options, int argc, char **argv, const char *purpose, int *status);
+void options_free(struct options *options);
+
+#endif

@@ -1,0 +1,105 @@
+#include "engine/cli/spec_files.h"
+
+#include "engine/spec/load.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <uthash.h>
+
+struct seen_file {
+    uint64_t identity[2];
+    UT_hash_handle hh;
+};
+
+/* Also keeps a link from leading round in a circle. */
+static bool is_new(struct spec_files *files, const struct stat *status)
+{
+    struct seen_file *file = arena_alloc(&files->arena, 1, sizeof(*file)), *earlier;
+
+    file->identity[0] = status->st_dev;
+    file->identity[1] = status->st_ino;
+    HASH_FIND(hh, files->seen, file->identity, sizeof(file->identity), earlier);
+    if (!earlier)
+        HASH_ADD(hh, files->seen, identity, sizeof(file->identity), file);
+    return !earlier;
+}
+
+static bool is_spec_name(const char *name)
+{
+    const char *extension = strrchr(name, '.');
+
+    return extension && (strcasecmp(extension, ".yaml") == 0 || strcasecmp(extension, ".yml") == 0);
+}
+
+static int by_bytes(const struct dirent **a, const struct dirent **b)
+{
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+static const char *load_path(struct spec_files *files, const char *path, bool named, uint64_t seed,
+                             size_t *found);
+
+static const char *load_folder(struct spec_files *files, const char *path, uint64_t seed,
+                               size_t *found)
+{
+    struct dirent **entries = NULL;
+    const int count = scandir(path, &entries, NULL, by_bytes);
+    const char *separator = path[strlen(path) - 1] == '/' ? "" : "/";
+    const char *complaint =
+        count < 0 ? arena_printf(&files->arena, "%s: %s", path, strerror(errno)) : NULL;
+
+    for (int i = 0; i < count; i++) {
+        if (!complaint && entries[i]->d_name[0] != '.')
+            complaint = load_path(
+                files, arena_printf(&files->arena, "%s%s%s", path, separator, entries[i]->d_name),
+                false, seed, found);
+        free(entries[i]);
+    }
+    free(entries);
+    return complaint;
+}
+
+static const char *load_path(struct spec_files *files, const char *path, bool named, uint64_t seed,
+                             size_t *found)
+{
+    const bool is_spec = named || is_spec_name(path);
+    struct stat status;
+
+    if (stat(path, &status) != 0)
+        return is_spec ? arena_printf(&files->arena, "%s: %s", path, strerror(errno)) : NULL;
+    if (!S_ISDIR(status.st_mode) && !is_spec)
+        return NULL;
+    if (!is_new(files, &status)) {
+        ++*found;
+        return NULL;
+    }
+    if (S_ISDIR(status.st_mode))
+        return load_folder(files, path, seed, found);
+    ARENA_APPEND(&files->arena, files->specs, files->count, spec_load(path, seed));
+    ++*found;
+    return NULL;
+}
+
+const char *spec_files_load(struct spec_files *files, struct words paths, uint64_t seed)
+{
+    for (size_t i = 0; i < paths.count; i++) {
+        size_t found = 0;
+        const char *complaint = load_path(files, paths.items[i], true, seed, &found);
+
+        if (complaint)
+            return complaint;
+        if (!found)
+            return arena_printf(&files->arena, "%s: no .yaml or .yml file is there", paths.items[i]);
+    }
+    return NULL;
+}
+
+void spec_files_free(struct spec_files *files)
+{
+    for (size_t i = 0; i < files->count; i++)
+        spec_free(files->specs[i]);
+    HASH_CLEAR(hh, files->seen);
+    arena_free(&files->arena);
+}

@@ -1,0 +1,22 @@
+/* The specs under some paths. */
+#ifndef RDMASPEC_CLI_SPEC_FILES_H
+#define RDMASPEC_CLI_SPEC_FILES_H
+
+#include "engine/plan/selection.h"
+
+/* Zeroed, it is empty. */
+struct spec_files {
+    struct arena arena;
+    struct spec **specs;
+    size_t count;
+    struct seen_file *seen;
+};
+
+/*
+ * Loads each file once, folders' in the order of their names. The tests are yet to be checked.
+ * Gives NULL, or a complaint about a path.
+ */
+const char *spec_files_load(struct spec_files *files, struct words paths, uint64_t seed);
+void spec_files_free(struct spec_files *files);
+
+#endif

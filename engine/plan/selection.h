@@ -1,0 +1,34 @@
+/* Which tests and cases the command line asks for. */
+#ifndef RDMASPEC_PLAN_SELECTION_H
+#define RDMASPEC_PLAN_SELECTION_H
+
+#include "engine/spec/regex.h"
+#include "engine/spec/test.h"
+
+struct words {
+    const char **items;
+    size_t count;
+};
+
+/* Zeroed, it picks everything that is not slow. */
+struct selection {
+    struct words cases; /* each a case's name, or a test's title */
+    struct words tags;
+    struct words excluded_tags;
+    struct regex **patterns; /* a name must match one of them */
+    size_t pattern_count;
+    uint64_t shard;       /* from 0 */
+    uint64_t shard_count; /* or 0 */
+};
+
+/* Whether `name` is the title, or could be the name of one of that test's cases. */
+bool name_belongs_to(const char *name, const char *title);
+
+bool selection_has_test(const struct selection *selection, const struct test *test,
+                        const char *title);
+
+/* Sets `used[i]` for each of `cases` that names this one. Shards are the caller's affair. */
+bool selection_has_case(const struct selection *selection, const char *title, const char *name,
+                        bool *used);
+
+#endif

@@ -1,0 +1,32 @@
+/* What the agents say of their hosts: which targets there are, and their facts. Asked once each. */
+#ifndef RDMASPEC_RUN_INVENTORY_H
+#define RDMASPEC_RUN_INVENTORY_H
+
+#include "engine/run/lab.h"
+
+/* An answer lives in the lab's arena. If it has a `failure` or a `skip`, it has nothing else. */
+struct answer {
+    struct answer *next;
+    const char *question;
+    const char *failure;
+    const char *skip;
+    struct words names;  /* of targets */
+    struct words groups; /* beside `names` */
+    struct words absent; /* selectors that picked nothing */
+    const struct value *facts;
+};
+
+/* Start with one that is zeroed but for `lab`. */
+struct inventory {
+    struct lab *lab;
+    struct answer *answers;
+};
+
+const struct answer *inventory_targets(struct inventory *inventory, const struct catalog *catalog,
+                                       const char *peer, bool each_device);
+
+/* `target` is NULL if the driver has none. Also adds the target's banner to the lab's. */
+const struct answer *inventory_facts(struct inventory *inventory, const struct catalog *catalog,
+                                     const char *peer, const char *target, unsigned int hosts);
+
+#endif

@@ -1,0 +1,249 @@
+#include "engine/run/link.h"
+
+#include "engine/base/clock.h"
+#include "engine/run/interrupt.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define CLEANUP_PATIENCE (60 * NS_PER_S)
+#define SIGNAL_PATIENCE (2 * NS_PER_S)
+
+enum {
+    NOISE_BYTES = 4096,
+    FDS_PER_LINK = 3,
+};
+
+static void start_using(struct link *link, int to_fd, int from_fd, int error_fd)
+{
+    *link = (struct link){.open = true, .to_fd = to_fd, .from_fd = from_fd, .error_fd = error_fd};
+    fcntl(to_fd, F_SETFL, O_NONBLOCK);
+    fcntl(from_fd, F_SETFL, O_NONBLOCK);
+}
+
+/* In a session of its own, it misses the terminal's Ctrl-C and cannot ask for a password there. */
+static int spawn_apart(pid_t *pid, const char *const *argv, const int child_fds[3])
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    sigset_t defaults;
+
+    sigemptyset(&defaults);
+    sigaddset(&defaults, SIGPIPE);
+    posix_spawn_file_actions_init(&actions);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
+    posix_spawnattr_setsigdefault(&attributes, &defaults);
+    for (int fd = 0; fd < 3; fd++)
+        posix_spawn_file_actions_adddup2(&actions, child_fds[fd], fd);
+    const int error = posix_spawn(pid, argv[0], &actions, &attributes, (char **)argv, environ);
+
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+    return error;
+}
+
+char *link_spawn(struct link *link, const char *const *argv)
+{
+    int in[2] = {-1, -1}, out[2] = {-1, -1}, err[2] = {-1, -1};
+    pid_t pid = 0;
+    const int error = pipe2(in, O_CLOEXEC) || pipe2(out, O_CLOEXEC) || pipe2(err, O_CLOEXEC)
+                          ? errno
+                          : spawn_apart(&pid, argv, (const int[]){in[0], out[1], err[1]});
+
+    close(in[0]);
+    close(out[1]);
+    close(err[1]);
+    start_using(link, in[1], out[0], err[0]);
+    link->pid = error ? 0 : pid;
+    link->ended = error != 0;
+    return error ? xasprintf("cannot start %s: %s", argv[0], strerror(error)) : NULL;
+}
+
+void link_adopt(struct link *link, int socket)
+{
+    start_using(link, fcntl(socket, F_DUPFD_CLOEXEC, 0), socket, -1);
+}
+
+static void flush(struct link *link)
+{
+    const ssize_t written = write(link->to_fd, link->outbox.bytes, link->outbox.length);
+
+    if (written >= 0)
+        buffer_drop_front(&link->outbox, (size_t)written);
+    else if (errno != EAGAIN && errno != EINTR)
+        buffer_truncate(&link->outbox, 0);
+}
+
+void link_send(struct link *link, json_object *message)
+{
+    if (link->open) {
+        buffer_json_line(&link->outbox, message);
+        flush(link);
+    }
+    json_object_put(message);
+}
+
+static void add_noise(struct link *link, const char *bytes, size_t length)
+{
+    buffer_add(&link->noise, bytes, length);
+    if (link->noise.length > NOISE_BYTES)
+        buffer_drop_front(&link->noise, link->noise.length - NOISE_BYTES);
+}
+
+json_object *link_take(struct link *link)
+{
+    for (const char *line; (line = lines_next(&link->reader));) {
+        json_object *message = parse_json_line(line);
+
+        if (message)
+            return message;
+        if (*line) {
+            add_noise(link, line, strlen(line));
+            add_noise(link, "\n", 1);
+        }
+    }
+    return NULL;
+}
+
+static void watch(const struct link *link, struct pollfd fds[FDS_PER_LINK])
+{
+    fds[0] = (struct pollfd){.fd = link->ended ? -1 : link->from_fd, .events = POLLIN};
+    fds[1] = (struct pollfd){.fd = link->outbox.length ? link->to_fd : -1, .events = POLLOUT};
+    fds[2] = (struct pollfd){.fd = link->error_fd, .events = POLLIN};
+}
+
+static void serve(struct link *link, const struct pollfd fds[FDS_PER_LINK])
+{
+    char chunk[NOISE_BYTES];
+
+    if (fds[0].revents && !lines_fill(&link->reader, link->from_fd))
+        link->ended = true;
+    if (fds[1].revents)
+        flush(link);
+    if (!fds[2].revents)
+        return;
+    const ssize_t length = read(link->error_fd, chunk, sizeof(chunk));
+
+    if (length > 0) {
+        add_noise(link, chunk, (size_t)length);
+    } else {
+        close(link->error_fd);
+        link->error_fd = -1;
+    }
+}
+
+void links_wait(struct link *const *links, size_t count, int64_t deadline)
+{
+    struct pollfd *fds = xcalloc(count * FDS_PER_LINK + INTERRUPT_POLL_FDS, sizeof(*fds));
+
+    for (size_t i = 0; i < count; i++)
+        watch(links[i], &fds[i * FDS_PER_LINK]);
+    interrupt_poll(fds, count * FDS_PER_LINK, deadline);
+    for (size_t i = 0; i < count; i++)
+        serve(links[i], &fds[i * FDS_PER_LINK]);
+    free(fds);
+}
+
+json_object *link_receive(struct link *link, int64_t deadline)
+{
+    json_object *message;
+
+    while (!(message = link_take(link)) && link->open && !link->ended && !interrupt_signal() &&
+           clock_now() < deadline)
+        links_wait(&link, 1, deadline);
+    return message;
+}
+
+void link_hang_up(struct link *link)
+{
+    if (!link->open || link->to_fd < 0)
+        return;
+    shutdown(link->to_fd, SHUT_WR);
+    close(link->to_fd);
+    link->to_fd = -1;
+    buffer_truncate(&link->outbox, 0);
+}
+
+/* Reads on meanwhile, so that it never waits for the engine. */
+static bool await_exit(struct link *link, int64_t patience, int *status)
+{
+    const int64_t deadline = clock_now() + patience;
+    struct pollfd fds[FDS_PER_LINK];
+    bool exited = false, has_more = true;
+
+    while ((!exited || has_more) && clock_now() < deadline) {
+        exited = exited || (link->pid ? waitpid(link->pid, status, WNOHANG) != 0 : link->ended);
+        watch(link, fds);
+        has_more = poll(fds, FDS_PER_LINK, exited ? 0 : link->ended ? 1 : 50) > 0;
+        serve(link, fds);
+        for (json_object *message; (message = link_take(link));)
+            json_object_put(message);
+    }
+    return exited;
+}
+
+static int end_process(struct link *link, int64_t patience)
+{
+    int status = 0;
+
+    link_hang_up(link);
+    if (await_exit(link, patience, &status) || !link->pid)
+        return status;
+    kill(-link->pid, SIGTERM);
+    if (!await_exit(link, SIGNAL_PATIENCE, &status)) {
+        kill(-link->pid, SIGKILL);
+        await_exit(link, SIGNAL_PATIENCE, &status);
+    }
+    return status;
+}
+
+static void release(struct link *link)
+{
+    if (link->open) {
+        close(link->from_fd);
+        close(link->error_fd);
+    }
+    lines_free(&link->reader);
+    buffer_free(&link->outbox);
+    buffer_free(&link->noise);
+    *link = (struct link){0};
+}
+
+void link_close(struct link *link)
+{
+    if (link->open)
+        end_process(link, CLEANUP_PATIENCE);
+    release(link);
+}
+
+char *link_abandon(struct link *link)
+{
+    const bool had_ended = link->ended;
+    const int status = link->open ? end_process(link, had_ended ? SIGNAL_PATIENCE : 0) : 0;
+    const char *unfinished = lines_unfinished(&link->reader);
+    struct buffer account = {0};
+
+    if (!had_ended)
+        buffer_puts(&account, "does not answer");
+    else if (WIFSIGNALED(status))
+        buffer_printf(&account, "was ended by signal %d (%s)", WTERMSIG(status),
+                      strsignal(WTERMSIG(status)));
+    else
+        buffer_printf(&account, "exited with status %d", WEXITSTATUS(status));
+    add_noise(link, unfinished, strlen(unfinished));
+    while (link->noise.length && isspace((unsigned char)link->noise.bytes[link->noise.length - 1]))
+        buffer_truncate(&link->noise, link->noise.length - 1);
+    if (link->noise.length)
+        buffer_printf(&account, ": %s", link->noise.bytes);
+    release(link);
+    return buffer_take(&account);
+}

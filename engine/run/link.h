@@ -1,0 +1,46 @@
+/* The connection to one supervisor. Sending never blocks, so every deadline holds. */
+#ifndef RDMASPEC_RUN_LINK_H
+#define RDMASPEC_RUN_LINK_H
+
+#include "engine/base/lines.h"
+
+#include <sys/types.h>
+
+/* Zeroed, it is closed. */
+struct link {
+    bool open;
+    bool ended; /* nothing more will come */
+    int to_fd;
+    int from_fd;
+    int error_fd;
+    pid_t pid; /* of the supervisor or launcher, which leads its own session; or 0 */
+    struct line_reader reader;
+    struct buffer outbox;
+    struct buffer noise; /* the end of what it wrote that is not the protocol */
+};
+
+/* NULL, or the reason for failure, which the caller frees. */
+char *link_spawn(struct link *link, const char *const *argv);
+/* Takes ownership of the socket. */
+void link_adopt(struct link *link, int socket);
+
+/* Takes ownership of the message. */
+void link_send(struct link *link, json_object *message);
+
+/* The next message that has already come, or NULL. The caller owns it. */
+json_object *link_take(struct link *link);
+
+/* Moves bytes both ways, until some have come, the deadline passes or the run is interrupted. */
+void links_wait(struct link *const *links, size_t count, int64_t deadline);
+
+/* Waits for a message. NULL if the link ends first, and as links_wait returns. */
+json_object *link_receive(struct link *link, int64_t deadline);
+
+/* Ends its input, so that it starts to clean up. */
+void link_hang_up(struct link *link);
+/* Waits until it has. */
+void link_close(struct link *link);
+/* Closes it without patience. Gives how it ended and its last words, which the caller frees. */
+char *link_abandon(struct link *link);
+
+#endif
