@@ -92,7 +92,8 @@ int main(int argc, char **argv)
     fill_closed_streams();
     if (argc < 2)
         return refuse(NULL);
-    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 || strcmp(argv[1], "help") == 0)
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 ||
+        strcmp(argv[1], "help") == 0)
         return print_help();
     if (strcmp(argv[1], "--version") == 0) {
         puts("rdmaspec " RDMASPEC_VERSION);

@@ -173,6 +173,7 @@ static const char *read_switch(struct options *options, const char *name, const 
     options->lab.trace |= strcmp(name, "trace") == 0;
     options->timing |= strcmp(name, "timing") == 0;
     options->summary |= strcmp(name, "summary") == 0;
+    options->quiet |= strcmp(name, "quiet") == 0;
     return NULL;
 }
 
@@ -183,8 +184,10 @@ static const struct option_row {
     bool in_rerun;
     const char *help;
 } rows[] = {
-    {"device", "=[PEER=]NAME", read_choice, true, "Use this verbs device, such as rxe0 or mlx5_0:2"},
-    {"provider", "=[PEER=]NAME", read_choice, true, "Use this libfabric provider[/fabric][@domain]"},
+    {"device", "=[PEER=]NAME", read_choice, true,
+     "Use this verbs device, such as rxe0 or mlx5_0:2"},
+    {"provider", "=[PEER=]NAME", read_choice, true,
+     "Use this libfabric provider[/fabric][@domain]"},
     {"gid-index", "=[PEER=]N", read_choice, true, "Use this GID"},
     {"case", "=NAME", read_word, false, "Only this case, or all of this test's"},
     {"match", "=REGEX", read_match, false, "Only cases whose names match"},
@@ -200,6 +203,7 @@ static const struct option_row {
     {"timing", "", read_switch, false, "Give every case its duration"},
     {"trace", "", read_switch, false, "Show each library call on standard error"},
     {"summary", "", read_switch, false, "End with a summary, even with no terminal"},
+    {"quiet", "", read_switch, false, "Show no progress or summary on a terminal"},
     {"artifacts", "=DIR", read_artifacts, false, "Keep failed cases' output, and profiles, here"},
     {"peer", "=NAME=LAUNCHER", read_choice, true, "Start a peer through ssh, srun or the like"},
     {"remote-program", "=[PEER=]PATH", read_choice, true, "Where rdmaspec is at the far end"},
@@ -232,7 +236,8 @@ static bool split_words(struct options *options, const char *text, struct words 
         for (; *text && (quote || !isspace((unsigned char)*text)); text++) {
             if (*text == quote || (!quote && (*text == '\'' || *text == '"')))
                 quote = quote ? '\0' : *text;
-            else if (*text == '\\' && text[1] && (!quote || (quote == '"' && strchr("\"\\", text[1]))))
+            else if (*text == '\\' && text[1] &&
+                     (!quote || (quote == '"' && strchr("\"\\", text[1]))))
                 buffer_putc(&word, *++text);
             else
                 buffer_putc(&word, *text);
@@ -247,14 +252,15 @@ static bool take_option(struct options *options, const struct option_row *row, c
     const char *wanted = row->read(options, row->name, argument);
 
     if (wanted) {
-        subcommand_misused(options->command, "--%s takes %s, not '%s'", row->name, wanted, argument);
+        subcommand_misused(options->command, "--%s takes %s, not '%s'", row->name, wanted,
+                           argument);
         return false;
     }
     if (row->in_rerun) {
         buffer_printf(&options->rerun, " --%s%s", row->name,
-                      !argument                ? ""
+                      !argument               ? ""
                       : *row->argument == '[' ? "="
-                                               : " ");
+                                              : " ");
         if (argument)
             buffer_shell_word(&options->rerun, argument);
     }

@@ -18,6 +18,7 @@ struct options {
     uint64_t seed;
     bool timing;
     bool summary;
+    bool quiet;
 };
 
 /* False if the command should end now, with `*status`. Free the options either way. */

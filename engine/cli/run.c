@@ -71,6 +71,11 @@ static const char *why_no_cases(const struct job *job)
     return "there are only fixtures";
 }
 
+static bool wants_summary(const struct options *options)
+{
+    return options->summary || (!options->quiet && isatty(STDERR_FILENO));
+}
+
 static int run_cases(struct job *job)
 {
     struct output output = {.tap = {program_invocation_name, buffer_text(&job->options.rerun),
@@ -78,7 +83,7 @@ static int run_cases(struct job *job)
                             .shares_terminal = isatty(STDOUT_FILENO)};
 
     summary_begin(&output.summary, job->case_count, job->started);
-    output.summary.on_terminal &= !job->options.lab.trace;
+    output.summary.on_terminal &= !job->options.lab.trace && !job->options.quiet;
     tap_begin(&output.tap, job->case_count, why_no_cases(job), job->lab.banners);
     if (flush_tap(&output))
         run_plan(&job->lab, &job->plan, report_case, &output);
@@ -88,7 +93,7 @@ static int run_cases(struct job *job)
     if (output.error && output.error != EPIPE) {
         fprintf(stderr, "rdmaspec: cannot write the TAP: %s\n", strerror(output.error));
         interrupt_forget();
-    } else if (!output.error && (job->options.summary || isatty(STDERR_FILENO))) {
+    } else if (!output.error && wants_summary(&job->options)) {
         summary_print(&output.summary);
     }
     const bool any_failed = output.summary.failed != 0;

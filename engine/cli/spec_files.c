@@ -91,7 +91,8 @@ const char *spec_files_load(struct spec_files *files, struct words paths, uint64
         if (complaint)
             return complaint;
         if (!found)
-            return arena_printf(&files->arena, "%s: no .yaml or .yml file is there", paths.items[i]);
+            return arena_printf(&files->arena, "%s: no .yaml or .yml file is there",
+                                paths.items[i]);
     }
     return NULL;
 }

@@ -83,7 +83,8 @@ static bool check_names(struct workload *workload)
     for (size_t i = 0; i < options->pinned_axes.count; i++) {
         if (exists(workload, has_axis, options->pinned_axes.items[i]))
             continue;
-        fprintf(stderr, "rdmaspec: --set: no test has an axis '%s'\n", options->pinned_axes.items[i]);
+        fprintf(stderr, "rdmaspec: --set: no test has an axis '%s'\n",
+                options->pinned_axes.items[i]);
         return false;
     }
     for (size_t i = 0; i < options->lab.choice_count; i++) {

@@ -119,8 +119,8 @@ bool plan_next(struct plan_cursor *cursor, struct test_case *next)
     while (next_of_any(cursor, next)) {
         name_case(cursor, next);
         /* A broken spec, or a lab that cannot be reached, might have had any case. */
-        const bool always = !next->entry->test ||
-                            (next->target->stands_for_none && next->target->failure);
+        const bool always =
+            !next->entry->test || (next->target->stands_for_none && next->target->failure);
 
         if (!selection_has_case(selection, next->entry->title, next->name, plan->cases_used) &&
             !always)

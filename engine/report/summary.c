@@ -140,7 +140,9 @@ static void add_tally(struct summary *summary, struct buffer *out, const char *h
 
 static void add_totals(const struct summary *summary, struct buffer *out)
 {
-    const char *colour = summary->failed ? "\033[1;31m" : summary->passed ? "\033[1;32m" : "\033[1;33m";
+    const char *colour = summary->failed   ? "\033[1;31m"
+                         : summary->passed ? "\033[1;32m"
+                                           : "\033[1;33m";
 
     buffer_printf(out, "%s%" PRIu64 " passed, %" PRIu64 " failed, %" PRIu64 " skipped",
                   summary->in_colour ? colour : "", summary->passed, summary->failed,

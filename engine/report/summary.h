@@ -9,7 +9,7 @@ struct tally {
     struct tally_row {
         const char *reason;
         uint64_t count;
-    } *rows;
+    } * rows;
     size_t row_count;
     uint64_t total;
 };

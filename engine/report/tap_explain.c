@@ -53,8 +53,8 @@ void tap_explainer_add(struct tap_explainer *state, const struct outcome *outcom
         begin(state, test, has_target);
     values[0] = (struct explain_value){EXPLAIN_TEXT, has_target ? target->of_peer[0] : "", 0};
     for (size_t i = 0; i < test->axis_count; i++)
-        values[i + 1] =
-            classify(axis_value(&test->axes[i], test_case->indices[i], &state->arena), &state->arena);
+        values[i + 1] = classify(axis_value(&test->axes[i], test_case->indices[i], &state->arena),
+                                 &state->arena);
     outcome_message(&message, outcome);
     explain_add(state->explainer, values + !has_target, failed ? buffer_text(&message) : NULL);
     buffer_free(&message);

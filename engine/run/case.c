@@ -179,9 +179,9 @@ static void run_on_target(struct lane *lane, struct outcome *outcome)
     const struct test_case *test_case = &outcome->test_case;
     const struct test *test = test_case->entry->test;
     const char *artifacts_root = lane->lab->options->artifacts;
-    struct attempt attempt = {lane, outcome, test, test_case->target,
-                              .artifacts = artifacts_root ? artifacts_folder(artifacts_root, outcome)
-                                                          : NULL};
+    struct attempt attempt = {
+        lane, outcome, test, test_case->target,
+        .artifacts = artifacts_root ? artifacts_folder(artifacts_root, outcome) : NULL};
     const char *names[MOST_PEERS];
 
     for (size_t peer = 0; peer < test_peer_count(test); peer++)

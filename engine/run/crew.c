@@ -220,7 +220,8 @@ static json_object *begin_request(struct crew *crew, size_t peer, unsigned int h
         parse_integer(gids.items[gids.count - 1], &gid_index);
     json_object_object_add(settings, "gid_index", json_new_wide_int(gid_index));
     json_object_object_add(settings, "hosts", json_new_wide_int(hosts));
-    json_object_object_add(settings, "time_scale", json_object_new_double(lab->options->time_scale));
+    json_object_object_add(settings, "time_scale",
+                           json_object_new_double(lab->options->time_scale));
     json_object_object_add(settings, "trace", json_object_new_boolean(lab->options->trace));
     if (artifacts)
         json_set_text(settings, "artifacts", artifacts);

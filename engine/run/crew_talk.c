@@ -65,7 +65,8 @@ bool crew_in_time(struct crew *crew)
     const struct value allowed = {.kind = VALUE_TIME,
                                   .integer = crew->allowed / NS_PER_US * NS_PER_US};
 
-    crew_fail(crew, BLAME_TARGET, "timed out after %s", value_text(&crew->outcome->arena, &allowed));
+    crew_fail(crew, BLAME_TARGET, "timed out after %s",
+              value_text(&crew->outcome->arena, &allowed));
     crew->troubled = true;
     return false;
 }

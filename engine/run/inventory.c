@@ -5,14 +5,15 @@
 #include <string.h>
 
 /* Peers that share a site and their options get the same answers. */
-static struct buffer describe_asker(struct lab *lab, const struct catalog *catalog, const char *peer,
-                                    const char *option)
+static struct buffer describe_asker(struct lab *lab, const struct catalog *catalog,
+                                    const char *peer, const char *option)
 {
     struct arena arena = {0};
     const struct words values = lab_choices(lab, option, peer, &arena);
     struct buffer question = {0};
 
-    buffer_printf(&question, "%s %td %s", catalog->driver, lab_site(lab, peer) - lab->sites, option);
+    buffer_printf(&question, "%s %td %s", catalog->driver, lab_site(lab, peer) - lab->sites,
+                  option);
     for (size_t i = 0; i < values.count; i++)
         buffer_printf(&question, "\n%s", values.items[i]);
     arena_free(&arena);
@@ -20,7 +21,8 @@ static struct buffer describe_asker(struct lab *lab, const struct catalog *catal
 }
 
 /* Frees the question. `*is_new` tells whether the answer is yet to be filled in. */
-static struct answer *find_answer(struct inventory *inventory, struct buffer *question, bool *is_new)
+static struct answer *find_answer(struct inventory *inventory, struct buffer *question,
+                                  bool *is_new)
 {
     struct answer *answer = inventory->answers;
 
@@ -86,7 +88,8 @@ static void ask_for_targets(struct crew *crew, struct words selectors, bool each
 
     crew_accept(crew, 0, reply);
     for (size_t i = 0; i < wire_length(targets); i++) {
-        add_word(arena, &answer->names, json_text_at(json_object_array_get_idx(targets, i), "name"));
+        add_word(arena, &answer->names,
+                 json_text_at(json_object_array_get_idx(targets, i), "name"));
         add_word(arena, &answer->groups,
                  json_text_at(json_object_array_get_idx(targets, i), "group"));
     }
@@ -116,7 +119,8 @@ const struct answer *inventory_targets(struct inventory *inventory, const struct
     return answer;
 }
 
-static void add_banner(struct lab *lab, const struct site *site, const char *target, const char *text)
+static void add_banner(struct lab *lab, const struct site *site, const char *target,
+                       const char *text)
 {
     const char *banner = arena_printf(&lab->arena, "%s%s%s: %s", target, site->peer ? " on " : "",
                                       site->peer ? site->peer : "", text);
@@ -141,7 +145,8 @@ const struct answer *inventory_facts(struct inventory *inventory, const struct c
 
     if (!is_new)
         return answer;
-    if (start_asking(&crew, lab, catalog, peer) && crew_begin(&crew, target ? &target : NULL, hosts, NULL))
+    if (start_asking(&crew, lab, catalog, peer) &&
+        crew_begin(&crew, target ? &target : NULL, hosts, NULL))
         answer->facts = crew_facts(&crew, 0, target, hosts, &lab->arena, &banner);
     finish_asking(&crew, answer);
     if (target && *banner)

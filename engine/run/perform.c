@@ -28,7 +28,8 @@ static void bind_objects(struct stage *stage, size_t peer, const json_object *me
         return;
     json_object_object_foreach(objects, name, object) {
         const char *type_name = json_text_at(object, "type");
-        const struct type_def *type = catalog_type(scope->test->catalog, type_name ? type_name : "");
+        const struct type_def *type =
+            catalog_type(scope->test->catalog, type_name ? type_name : "");
 
         if (type)
             scope_bind(scope, (int)peer, name, type,
@@ -127,7 +128,8 @@ static void start_ends(struct crew *crew, const struct action *action, size_t pe
     crew_send(crew, peer, request, (unsigned int)wire_length(ends));
 }
 
-static const struct value *combined(struct arena *arena, const struct value *a, const struct value *b)
+static const struct value *combined(struct arena *arena, const struct value *a,
+                                    const struct value *b)
 {
     struct value *both = value_clone(arena, a);
 

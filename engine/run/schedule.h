@@ -1,4 +1,5 @@
-/* Runs a plan's cases on all of a lab's lanes, and hands over their outcomes in the plan's order. */
+/* Runs a plan's cases on all of a lab's lanes, and hands over their outcomes in the plan's order.
+ */
 #ifndef RDMASPEC_RUN_SCHEDULE_H
 #define RDMASPEC_RUN_SCHEDULE_H
 

@@ -14,7 +14,8 @@ struct site {
     _Atomic(char *) failure; /* once it could not be reached, why: it is not tried again */
 };
 
-/* Starts a supervisor and reads its greeting. Otherwise gives the reason, which the caller frees. */
+/* Starts a supervisor and reads its greeting. Otherwise gives the reason, which the caller frees.
+ */
 char *site_connect(struct site *site, struct link *link, double time_scale);
 
 /*

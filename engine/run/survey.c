@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* One test's targets in the making. */
-struct search {
+struct placing {
     struct inventory *inventory;
     struct lab *lab;
     const struct test *test;
@@ -15,40 +15,39 @@ struct search {
     size_t count;
 };
 
-static void add_target(struct search *search, struct target target)
+static void add_target(struct placing *placing, struct target target)
 {
-    ARENA_APPEND(&search->lab->arena, search->targets, search->count, target);
+    ARENA_APPEND(&placing->lab->arena, placing->targets, placing->count, target);
 }
 
-static void add_none(struct search *search, const char *skip, const char *failure)
+static void add_none(struct placing *placing, const char *skip, const char *failure)
 {
-    add_target(search, (struct target){.skip = skip, .failure = failure, .stands_for_none = true});
+    add_target(placing, (struct target){.skip = skip, .failure = failure, .stands_for_none = true});
 }
 
-static const char *joint_name(struct search *search, const char *const *of_peer)
+static const char *joint_name(struct placing *placing, const char *const *of_peer)
 {
     struct buffer name = {0};
-    bool all_alike = search->test->targets != TARGETS_PAIRS;
+    bool all_alike = placing->test->targets != TARGETS_PAIRS;
 
-    for (size_t peer = 1; peer < search->peers; peer++)
+    for (size_t peer = 1; peer < placing->peers; peer++)
         all_alike &= strcmp(of_peer[peer], of_peer[0]) == 0;
-    for (size_t peer = 0; peer < (all_alike ? 1 : search->peers); peer++)
+    for (size_t peer = 0; peer < (all_alike ? 1 : placing->peers); peer++)
         buffer_printf(&name, "%s%s", peer ? "," : "", of_peer[peer]);
-    return buffer_move(&name, &search->lab->arena);
+    return buffer_move(&name, &placing->lab->arena);
 }
 
 /* `of_peer` is NULL if the driver has no targets. */
-static void add_with_facts(struct search *search, const char *const *of_peer)
+static void add_with_facts(struct placing *placing, const char *const *of_peer)
 {
-    const struct value **facts = arena_alloc(&search->lab->arena, search->peers, sizeof(*facts));
-    struct target target = {.name = of_peer ? joint_name(search, of_peer) : NULL,
-                            .of_peer = of_peer,
-                            .facts = facts};
+    const struct value **facts = arena_alloc(&placing->lab->arena, placing->peers, sizeof(*facts));
+    struct target target = {
+        .name = of_peer ? joint_name(placing, of_peer) : NULL, .of_peer = of_peer, .facts = facts};
 
-    for (size_t peer = 0; peer < search->peers && target.facts; peer++) {
+    for (size_t peer = 0; peer < placing->peers && target.facts; peer++) {
         const struct answer *answer = inventory_facts(
-            search->inventory, search->test->catalog, test_peer_name(search->test, peer),
-            of_peer ? of_peer[peer] : NULL, lab_host_count(search->lab, search->test));
+            placing->inventory, placing->test->catalog, test_peer_name(placing->test, peer),
+            of_peer ? of_peer[peer] : NULL, lab_host_count(placing->lab, placing->test));
 
         facts[peer] = answer->facts;
         target.failure = answer->failure;
@@ -56,20 +55,20 @@ static void add_with_facts(struct search *search, const char *const *of_peer)
         if (target.failure || target.skip)
             target.facts = NULL;
     }
-    add_target(search, target);
+    add_target(placing, target);
 }
 
 /* The peer's targets that can talk to one of `group`. What it chose for itself always can. */
-static struct words partners(struct search *search, size_t peer, const char *group)
+static struct words partners(struct placing *placing, size_t peer, const char *group)
 {
-    const struct answer *list = search->lists[peer];
+    const struct answer *list = placing->lists[peer];
     struct words names = {0};
 
     for (size_t i = 0; i < list->names.count; i++)
         if (strcmp(list->groups.items[i], group) == 0)
-            ARENA_APPEND(&search->lab->arena, names.items, names.count, list->names.items[i]);
-    if (!names.count && lab_has_own_choice(search->lab, search->test->catalog->target_option,
-                                           test_peer_name(search->test, peer)))
+            ARENA_APPEND(&placing->lab->arena, names.items, names.count, list->names.items[i]);
+    if (!names.count && lab_has_own_choice(placing->lab, placing->test->catalog->target_option,
+                                           test_peer_name(placing->test, peer)))
         return list->names;
     return names;
 }
@@ -83,57 +82,57 @@ static size_t position_of(struct words names, const char *name)
     return position;
 }
 
-static size_t earlier_peers_on_host(struct search *search, size_t peer)
+static size_t earlier_peers_on_host(struct placing *placing, size_t peer)
 {
-    const struct site *site = lab_site(search->lab, test_peer_name(search->test, peer));
+    const struct site *site = lab_site(placing->lab, test_peer_name(placing->test, peer));
     size_t count = 0;
 
     for (size_t other = 0; other < peer; other++)
-        count += lab_site(search->lab, test_peer_name(search->test, other)) == site;
+        count += lab_site(placing->lab, test_peer_name(placing->test, other)) == site;
     return count;
 }
 
 /* In a pair each peer takes its device `number`; otherwise the first peer's, if it has that too. */
-static void add_numbered(struct search *search, const char *group, size_t number)
+static void add_numbered(struct placing *placing, const char *group, size_t number)
 {
-    const char **of_peer = arena_alloc(&search->lab->arena, search->peers, sizeof(*of_peer));
+    const char **of_peer = arena_alloc(&placing->lab->arena, placing->peers, sizeof(*of_peer));
 
-    for (size_t peer = 0; peer < search->peers; peer++) {
-        const struct words names = partners(search, peer, group);
+    for (size_t peer = 0; peer < placing->peers; peer++) {
+        const struct words names = partners(placing, peer, group);
         size_t position = number;
 
         if (!names.count) {
             const char *first = of_peer[0] ? of_peer[0] : group;
 
-            add_target(search, (struct target){
-                                   .name = first,
-                                   .skip = arena_printf(&search->lab->arena, "%s has nothing like %s",
-                                                        test_peer_name(search->test, peer), first)});
+            add_target(placing, (struct target){.name = first,
+                                                .skip = arena_printf(
+                                                    &placing->lab->arena, "%s has nothing like %s",
+                                                    test_peer_name(placing->test, peer), first)});
             return;
         }
-        if (search->test->targets == TARGETS_PAIRS)
-            position += earlier_peers_on_host(search, peer);
+        if (placing->test->targets == TARGETS_PAIRS)
+            position += earlier_peers_on_host(placing, peer);
         else if (peer && position_of(names, of_peer[0]) < names.count)
             position = position_of(names, of_peer[0]);
         of_peer[peer] = names.items[position % names.count];
     }
-    add_with_facts(search, of_peer);
+    add_with_facts(placing, of_peer);
 }
 
-static void add_all(struct search *search)
+static void add_all(struct placing *placing)
 {
-    const struct answer *first = search->lists[0];
-    const enum targets_mode mode = search->test->targets;
+    const struct answer *first = placing->lists[0];
+    const enum targets_mode mode = placing->test->targets;
 
     for (size_t i = 0; i < (mode == TARGETS_FIRST ? 1 : first->names.count); i++) {
         const char *group = first->groups.items[i];
-        const struct words own = partners(search, 0, group);
+        const struct words own = partners(placing, 0, group);
         const size_t number = position_of(own, first->names.items[i]);
 
-        add_numbered(search, group, number);
+        add_numbered(placing, group, number);
         if (mode == TARGETS_PAIRS && number + 1 == own.count)
-            for (size_t more = own.count; more < partners(search, 1, group).count; more++)
-                add_numbered(search, group, more);
+            for (size_t more = own.count; more < partners(placing, 1, group).count; more++)
+                add_numbered(placing, group, more);
     }
 }
 
@@ -145,41 +144,41 @@ static const char *driver_needs(const char *driver)
     return "";
 }
 
-static const char *find_targets(struct search *search)
+static const char *find_targets(struct placing *placing)
 {
-    const struct test *test = search->test;
-    struct arena *arena = &search->lab->arena;
+    const struct test *test = placing->test;
+    struct arena *arena = &placing->lab->arena;
 
     if (!test->catalog) {
-        add_none(search,
+        add_none(placing,
                  arena_printf(arena, "the %s driver was not built; install %s and run make",
                               test->driver, driver_needs(test->driver)),
                  NULL);
         return NULL;
     }
     if (!test->catalog->target_option) {
-        add_with_facts(search, NULL);
+        add_with_facts(placing, NULL);
         return NULL;
     }
-    for (size_t peer = 0; peer < search->peers; peer++) {
+    for (size_t peer = 0; peer < placing->peers; peer++) {
         const char *name = test_peer_name(test, peer);
-        const bool far = lab_site(search->lab, name)->launcher != NULL;
-        const struct answer *list = search->lists[peer] = inventory_targets(
-            search->inventory, test->catalog, name, test->targets == TARGETS_PAIRS);
+        const bool far = lab_site(placing->lab, name)->launcher != NULL;
+        const struct answer *list = placing->lists[peer] = inventory_targets(
+            placing->inventory, test->catalog, name, test->targets == TARGETS_PAIRS);
 
         if (list->absent.count)
             return arena_printf(arena, "there is no %s '%s'%s%s; 'rdmaspec doctor' lists them",
                                 test->catalog->target_option, list->absent.items[0],
                                 far ? " on " : "", far ? name : "");
         if (list->failure || !list->names.count) {
-            add_none(search,
+            add_none(placing,
                      arena_printf(arena, "%s%s%s", far ? name : "", far ? ": " : "",
                                   test->catalog->no_target),
                      list->failure);
             return NULL;
         }
     }
-    add_all(search);
+    add_all(placing);
     return NULL;
 }
 
@@ -192,13 +191,14 @@ const char *survey(struct lab *lab, struct plan *plan)
 
         if (!entry->test)
             continue;
-        struct search search = {&inventory, lab, entry->test, .peers = test_peer_count(entry->test)};
-        const char *complaint = find_targets(&search);
+        struct placing placing = {&inventory, lab, entry->test,
+                                  .peers = test_peer_count(entry->test)};
+        const char *complaint = find_targets(&placing);
 
         if (complaint)
             return complaint;
-        entry->targets = search.targets;
-        entry->target_count = search.count;
+        entry->targets = placing.targets;
+        entry->target_count = placing.count;
     }
     return NULL;
 }

@@ -29,7 +29,9 @@ static const struct value *evaluate_name(struct scope *scope, const struct expr 
 {
     const struct value *value = lookup_word(scope, expr->name, expr->place);
 
+    /* The case's name shows the axes already. */
     if (!value || !scope->witnesses || value->kind == VALUE_WORD ||
+        test_find_axis(scope->test, expr->name) >= 0 ||
         strcmp(expr->name, value_text(scope->arena, value)) == 0)
         return value;
     const char *witness =

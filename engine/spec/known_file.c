@@ -7,7 +7,8 @@
 
 #include <string.h>
 
-const struct value *known_file_load(const char *path, struct arena *arena, struct problems *problems)
+const struct value *known_file_load(const char *path, struct arena *arena,
+                                    struct problems *problems)
 {
     const struct value *root = yaml_read_file(path, (struct place){0}, arena, problems);
 
@@ -80,7 +81,8 @@ void known_entry_complain(const struct value *entry, struct spec *const *specs, 
         complain(problems, reasons.items->place, "this known issue matches no test: %s",
                  reasons.items->text);
     else
-        complain(problems, title ? title->place : entry->place, "this known issue matches no test%s",
+        complain(problems, title ? title->place : entry->place,
+                 "this known issue matches no test%s",
                  suggestion_text(&suggestion, &problems->arena));
     problems_free(&reasons);
 }
