@@ -128,22 +128,17 @@ static void free_block(struct block *block)
     free(block);
 }
 
-static bool allocate(struct call *call, struct allocation *allocation, size_t length,
-                     enum memory_kind kind)
-{
-    if ((size_t)kind >= ARRAY_SIZE(backends))
-        return call_misuse(call, "%u is not a kind of memory", kind);
-    if (length > SIZE_MAX / 2)
-        return call_misuse(call, "cannot allocate %zu bytes", length);
-    const size_t margin = round_up(GUARD_SIZE, (size_t)sysconf(_SC_PAGESIZE));
-    return backends[kind]->allocate(call, allocation, length, margin);
-}
-
 struct memory *memory_new(struct call *call, const char *owner, size_t length,
                           enum memory_kind kind)
 {
+    if ((size_t)kind >= ARRAY_SIZE(backends) || length > SIZE_MAX / 2) {
+        call_misuse(call, "cannot allocate %zu bytes of %s memory", length,
+                    constant_name(&memory_kinds, kind));
+        return NULL;
+    }
+    const size_t margin = round_up(GUARD_SIZE, (size_t)sysconf(_SC_PAGESIZE));
     struct allocation allocation = {0};
-    if (!allocate(call, &allocation, length, kind))
+    if (!backends[kind]->allocate(call, &allocation, length, margin))
         return NULL;
     struct block *block = xcalloc(1, sizeof(*block));
     *block = (struct block){

@@ -37,6 +37,9 @@ struct late_symbol {
 bool memory_load_library(struct call *call, const char *kind, const char *file,
                          const struct late_symbol *symbols);
 
+/* The number after `key` in a file such as /proc/meminfo; 0 if there is none. */
+uint64_t proc_number(const char *path, const char *key, int base);
+
 static inline size_t round_up(size_t number, size_t unit)
 {
     return (number + unit - 1) / unit * unit;

@@ -3,8 +3,6 @@
 #include "drivers/agent/memory_backend.h"
 
 #include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -34,27 +32,11 @@ static bool allocate_pages(struct call *call, struct allocation *allocation, siz
     return true;
 }
 
-/* 0 if the kernel has none. */
-static size_t huge_page_size(void)
-{
-    static const char key[] = "Hugepagesize:";
-    FILE *file = fopen("/proc/meminfo", "re");
-    if (!file)
-        return 0;
-    size_t kibibytes = 0;
-    char line[128];
-    while (fgets(line, sizeof(line), file))
-        if (strncmp(line, key, strlen(key)) == 0)
-            kibibytes = strtoull(line + strlen(key), NULL, 10);
-    fclose(file);
-    return kibibytes * 1024;
-}
-
 /* The huge pages replace the middle of an ordinary mapping, so the margins cost none of them. */
 static bool allocate_huge_pages(struct call *call, struct allocation *allocation, size_t length,
                                 size_t margin)
 {
-    const size_t page = huge_page_size();
+    const size_t page = proc_number("/proc/meminfo", "Hugepagesize:", 10) * 1024;
     if (!page)
         return call_unsupported(call, EOPNOTSUPP, "hugepage memory: this kernel has none");
     const size_t size = round_up(length ? length : 1, page);

@@ -1,6 +1,7 @@
 /* The memlock limit, which caps what an unprivileged process may register. */
 #include "drivers/agent/call.h"
 #include "drivers/agent/memory.h"
+#include "drivers/agent/memory_backend.h"
 
 #include <errno.h>
 #include <linux/capability.h>
@@ -10,9 +11,9 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-static uint64_t status_number(const char *key, int base)
+uint64_t proc_number(const char *path, const char *key, int base)
 {
-    FILE *file = fopen("/proc/self/status", "re");
+    FILE *file = fopen(path, "re");
     if (!file)
         return 0;
     uint64_t number = 0;
@@ -41,9 +42,10 @@ size_t memory_lockable(void)
     struct rlimit limit;
     if (getrlimit(RLIMIT_MEMLOCK, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
         return SIZE_MAX;
-    if ((status_number("CapEff:", 16) >> CAP_IPC_LOCK & 1) && in_first_user_namespace())
+    if ((proc_number("/proc/self/status", "CapEff:", 16) >> CAP_IPC_LOCK & 1) &&
+        in_first_user_namespace())
         return SIZE_MAX;
-    const uint64_t pinned = status_number("VmPin:", 10) * 1024;
+    const uint64_t pinned = proc_number("/proc/self/status", "VmPin:", 10) * 1024;
     return limit.rlim_cur > pinned ? limit.rlim_cur - pinned : 0;
 }
 
