@@ -1,13 +1,19 @@
 /*
  * One end of a link. Its sender posts operations, and its receiver makes room for the other
- * end's. The receiver grants messages in notes, never more than it has room for, so no slot is
- * reused before it is verified and the device carries nothing but the traffic itself.
+ * end's. The receiver grants messages, in notes or on a board, never more than it has room for, so
+ * no slot is reused before it is verified and the device carries nothing but the traffic itself.
  */
 #ifndef RDMASPEC_AGENT_TRAFFIC_FLOW_H
 #define RDMASPEC_AGENT_TRAFFIC_FLOW_H
 
+#include "drivers/agent/traffic/board.h"
+#include "drivers/agent/traffic/evictor.h"
 #include "drivers/agent/traffic/meter.h"
 #include "drivers/agent/traffic/ring.h"
+
+enum {
+    LARGE = 16 * 1024 /* a message that takes longer to fill or verify than a turn of the loop */
+};
 
 struct sender {
     struct ring ring;
@@ -57,6 +63,7 @@ struct receiver {
     uint64_t lost;   /* with the warm-up */
     int64_t silence; /* spent waiting in vain since the last arrival */
     bool must_tell;
+    struct evictor evictor;
     unsigned char fates[FATES];
 };
 
@@ -82,6 +89,7 @@ struct flow {
     struct memory *memory;
     struct memory *contexts;
     struct meter *meter; /* the first end's */
+    struct board board;  /* has the grants of a stream, and how much has been read */
     struct sender sender;
     struct receiver receiver;
     struct tally tally;
@@ -139,6 +147,14 @@ static inline void flow_tell(struct flow *flow, const char *key, uint64_t count)
     json_object *note = json_object_new_object();
     note_put_number(note, key, count);
     end_tell(flow->call, note);
+}
+
+static inline void flow_publish(struct flow *flow, const char *key, uint64_t count)
+{
+    if (flow->board.counts)
+        board_write(&flow->board, flow->side, count);
+    else
+        flow_tell(flow, key, count);
 }
 
 static inline uint64_t number_of(uint64_t message)

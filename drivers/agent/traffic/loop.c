@@ -6,6 +6,7 @@
 
 /* Giving way costs more than a fast round trip, so an end first spins for a moment. */
 static const int64_t SPIN = 25 * NS_PER_US;
+static const int64_t NAP = 100 * NS_PER_US;
 
 enum {
     TURNS_PER_CLOCK = 16,
@@ -79,9 +80,26 @@ static bool hear_notes(struct flow *flow)
     return true;
 }
 
-static bool give_way(struct flow *flow)
+static bool needs_note(const struct flow *flow)
 {
-    if (!wait_turn(flow->call, WAIT_FOREVER))
+    if (flow->done)
+        return true;
+    if (flow->plan.answered || flow->board.counts)
+        return false;
+    if (flow->role.initiator)
+        return flow->sender.posted == flow->sender.granted &&
+               flow->sender.posted < flow->plan.total;
+    return flow->plan.op == TRAFFIC_READ;
+}
+
+/* A nap ends as soon as a note comes, while a plain turn looks for one only now and then. */
+static bool give_way(struct flow *flow, bool idle)
+{
+    if (idle && needs_note(flow))
+        wait_asleep(flow->call, clock_now() + NAP);
+    else
+        wait_turn(flow->call, WAIT_FOREVER);
+    if (wait_cancelled(flow->call))
         return false;
     flow->crew->running = flow->call;
     if (!flow->crew->broken)
@@ -148,9 +166,19 @@ static bool judge_silence(struct flow *flow, int64_t idle)
     return idle <= flow->plan.within || check_receiver_stall(flow, idle);
 }
 
+static void read_board(struct flow *flow)
+{
+    if (flow->side == 0 && flow->sender.granted < flow->plan.total)
+        flow->sender.granted = board_read(&flow->board, 1);
+    else if (flow->side == 1 && flow->plan.op == TRAFFIC_READ)
+        receiver_release(flow, board_read(&flow->board, 0));
+}
+
 /* Posting comes before making room, since a ping-pong's answer is due. */
 static bool take_turn(struct flow *flow)
 {
+    if (flow->board.counts)
+        read_board(flow);
     const bool outgoing = sender_waits(flow);
     return flow->transport->poll(flow->call, flow->self, flow, outgoing, flow->role.target) &&
            (!flow->role.initiator || sender_step(flow)) &&
@@ -206,7 +234,7 @@ static bool rest(struct flow *flow, struct idleness *idleness)
     idleness->spun = now - idleness->since > SPIN;
     if (spinning)
         return true;
-    if (!give_way(flow))
+    if (!give_way(flow, true))
         return false;
     return flow->finished || (take_turn(flow) && (flow->events != idleness->events ||
                                                   judge_silence(flow, now - idleness->since)));
@@ -215,7 +243,7 @@ static bool rest(struct flow *flow, struct idleness *idleness)
 bool flow_loop(struct flow *flow)
 {
     struct idleness idleness = {0};
-    if (!give_way(flow))
+    if (!give_way(flow, false))
         return false;
     /* It stays until the other ends here have finished: they may need its receives. */
     for (uint64_t turn = 1; flow->crew->unfinished > 0; turn++) {
@@ -229,7 +257,8 @@ bool flow_loop(struct flow *flow)
             idleness = (struct idleness){.events = flow->events};
         if (!moved && !rest(flow, &idleness))
             return false;
-        if (moved && (flow->crew->count > 1 || turn % TURNS_PER_LOOK == 0) && !give_way(flow))
+        if (moved && (flow->crew->count > 1 || turn % TURNS_PER_LOOK == 0) &&
+            !give_way(flow, false))
             return false;
     }
     return true;

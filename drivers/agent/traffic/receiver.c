@@ -4,9 +4,14 @@
 #include <inttypes.h>
 #include <sys/param.h>
 
-enum {
-    LARGE = 16 * 1024 /* a message that takes longer to verify than a turn of the loop */
-};
+static void retire_place(struct flow *flow, struct slot *slot)
+{
+    const struct plan *plan = &flow->plan;
+    if (flow->board.counts && plan->verify && plan->op != TRAFFIC_READ && slot->size >= LARGE &&
+        memory_is_direct(flow->memory))
+        evictor_visit(&flow->receiver.evictor, flow->memory->start + slot->offset, slot->size);
+    ring_retire(&flow->receiver.places, slot);
+}
 
 void receiver_settle(struct flow *flow, uint64_t number, enum fate fate)
 {
@@ -25,7 +30,7 @@ void receiver_settle(struct flow *flow, uint64_t number, enum fate fate)
         tally_add(flow, number);
     }
     if (flow->plan.op != TRAFFIC_SEND && !late)
-        ring_retire(&receiver->places, ring_slot(&receiver->places, number));
+        retire_place(flow, ring_slot(&receiver->places, number));
     while (receiver->settled < receiver->granted &&
            fate_of(receiver, receiver->settled) != FATE_AWAITED)
         receiver->settled++;
@@ -86,9 +91,14 @@ static bool prepare_places(struct flow *flow)
     const struct slot *slot;
     while (ring->tail < plan->total && (slot = ring_claim(ring, plan_size(plan, ring->tail)))) {
         flow->events++;
-        if (plan->verify && !(plan->op == TRAFFIC_READ ? payload_fill(flow, slot, receiver->key)
-                                                       : payload_clear(flow, slot)))
+        if (!plan->verify)
+            continue;
+        if (!(plan->op == TRAFFIC_READ ? payload_fill(flow, slot, receiver->key)
+                                       : payload_clear(flow, slot)))
             return false;
+        /* The initiator can read this one while the next is filled. */
+        if (plan->op == TRAFFIC_READ && slot->size >= LARGE)
+            break;
     }
     return true;
 }
@@ -113,7 +123,7 @@ static bool worth_telling(const struct flow *flow)
     if (flow->plan.answered)
         return receiver->must_tell && receiver->granted > receiver->settled;
     return receiver->granted > receiver->told &&
-           (receiver->granted == flow->plan.total ||
+           (flow->board.counts || receiver->granted == flow->plan.total ||
             receiver->granted - receiver->told >= receiver->told - receiver->settled);
 }
 
@@ -123,7 +133,7 @@ static void grant(struct flow *flow)
     for (const uint64_t limit = room(flow); receiver->granted < limit; receiver->granted++)
         receiver->fates[receiver->granted % FATES] = FATE_AWAITED;
     if (worth_telling(flow)) {
-        flow_tell(flow, "grant", receiver->told = receiver->granted);
+        flow_publish(flow, "grant", receiver->told = receiver->granted);
         receiver->must_tell = false;
     }
 }

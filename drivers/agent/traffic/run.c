@@ -65,6 +65,7 @@ bool traffic_run(struct call *call, const struct transport *transport)
     crew.broken |= !transferred;
     const bool idle = transferred && withdraw_receives(flow);
     LL_DELETE(crew.flows, flow);
+    board_close(&flow->board);
     if (!transport->close(call, flow->self) || !transferred)
         return false;
     /* Memory that a library may still write to stays until teardown. */

@@ -118,7 +118,7 @@ static bool post(struct flow *flow, struct slot *slot)
         .context = slot,
         .bytes = flow->memory->start + slot->offset,
         .size = slot->size,
-        .remote_offset = slot->offset - sender->ring.begin + flow->receiver.places.begin,
+        .remote_offset = slot->offset + flow->receiver.places.begin,
         .data = payload_data(sender->key + slot->number) & flow->traits.data_mask,
         .inject = flow->traits.injects && slot->size <= flow->traits.inject_size,
         .last = last,
@@ -173,8 +173,8 @@ static void tell_progress(struct flow *flow)
     if (over == sender->told || plan->answered || is_unwatched(plan))
         return;
     if (plan->op == TRAFFIC_READ && sender->granted < plan->total &&
-        over - sender->told >= sender->granted - over)
-        flow_tell(flow, "read", sender->told = over);
+        (flow->board.counts || over - sender->told >= sender->granted - over))
+        flow_publish(flow, "read", sender->told = over);
     else if (!flow->traits.reliable && over == sender->granted)
         flow_tell(flow, "sent", sender->told = over);
 }
@@ -195,7 +195,7 @@ bool sender_step(struct flow *flow)
             break;
         if (!post_or_skip(flow, slot))
             return false;
-        if (sender->busy)
+        if (sender->busy || (flow->plan.verify && slot->size >= LARGE))
             break;
     }
     tell_progress(flow);

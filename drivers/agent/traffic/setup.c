@@ -9,9 +9,11 @@
 
 #define MIB ((size_t)1024 * 1024)
 
-/* Bytes of slots. Few notes need many slots, and speed needs them to stay in the cache. */
+/* Bytes of slots. On one host they should stay in the cache; between hosts, outlast a note's trip.
+ */
 #define LEAST_STRETCH (1 * MIB)
-#define CACHED_STRETCH (8 * MIB)
+#define CACHED_STRETCH (4 * MIB)
+#define DISTANT_STRETCH (64 * MIB)
 #define MOST_STRETCH (256 * MIB)
 
 enum {
@@ -62,8 +64,14 @@ static size_t affordable(const struct flow *flow)
     return (share - MIN(share, ROUNDING_PAGES * page)) / ring_count(flow);
 }
 
-static size_t choose_stretch(const struct plan *plan, size_t lead, size_t limit)
+static bool on_one_host(const struct flow *flow)
 {
+    return call_settings(flow->call)->hosts <= 1;
+}
+
+static size_t choose_stretch(const struct flow *flow, size_t lead, size_t limit)
+{
+    const struct plan *plan = &flow->plan;
     const size_t stride = slot_stride(lead, plan->largest);
     if (!plan->verify)
         return stride + SLOT_ALIGNMENT;
@@ -71,7 +79,7 @@ static size_t choose_stretch(const struct plan *plan, size_t lead, size_t limit)
     if (plan->answered)
         wanted = PINGPONG_SLOTS * stride;
     if (!plan->window_given)
-        wanted = MIN(wanted, MAX(CACHED_STRETCH, 2 * stride));
+        wanted = MIN(wanted, MAX(on_one_host(flow) ? CACHED_STRETCH : DISTANT_STRETCH, 2 * stride));
     const size_t slots = MIN(MIN(wanted, MIN(limit, MOST_STRETCH)) / stride, plan->total);
     return MAX(slots, 1) * stride;
 }
@@ -93,9 +101,12 @@ static bool agree(struct flow *flow, json_object *hello, struct layout *layout)
     note_put_number(hello, "prefix", traits->prefix);
     note_put_number(hello, "data_mask", traits->data_mask);
     note_put_number(hello, "key", key);
+    if (flow->side == 0 && on_one_host(flow) && !flow->plan.answered && !is_unwatched(&flow->plan))
+        board_offer(&flow->board, hello);
     const json_object *reply = end_exchange(flow->call, json_object_get(hello));
     if (!reply || !flow->transport->meet(flow->call, flow->self, reply))
         return false;
+    board_accept(&flow->board, reply);
 
     const uint64_t other_key = note_number(reply, "key");
     const bool reading = flow->plan.op == TRAFFIC_READ;
@@ -104,7 +115,7 @@ static bool agree(struct flow *flow, json_object *hello, struct layout *layout)
     traits->data_mask &= note_number(reply, "data_mask");
     layout->lead = roundup(MAX(traits->prefix, note_number(reply, "prefix")), SLOT_ALIGNMENT);
     layout->stretch =
-        choose_stretch(&flow->plan, layout->lead, MIN(own_limit, note_number(reply, "limit")));
+        choose_stretch(flow, layout->lead, MIN(own_limit, note_number(reply, "limit")));
     return true;
 }
 
@@ -194,7 +205,10 @@ static bool share_memory(struct flow *flow, const struct layout *layout)
         json_object_put(keys);
         return false;
     }
+    note_put_number(keys, "has_board", flow->board.counts != NULL);
     const json_object *reply = end_exchange(flow->call, keys);
+    if (reply && !note_number(reply, "has_board"))
+        board_close(&flow->board);
     return reply && flow->transport->reach(flow->call, flow->self, reply);
 }
 
