@@ -1,0 +1,243 @@
+rdmaspec: 1
+driver: fabric
+include: [fixtures.yaml]
+description: fi_atomic(3)
+fixtures:
+  # Each row holds for every datatype that has the operation.
+  arithmetic:
+    matrix:
+      rule:
+        variants:
+          min: {op: min, target: [6, 3, 0], operand: [3, 5, 0], after: [3, 3, 0]}
+          max: {op: max, target: [6, 3, 0], operand: [3, 5, 0], after: [6, 5, 0]}
+          sum: {op: sum, target: [6, 3, 0], operand: [3, 5, 0], after: [9, 8, 0]}
+          prod: {op: prod, target: [6, 3, 7], operand: [3, 5, 0], after: [18, 15, 0]}
+          lor: {op: lor, target: [6, 0, 0], operand: [0, 5, 0], after: [1, 1, 0]}
+          land: {op: land, target: [6, 0, 4], operand: [1, 5, 0], after: [1, 0, 0]}
+          lxor: {op: lxor, target: [6, 0, 4], operand: [1, 5, 0], after: [0, 1, 1]}
+          bor: {op: bor, target: [6, 3, 0], operand: [3, 5, 0], after: [7, 7, 0]}
+          band: {op: band, target: [6, 3, 7], operand: [3, 5, 0], after: [2, 1, 0]}
+          bxor: {op: bxor, target: [6, 3, 7], operand: [3, 5, 0], after: [5, 6, 7]}
+          write: {op: atomic_write, target: [6, 3, 7], operand: [3, 5, 0], after: [3, 5, 0]}
+  one_element:
+    use: [atomic_pair]
+    steps:
+      - fill_values: {memory: server.buf, datatype: $case.type, values: $case.target}
+      - fill_values: {memory: client.buf, datatype: $case.type, values: $case.operand}
+      - fetch_atomic: {ep: client.ep, local: client.buf, result: client.old, remote: server.buf, op: $case.op, datatype: $case.type}
+      - cq_read: client.cq
+      - verify_values: {memory: client.old, datatype: $case.type, values: $case.target}
+      - verify_values: {memory: server.buf, datatype: $case.type, values: $case.after}
+  # server.buf holds 100, 200, 300, 400, and client.buf 1, 2, 3, 4.
+  numbers:
+    use: [atomic_pair]
+    steps:
+      - fill_values: {memory: server.buf, values: [100, 200, 300, 400]}
+      - fill_values: {memory: client.buf, values: [1, 2, 3, 4]}
+tests:
+  - name: each operation gives its result in every datatype that is valid for it
+    description: fi_atomic(3), Atomic Operations. The loop's counter is the datatype.
+    use: [atomic_pair, arithmetic]
+    steps:
+      - {atomicvalid: {ep: client.ep, op: $rule.op, datatype: uint32}, expect: {count: {not: 0}}}
+      - repeat: 16
+        steps:
+          - fetch_atomicvalid: {ep: client.ep, op: $rule.op, datatype: $i}
+            as: valid
+            expect: &valid_or_not {errno: [0, EOPNOTSUPP], count: [0, {not: 0}]}
+          - fill_values: {memory: server.buf, datatype: $i, values: $rule.target}
+          - fill_values: {memory: client.buf, datatype: $i, values: $rule.operand}
+          - when: &supported valid.count >= 3
+            fetch_atomic: {<<: &three {ep: client.ep, local: client.buf, count: 3, remote: server.buf, op: $rule.op, datatype: $i}, result: client.old}
+          - {when: *supported, cq_read: client.cq}
+          - {when: *supported, verify_values: {memory: client.old, datatype: $i, values: $rule.target}}
+          - {when: *supported, verify_values: {memory: server.buf, datatype: $i, values: $rule.after}}
+          - fill_values: {memory: server.buf, datatype: $i, values: $rule.target}
+          - {when: *supported, atomic: *three}
+          - {when: *supported, cq_read: client.cq}
+          - {when: *supported, verify_values: {memory: server.buf, datatype: $i, values: $rule.after, within: 5s}}
+
+  - name: each comparison swaps exactly where it holds, in every datatype that is valid for it
+    description: fi_atomic(3), Atomic Operations. Targets 4, 5, 6 are compared with 5, and 9 swapped in.
+    use: [atomic_pair]
+    matrix:
+      rule:
+        variants:
+          eq: {op: cswap, after: [4, 9, 6]}
+          ne: {op: cswap_ne, after: [9, 5, 9]}
+          le: {op: cswap_le, after: [4, 9, 9]}
+          lt: {op: cswap_lt, after: [4, 5, 9]}
+          ge: {op: cswap_ge, after: [9, 9, 6]}
+          gt: {op: cswap_gt, after: [9, 5, 6]}
+          mask: {op: mswap, after: [1, 1, 3]}
+    steps:
+      - {compare_atomicvalid: {ep: client.ep, op: $rule.op, datatype: uint32}, expect: {count: {not: 0}}}
+      - repeat: 16
+        steps:
+          - {compare_atomicvalid: {ep: client.ep, op: $rule.op, datatype: $i}, as: valid, expect: *valid_or_not}
+          - fill_values: {memory: server.buf, datatype: $i, values: [4, 5, 6]}
+          - fill_values: {memory: client.key, datatype: $i, values: 5, count: 3}
+          - fill_values: {memory: client.buf, datatype: $i, values: 9, count: 3}
+          - {when: *supported, compare_atomic: {<<: *three, compare: client.key, result: client.old}}
+          - {when: *supported, cq_read: client.cq}
+          - {when: *supported, verify_values: {memory: client.old, datatype: $i, values: [4, 5, 6]}}
+          - {when: *supported, verify_values: {memory: server.buf, datatype: $i, values: $rule.after}}
+
+  - name: arithmetic follows the datatype's sign, width and fraction
+    use: [one_element]
+    matrix:
+      case:
+        variants:
+          signed_min: {type: int32, op: min, target: 5, operand: -3, after: -3}
+          unsigned_max: {type: uint64, op: max, target: 5, operand: 0x8000000000000000, after: 0x8000000000000000}
+          carry: {type: uint64, op: sum, target: 0x1234ffffffff, operand: 0x100000001, after: 0x123600000000}
+          wrap: {type: uint8, op: sum, target: 250, operand: 10, after: 4}
+          fraction: {type: double, op: prod, target: 1.5, operand: -0.25, after: -0.375}
+          complex: {type: float_complex, op: prod, target: 1+2i, operand: 3+4i, after: -5+10i}
+    steps:
+      - verify: {memory: server.buf, offset: 8, byte: 0}
+
+  - name: a comparison uses all 64 bits
+    use: [atomic_pair]
+    steps:
+      - fill_values: {memory: server.buf, values: [0x100000005, 0x8000000000000005]}
+      - fill_values: {memory: client.key, values: [5, 0x8000000000000005]}
+      - fill_values: {memory: client.buf, values: 0xfedcba9876543210, count: 2}
+      - compare_atomic: {ep: client.ep, local: client.buf, count: 2, compare: client.key, result: client.old, remote: server.buf, op: cswap}
+      - cq_read: client.cq
+      - verify_values: {memory: client.old, values: [0x100000005, 0x8000000000000005]}
+      - verify_values: {memory: server.buf, values: [0x100000005, 0xfedcba9876543210]}
+
+  - name: an atomic changes only its elements, and completes as an atomic write
+    use: [numbers]
+    matrix:
+      form: [atomic, atomicv, atomicmsg]
+    steps:
+      - $form: {ep: client.ep, local: client.buf, count: 2, remote: server.buf, remote_offset: 8, op: sum, context: 5}
+      - {cq_read: client.cq, expect: {op_context: 5, flags: [atomic, write]}}
+      - verify_values: {memory: server.buf, values: [100, 201, 302, 400], within: 5s}
+      - {cq_read: {cq: server.cq, within: 10ms}, expect: {count: 0}}
+      - verify_values: {memory: server.buf, values: [100, 201, 302, 400]}
+
+  - name: a fetching atomic returns the old values, and completes as an atomic read
+    tags: [quick]
+    use: [numbers]
+    matrix:
+      form: [fetch_atomic, fetch_atomicv, fetch_atomicmsg]
+    steps:
+      - $form: {ep: client.ep, local: client.buf, count: 2, result: client.old, remote: server.buf, remote_offset: 8, op: sum, context: 5}
+      - {cq_read: client.cq, expect: {op_context: 5, flags: [atomic, read]}}
+      - verify_values: {memory: client.old, values: [200, 300, 0]}
+      - verify_values: {memory: server.buf, values: [100, 201, 302, 400]}
+      - verify_values: {memory: client.buf, values: [1, 2, 3, 4]}
+
+  - name: a comparing atomic returns the old values whether it swaps or not
+    use: [numbers]
+    matrix:
+      form: [compare_atomic, compare_atomicv, compare_atomicmsg]
+    steps:
+      - fill_values: {memory: client.key, values: [200, 7]}
+      - $form: {ep: client.ep, local: client.buf, count: 2, compare: client.key, result: client.old, remote: server.buf, remote_offset: 8, op: cswap, context: 5}
+      - {cq_read: client.cq, expect: {op_context: 5, flags: [atomic, read]}}
+      - verify_values: {memory: client.old, values: [200, 300, 0]}
+      - verify_values: {memory: server.buf, values: [100, 1, 300, 400]}
+      - verify_values: {memory: client.key, values: [200, 7]}
+
+  - name: an atomic read changes nothing and needs no operand
+    use: [numbers]
+    steps:
+      - fetch_atomic: {ep: client.ep, count: 4, result: client.old, remote: server.buf, op: atomic_read}
+      - cq_read: client.cq
+      - verify_values: {memory: client.old, values: [100, 200, 300, 400, 0]}
+      - verify_values: {memory: server.buf, values: [100, 200, 300, 400]}
+
+  - name: an injected atomic frees its operand at once and gives no completion
+    use: [numbers]
+    steps:
+      - inject_atomic: {ep: client.ep, local: client.buf, count: 2, remote: server.buf, op: sum, overwrite: 0xee}
+      - verify_values: {memory: server.buf, values: [101, 202, 300], within: 5s}
+      - {cq_read: {cq: client.cq, within: 10ms}, expect: {count: 0}}
+
+  - name: operands are gathered and results scattered
+    use: [numbers]
+    skip:
+      - {when: client.ep.tx_iov_limit < 2, reason: the provider takes only one segment}
+    steps:
+      - fetch_atomicv:
+          ep: client.ep
+          iov: [{local: client.buf, offset: 24, count: 1}, {local: client.buf, count: 2}]
+          resultv: [{local: client.old, offset: 24, count: 1}, {local: client.old, count: 2}]
+          remote: server.buf
+          op: sum
+      - cq_read: client.cq
+      - verify_values: {memory: server.buf, values: [104, 201, 302, 400]}
+      - verify_values: {memory: client.old, values: [200, 300, 0, 100]}
+
+  - name: an atomic can cover several remote segments
+    use: [numbers]
+    skip:
+      - {when: client.ep.rma_iov_limit < 2, reason: the provider takes only one remote segment}
+    steps:
+      - atomicmsg:
+          ep: client.ep
+          iov: [{local: client.buf, count: 1}, {local: client.buf, offset: 8, count: 2}]
+          rma_iov: [{remote: server.buf, remote_offset: 24, count: 1}, {remote: server.buf, count: 2}]
+          op: sum
+      - cq_read: client.cq
+      - verify_values: {memory: server.buf, values: [102, 203, 300, 401], within: 5s}
+
+  - name: an atomic works on as many elements as its valid call allows
+    use: [atomic_pair]
+    steps:
+      - {fetch_atomicvalid: {ep: client.ep, op: sum}, as: valid, expect: {count: {not: 0}}}
+      - fill_values: {memory: client.buf, values: [1, 2, 3], count: &most '$(min(valid.count, 512))'}
+      - fill_values: {memory: server.buf, values: [10, 20, 30], count: *most}
+      - fetch_atomic: {ep: client.ep, local: client.buf, count: *most, result: client.old, remote: server.buf, op: sum}
+      - cq_read: client.cq
+      - verify_values: {memory: server.buf, values: [11, 22, 33], count: *most}
+      - verify_values: {memory: client.old, values: [10, 20, 30], count: *most}
+
+  - name: increments from two peers are all counted once
+    peers: [left, right, server]
+    resources:
+      ep: {type: endpoint, ep_type: rdm, caps: [atomic]}
+      buf: {type: mr, length: 16, access: [read, write, remote_read, remote_write]}
+    steps:
+      - connect: [left.ep, server.ep]
+      - connect: [right.ep, server.ep]
+      - fill_values: {memory: left.buf, values: 1}
+      - fill_values: {memory: right.buf, values: 1000}
+      - repeat: 50
+        steps:
+          - fetch_atomic: {ep: left.ep, local: left.buf, result: left.buf, result_offset: 8, remote: server.buf}
+          - fetch_atomic: {ep: right.ep, local: right.buf, result: right.buf, result_offset: 8, remote: server.buf}
+      - {cq_read: {cq: left.cq, count: 50}, expect: {count: 50}}
+      - {cq_read: {cq: right.cq, count: 50}, expect: {count: 50}}
+      - verify_values: {memory: server.buf, values: [50050, 0]}
+
+  - name: an atomic can carry remote CQ data
+    use: [numbers, with_cq_data]
+    steps:
+      - {recv: server.ep, when: rx_cq_data in server.ep.mode}
+      - atomicmsg: {ep: client.ep, local: client.buf, remote: server.buf, op: sum, data: 0x89abcdef, flags: [remote_cq_data]}
+      - {cq_read: server.cq, expect: {data: 0x89abcdef, flags: [remote_cq_data]}}
+      - verify_values: {memory: server.buf, values: 101}
+
+  - name: operations that make no sense are not valid
+    resources:
+      ep: {type: endpoint, ep_type: rdm, caps: [atomic]}
+    steps:
+      - {atomicvalid: {ep: ep, op: bor, datatype: float}, expect: &invalid {errno: EOPNOTSUPP, count: 0}}
+      - {atomicvalid: {ep: ep, op: min, datatype: float_complex}, expect: *invalid}
+      - {atomicvalid: {ep: ep, op: cswap}, expect: &refused {errno: {not: 0}, count: 0}}
+      - {atomicvalid: {ep: ep, op: atomic_read}, expect: *refused}
+      - {fetch_atomicvalid: {ep: ep, op: cswap}, expect: *refused}
+      - {compare_atomicvalid: {ep: ep, op: sum}, expect: *refused}
+
+  - name: the domain reports each integer's size
+    resources:
+      ep: {type: endpoint, ep_type: rdm, caps: [atomic]}
+    steps:
+      - repeat: 8
+        steps:
+          - {query_atomic: {datatype: $i, op: sum}, expect: {size: $(1 << i / 2), count: {not: 0}}}

@@ -1,0 +1,242 @@
+rdmaspec: 1
+driver: fabric
+include: [fixtures.yaml]
+description: fi_cq(3)
+fixtures:
+  two_queues:
+    resources:
+      sent: {type: cq}
+      received: {type: cq}
+      ep: {tx_cq: sent, rx_cq: received}
+  waitable:
+    resources:
+      queue: {type: cq, wait_obj: unspec}
+      ep: {cq: queue}
+  selective:
+    use: [rma_pair]
+    resources:
+      ep: {selective_completion: [transmit], msg_order: [sas]}
+tests:
+  - name: each format gives its own fields and no more bytes
+    matrix:
+      format: [context, msg, data, tagged]
+    peers: [client, server]
+    resources:
+      queue: {type: cq, format: $format}
+      ep: {type: endpoint, caps: [msg], cq: queue}
+      buf: {type: mr, length: 256}
+    steps:
+      - connect: [client.ep, server.ep]
+      - repeat: 3
+        steps:
+          - recv: {ep: server.ep, local: server.buf, context: $(1 + i)}
+          - send: {ep: client.ep, local: client.buf, length: 200}
+      - {cq_read: {cq: client.queue, count: 3}, expect: {count: 3}}
+      - cq_read: {cq: server.queue, count: 3}
+        expect:
+          - {when: format == context, count: 3, op_contexts: [1, 2, 3]}
+          - {count: 3, op_contexts: [1, 2, 3], len: 200, flags: [recv]}
+
+  - name: an empty queue gives nothing, and has no error either
+    use: [alone]
+    steps:
+      - {cq_read: {cq: cq, within: 0}, expect: {count: 0}}
+      - {cq_readerr: {cq: cq, within: 0}, expect: {count: 0}}
+
+  - name: a queue opens at any reasonable size
+    steps:
+      - repeat: 13
+        steps:
+          - {create: {type: cq, size: $(1 << i)}, as: queue}
+          - destroy: queue
+
+  - name: a queue with an unknown format is refused
+    steps:
+      - {create: {type: cq, format: 99}, expect: {errno: {not: 0}}}
+
+  - name: a read takes no more completions than it asks for, and loses none
+    use: [pair]
+    steps:
+      - repeat: 7
+        steps:
+          - recv: {ep: server.ep, local: server.buf}
+          - sendmsg: {ep: client.ep, local: client.buf, length: 8}
+      - {cq_read: {cq: client.cq, count: 7}, expect: {count: 7}}
+      - {cq_read: {cq: server.cq, count: 2}, expect: {count: 2, op_contexts: [1, 2]}}
+      - {cq_read: {cq: server.cq, count: 4}, expect: {count: 4, op_contexts: [3, 4, 5, 6]}}
+      - {cq_read: server.cq, expect: {op_context: 7}}
+      - {cq_read: {cq: server.cq, within: 0}, expect: {count: 0}}
+
+  - name: sends and receives complete on their own queues
+    description: fi_endpoint(3), fi_ep_bind
+    use: [two_queues, pair, reliable]
+    steps:
+      - recv: {ep: server.ep, local: server.buf}
+      - send: {ep: client.ep, local: client.buf, length: 8}
+      - {cq_read: server.received, expect: {flags: [recv]}}
+      - {cq_read: client.sent, expect: {flags: [send]}}
+      - {cq_read: {cq: server.sent, within: 0}, expect: {count: 0}}
+      - {cq_read: {cq: client.received, within: 0}, expect: {count: 0}}
+
+  - name: remote CQ data completes on the receive queue
+    description: fi_endpoint(3), fi_ep_bind, FI_RECV
+    use: [two_queues, rma_pair, with_cq_data]
+    steps:
+      - {recv: server.ep, when: rx_cq_data in server.ep.mode}
+      - writedata: {ep: client.ep, local: client.buf, remote: server.buf, data: 3}
+      - {cq_read: server.received, expect: {data: 3}}
+      - cq_read: client.sent
+
+  - name: a full queue loses no completion
+    description: fi_domain(3), Resource Management, Rx CQ
+    peers: [client, server]
+    resources:
+      server.small: {type: cq, size: 4}
+      server.ep: {type: endpoint, ep_type: rdm, caps: [msg], resource_mgmt: enabled, rx_cq: small}
+      client.ep: {type: endpoint, ep_type: rdm, caps: [msg], resource_mgmt: enabled}
+      buf: {type: mr, length: 64}
+    steps:
+      - connect: [client.ep, server.ep]
+      - repeat: 24
+        until: posted.errno == EAGAIN
+        steps:
+          - {recv: {ep: server.ep, local: server.buf, within: 0}, as: posted, expect: {errno: [0, EAGAIN]}}
+          - {send: {ep: client.ep, local: client.buf, length: 8}, when: posted.errno == 0}
+      - {cq_read: {cq: client.cq, count: 24, within: 200ms}, as: sent, expect: {count: {not: 0}}}
+      - {cq_read: {cq: server.small, count: $sent.count}, expect: {count: $sent.count}}
+
+  - name: an error does not hide the completions around it
+    use: [pair]
+    steps:
+      - recv: {ep: server.ep, local: server.buf, context: 1}
+      - recv: {ep: server.ep, local: server.buf, context: 2}
+      - recv: {ep: server.ep, local: server.buf, context: 3}
+      - cancel: {ep: server.ep, context: 3}
+      - send: {ep: client.ep, local: client.buf, length: 8}
+      - send: {ep: client.ep, local: client.buf, length: 8}
+      - {cq_read: {cq: client.cq, count: 2}, expect: {count: 2}}
+      - {cq_readerr: server.cq, as: error, expect: {errno: ECANCELED, op_context: 3}}
+      - {cq_strerror: {cq: server.cq, prov_errno: $error.prov_errno}, expect: {text: {matches: '.'}}}
+      - {cq_read: {cq: server.cq, count: 2}, expect: {count: 2, op_contexts: [1, 2]}}
+
+  - name: a blocking read returns a completion
+    use: [waitable, pair, reliable]
+    steps:
+      - recv: {ep: server.ep, local: server.buf, context: 5}
+      - send: {ep: client.ep, local: client.buf, length: 64}
+      - {cq_sread: server.queue, expect: {op_context: 5, len: 64}}
+      - cq_sread: client.queue
+
+  - name: a blocking read of an empty queue waits out its timeout
+    use: [waitable, alone]
+    steps:
+      - cq_sread: {cq: queue, timeout: 30ms}
+        expect: {count: 0, assert: result.elapsed >= 25ms}
+
+  - name: a signal ends a blocking read early
+    use: [waitable, alone]
+    steps:
+      - cq_signal: queue
+      - cq_sread: {cq: queue, timeout: 1s}
+        expect: {errno: [0, ECANCELED, EINTR], count: 0, assert: result.elapsed < 900ms}
+
+  - name: a blocking read reports an error completion
+    use: [waitable, pair]
+    steps:
+      - recv: {ep: server.ep, local: server.buf, context: 5}
+      - cancel: server.ep
+      - {cq_sread: {cq: server.queue, timeout: 1s}, expect: {errno: ECANCELED, op_context: 5}}
+
+  - name: under selective completion only flagged transmits complete
+    description: fi_endpoint(3), FI_SELECTIVE_COMPLETION
+    use: [selective, reliable]
+    steps:
+      - repeat: 3
+        steps: [{recv: {ep: server.ep, local: server.buf, offset: $(64 * i), length: 64}}]
+      - send: {ep: client.ep, local: client.buf, length: 64, context: 1}
+      - sendmsg: {ep: client.ep, local: client.buf, offset: 64, length: 64, context: 2}
+      - sendmsg: {ep: client.ep, local: client.buf, offset: 128, length: 64, flags: [completion], context: 3}
+      - {cq_read: {cq: server.cq, count: 3}, expect: {count: 3}}
+      - {cq_read: client.cq, expect: {op_context: 3}}
+      - {cq_read: {cq: client.cq, within: 10ms}, expect: {count: 0}}
+      - verify: {memory: server.buf, length: 192, pattern: 1}
+
+  - name: under selective completion only flagged writes and reads complete
+    use: [selective, reliable]
+    steps:
+      - write: {ep: client.ep, local: client.buf, length: 64, remote: server.buf, context: 1}
+      - verify: {memory: server.buf, length: 64, pattern: 1, within: 5s}
+      - read: {ep: client.ep, local: client.buf, offset: 64, length: 64, remote: server.buf, context: 2}
+      - verify: {memory: client.buf, offset: 64, length: 64, pattern: 1, within: 5s}
+      - writemsg: {ep: client.ep, local: client.buf, length: 8, remote: server.buf, flags: [completion], context: 3}
+      - {cq_read: client.cq, expect: {op_context: 3}}
+      - {cq_read: {cq: client.cq, within: 10ms}, expect: {count: 0}}
+
+  - name: under selective completion only flagged receives complete
+    use: [pair, reliable]
+    resources:
+      ep: {selective_completion: [recv], msg_order: [sas]}
+    steps:
+      - recv: {ep: server.ep, local: server.buf, length: 64, context: 1}
+      - recvmsg: {ep: server.ep, local: server.buf, offset: 64, flags: [completion], context: 2}
+      - send: {ep: client.ep, local: client.buf, length: 64}
+      - send: {ep: client.ep, local: client.buf, offset: 64, length: 64}
+      - {cq_read: server.cq, expect: {op_context: 2}}
+      - verify: {memory: server.buf, length: 128, pattern: 1, within: 5s}
+      - {cq_read: {cq: server.cq, within: 10ms}, expect: {count: 0}}
+
+  - name: completion among the default flags reaches plain calls but not msg calls
+    description: fi_endpoint(3), Operation Flags
+    use: [selective]
+    resources:
+      ep: {op_flags: [completion]}
+    steps:
+      - recv: {ep: server.ep, local: server.buf}
+      - recv: {ep: server.ep, local: server.buf}
+      - sendmsg: {ep: client.ep, local: client.buf, length: 8, context: 1}
+      - send: {ep: client.ep, local: client.buf, length: 8, context: 2}
+      - {cq_read: client.cq, expect: {op_context: 2}}
+      - {cq_read: {cq: client.cq, within: 10ms}, expect: {count: 0}}
+
+  - name: selective completion never hides an error
+    use: [pair]
+    resources:
+      ep: {selective_completion: [transmit, recv]}
+    steps:
+      - recv: {ep: server.ep, local: server.buf, length: 4}
+      - send: {ep: client.ep, local: client.buf, length: 8}
+      - {cq_read: server.cq, expect: {errno: FI_ETRUNC}}
+
+  - name: a completion names its sender
+    description: fi_cq(3), fi_cq_readfrom
+    peers: [left, right, server]
+    resources:
+      ep: {type: endpoint, caps: [msg, source]}
+      buf: {type: mr, length: 128}
+    skip:
+      - {when: server.ep.ep_type == msg, reason: a connected endpoint has only one sender}
+    steps:
+      - {av_insert: {av: server.av, addr: [left.ep, right.ep]}, as: known, expect: {count: 2}}
+      - {av_insert: {av: left.av, addr: server.ep}, as: from_left}
+      - {av_insert: {av: right.av, addr: server.ep}, as: from_right}
+      - recv: {ep: server.ep, local: server.buf}
+      - send: {ep: right.ep, local: right.buf, dest_addr: $from_right.fi_addr}
+      - cq_readfrom: server.cq
+        expect: {assert: result.src_addr != known.fi_addr and result.src_addr in known.fi_addrs}
+      - recv: {ep: server.ep, local: server.buf}
+      - send: {ep: left.ep, local: left.buf, dest_addr: $from_left.fi_addr}
+      - {cq_readfrom: server.cq, expect: {src_addr: $known.fi_addr}}
+
+  - name: a sender that is not in the address vector has no address
+    description: fi_cq(3), fi_cq_readfrom
+    peers: [client, server]
+    resources:
+      ep: {type: endpoint, caps: [msg, source]}
+      buf: {type: mr, length: 128}
+    skip:
+      - {when: server.ep.ep_type == msg, reason: a connected endpoint has only one sender}
+    steps:
+      - {av_insert: {av: client.av, addr: server.ep}, as: known}
+      - recv: {ep: server.ep, local: server.buf}
+      - send: {ep: client.ep, local: client.buf, dest_addr: $known.fi_addr}
+      - {cq_readfrom: server.cq, expect: {src_addr: 0xffffffffffffffff}}

@@ -1,0 +1,203 @@
+rdmaspec: 1
+driver: fabric
+include: [fixtures.yaml]
+description: fi_cq(3), Completion Event Semantics
+fixtures:
+  delivering:
+    use: [rma_pair, reliable, acquainted]
+    resources:
+      ep: {op_flags: [delivery_complete]}
+  # Where the provider or its device progresses by itself, a paused process proves nothing.
+  stoppable:
+    use: [delivering]
+    skip:
+      - when: not matches(target, '^(tcp|net|udp|sockets|shm|sm2)\b')
+        reason: a device goes on while its process is paused
+tests:
+  - name: a delivery-complete write is in the target's memory when it completes
+    use: [delivering]
+    resources:
+      buf: {length: 1MiB}
+    steps:
+      - repeat: 10
+        steps:
+          - fill: {memory: client.buf, length: &size $(4 << 2 * i), pattern: $i}
+          - write: {ep: client.ep, local: client.buf, length: *size, remote: server.buf}
+          - cq_read: client.cq
+          - verify: {memory: server.buf, length: *size, pattern: $i}
+
+  - name: a delivery-complete write to a paused target does not complete before it lands
+    description: Either the write waits for the target, or the writer placed the bytes itself.
+    use: [stoppable]
+    matrix:
+      asked: [by_default, by_flag]
+    resources:
+      ep: {op_flags: [delivery_complete]}
+    steps:
+      - pause: server
+      - {write: &whole {ep: client.ep, local: client.buf, remote: server.buf}, when: asked == by_default}
+      - {writemsg: {<<: *whole, flags: [delivery_complete]}, when: asked == by_flag}
+      - {cq_read: {cq: client.cq, within: 50ms}, expect: {count: 0}}
+      - resume: server
+      - cq_read: client.cq
+      - verify: {memory: server.buf, pattern: 1}
+
+  - name: a delivery-complete send to a paused peer waits for it
+    use: [stoppable]
+    steps:
+      - recv: {ep: server.ep, local: server.buf}
+      - pause: server
+      - send: {ep: client.ep, local: client.buf, length: 64}
+      - {cq_read: {cq: client.cq, within: 50ms}, expect: {count: 0}}
+      - resume: server
+      - cq_read: client.cq
+      - verify: {memory: server.buf, length: 64, pattern: 1}
+
+  - name: a buffer may be reused once its send completes, though the peer is paused
+    use: [pair, reliable, acquainted]
+    resources:
+      buf: {length: 64KiB}
+    matrix:
+      size: [64, 64KiB]
+    steps:
+      - recv: {ep: server.ep, local: server.buf}
+      - pause: server
+      - send: {ep: client.ep, local: client.buf, length: $size}
+      - {cq_read: {cq: client.cq, within: 20ms}, as: early, expect: {count: [0, 1]}}
+      - {fill: {memory: client.buf, byte: 0xee}, when: early.count == 1}
+      - resume: server
+      - cq_read: server.cq
+      - verify: {memory: server.buf, length: $size, pattern: 1}
+
+  - name: a read from a paused target completes only with the data
+    use: [rma_pair, reliable, acquainted]
+    steps:
+      - pause: server
+      - read: {ep: client.ep, local: client.buf, remote: server.buf}
+      - {cq_read: {cq: client.cq, within: 20ms}, as: early, expect: {count: [0, 1]}}
+      - {verify: {memory: client.buf, byte: 0}, when: early.count == 1}
+      - resume: server
+      - {cq_read: client.cq, when: early.count == 0}
+      - verify: {memory: client.buf, byte: 0}
+
+  - name: an injected message reaches a paused peer as it was when injected
+    use: [pair, reliable, acquainted]
+    steps:
+      - recv: {ep: server.ep, local: server.buf}
+      - pause: server
+      - inject: {ep: client.ep, local: client.buf, length: 32, overwrite: 0xee}
+      - resume: server
+      - cq_read: server.cq
+      - verify: {memory: server.buf, length: 32, pattern: 1}
+
+  - name: a match-complete send waits for a receive
+    use: [tagged_pair]
+    resources:
+      ep: {op_flags: [match_complete]}
+    steps:
+      - tsend: {ep: client.ep, local: client.buf, length: 64, tag: 7}
+      - {cq_read: {cq: client.cq, within: 50ms}, expect: {count: 0}}
+      - trecv: {ep: server.ep, local: server.buf, tag: 7}
+      - cq_read: server.cq
+      - cq_read: client.cq
+
+  - name: a delivery-complete send to a dead peer does not succeed
+    use: [delivering]
+    steps:
+      - kill: server
+      - {send: {ep: client.ep, local: client.buf, length: 64, within: 50ms}, as: posted, expect: {errno: [0, {not: 0}]}}
+      - &no_success
+        cq_read: {cq: client.cq, within: 100ms}
+        when: posted.errno == 0
+        expect: [{when: result.count == 0, count: 0}, {errno: {not: 0}}]
+
+  - name: a read from a dead peer does not succeed
+    use: [delivering]
+    steps:
+      - kill: server
+      - {read: {ep: client.ep, local: client.buf, remote: server.buf, within: 50ms}, as: posted, expect: {errno: [0, {not: 0}]}}
+      - *no_success
+      - verify: {memory: client.buf, pattern: 1}
+
+  - name: a read in flight when its target dies does not succeed
+    use: [stoppable]
+    steps:
+      - pause: server
+      - {read: {ep: client.ep, local: client.buf, remote: server.buf}, as: posted}
+      - {cq_read: {cq: client.cq, within: 20ms}, as: early, expect: {count: [0, 1]}}
+      - kill: server
+      - {<<: *no_success, when: early.count == 0}
+
+  - name: one peer's death does not disturb traffic with another
+    peers: [client, server, doomed]
+    resources:
+      ep: {type: endpoint, ep_type: rdm, caps: [msg]}
+      buf: {type: mr, length: 64}
+    steps:
+      - connect: [client.ep, doomed.ep]
+      - connect: [client.ep, server.ep]
+      - recv: {ep: doomed.ep, local: doomed.buf}
+      - send: {ep: client.ep, local: client.buf, dest: doomed.ep}
+      - cq_read: doomed.cq
+      - cq_read: client.cq
+      - kill: doomed
+      - traffic: {from: client.ep, to: server.ep, op: send, mode: pingpong, size: 64, iterations: 20}
+
+  - name: a sender to a paused peer is pushed back, and nothing is lost
+    description: fi_domain(3), Resource Management, Tx Ctx
+    use: [pair, reliable, acquainted]
+    resources:
+      ep: {resource_mgmt: enabled, msg_order: [sas]}
+    steps:
+      - pause: server
+      - repeat: 100
+        until: posted.errno == EAGAIN
+        steps:
+          - send: {ep: client.ep, local: client.buf, offset: $i, length: 2000, within: 0, context: $(1 + i)}
+            as: posted
+            expect: {errno: [0, EAGAIN]}
+      - resume: server
+      - repeat: 100
+        until: done.count == 0
+        steps:
+          - {cq_read: {cq: client.cq, within: 0}, expect: {count: [0, 1]}}
+          - recv: {ep: server.ep, local: server.buf}
+          - {cq_read: server.cq, as: done, expect: {len: 2000}}
+          - verify: {memory: server.buf, length: 2000, pattern: 1, pattern_start: $i}
+
+  - name: automatic progress needs no call from the target
+    description: fi_domain(3), FI_PROGRESS_AUTO
+    peers: [client, server]
+    matrix:
+      ep_type: [rdm, msg]
+    resources:
+      server.idle: {type: cq, polled: false}
+      server.ep: {type: endpoint, ep_type: $ep_type, caps: [rma], data_progress: auto, cq: idle}
+      client.ep: {type: endpoint, ep_type: $ep_type, caps: [rma], data_progress: auto}
+      buf: {type: mr, length: 64KiB, access: [read, remote_read]}
+    steps:
+      - connect: [client.ep, server.ep]
+      - fill: {memory: server.buf, pattern: 2}
+      - read: {ep: client.ep, local: client.buf, remote: server.buf}
+      - cq_read: client.cq
+      - verify: {memory: client.buf, pattern: 2}
+
+  - name: traffic flows under manual progress
+    description: fi_domain(3), FI_PROGRESS_MANUAL
+    use: [rma_pair, reliable]
+    resources:
+      ep: {data_progress: manual, control_progress: manual}
+    steps:
+      - assert: client.ep.data_progress in [manual, auto]
+      - traffic: {from: client.ep, to: server.ep, op: send, size: [8, 100KiB], iterations: 5}
+      - traffic: {from: client.ep, to: server.ep, op: read, size: [8, 100KiB], iterations: 5}
+
+  - name: traffic flows under each threading model
+    description: fi_domain(3), Multi-threading Support
+    use: [pair]
+    matrix:
+      threading: [safe, domain, completion]
+    resources:
+      ep: {threading: $threading}
+    steps:
+      - traffic: {from: client.ep, to: server.ep, op: send, mode: pingpong, size: 64, iterations: 5}

@@ -1,0 +1,322 @@
+rdmaspec: 1
+driver: fabric
+include: [fixtures.yaml]
+description: fi_tagged(3)
+fixtures:
+  # A message with tag 7 has reached the server, where no receive matched it.
+  waiting:
+    use: [tagged_pair]
+    resources:
+      ep: {msg_order: [sas], resource_mgmt: enabled}
+    steps:
+      - tsend: {ep: client.ep, local: client.buf, length: 100, tag: 7}
+      - trecv: {ep: server.ep, tag: 99}
+      - tsend: {ep: client.ep, tag: 99}
+      - {cq_read: server.cq, expect: {tag: 99}}
+tests:
+  - name: a tagged message arrives whole, and each side gets one completion
+    tags: [quick]
+    use: [tagged_pair, reliable]
+    steps:
+      - trecv: {ep: server.ep, local: server.buf, tag: 0x1234, context: 11}
+      - tsend: {ep: client.ep, local: client.buf, length: 100, tag: 0x1234, context: 22}
+      - cq_read: server.cq
+        expect: {op_context: 11, len: 100, tag: 0x1234, assert: 'result.flags == [tagged, recv]'}
+      - cq_read: client.cq
+        expect: {op_context: 22, assert: 'result.flags == [tagged, send]'}
+      - verify: {memory: server.buf, length: 100, pattern: 1}
+      - verify: {memory: server.buf, offset: 100, byte: 0}
+      - {cq_read: {cq: server.cq, within: 10ms}, expect: {count: 0}}
+      - {cq_read: {cq: client.cq, within: 0}, expect: {count: 0}}
+
+  - name: every form of send and receive honours the tag and the ignored bits
+    use: [tagged_pair]
+    matrix:
+      form:
+        variants:
+          plain: {send: tsend, recv: trecv}
+          vector: {send: tsendv, recv: trecvv}
+          msg: {send: tsendmsg, recv: trecvmsg}
+    steps:
+      - $form.recv: {ep: server.ep, local: server.buf, offset: 2KiB, tag: 0x5600, ignore: 0xff, context: 1}
+      - $form.recv: {ep: server.ep, local: server.buf, length: 2KiB, tag: 0x1200, ignore: 0xff, context: 2}
+      - $form.send: {ep: client.ep, local: client.buf, length: 64, tag: 0x12cd, context: 3}
+      - {cq_read: server.cq, expect: {op_context: 2, tag: 0x12cd, len: 64, flags: [tagged, recv]}}
+      - {cq_read: client.cq, expect: {op_context: 3, flags: [tagged, send]}}
+      - verify: {memory: server.buf, length: 64, pattern: 1}
+      - verify: {memory: server.buf, offset: 64, byte: 0}
+
+  - name: each tag bit tells posted receives apart
+    description: fi_endpoint(3), mem_tag_format, whose highest bit is the highest in use
+    use: [tagged_pair]
+    steps:
+      - trecv: {ep: server.ep, tag: 0, context: 1000}
+      - repeat: 64
+        until: i == 63 or client.ep.mem_tag_format >> i == 1
+        steps:
+          - trecv: {ep: server.ep, tag: $(1 << i), context: $(1 + i)}
+          - tsend: {ep: client.ep, tag: $(1 << i)}
+          - {cq_read: server.cq, expect: {op_context: $(1 + i), tag: $(1 << i)}}
+          - cq_read: client.cq
+
+  - name: each tag bit tells waiting messages apart
+    use: [tagged_pair]
+    resources:
+      ep: {msg_order: [sas], resource_mgmt: enabled}
+    steps:
+      - tsend: {ep: client.ep, tag: 0}
+      - repeat: 64
+        until: i == 63 or client.ep.mem_tag_format >> i == 1
+        steps:
+          - tsend: {ep: client.ep, tag: $(1 << i)}
+          - trecv: {ep: server.ep, tag: $(1 << i)}
+          - {cq_read: server.cq, expect: {tag: $(1 << i)}}
+          - cq_read: client.cq
+
+  - name: each bit of the ignore mask ignores that bit alone
+    use: [tagged_pair]
+    steps:
+      - trecv: {ep: server.ep, tag: 0, ignore: 0, context: 1000}
+      - repeat: 64
+        until: i == 63 or client.ep.mem_tag_format >> i == 1
+        steps:
+          - trecv: {ep: server.ep, tag: 0, ignore: $(1 << i), context: $(1 + i)}
+          - tsend: {ep: client.ep, tag: $(1 << i)}
+          - {cq_read: server.cq, expect: {op_context: $(1 + i), tag: $(1 << i)}}
+          - cq_read: client.cq
+
+  - name: ignored bits of the receive's own tag do not count
+    use: [tagged_pair]
+    steps:
+      - trecv: {ep: server.ep, local: server.buf, tag: 0x12ff, ignore: 0x0ff}
+      - tsend: {ep: client.ep, local: client.buf, length: 8, tag: 0x1200}
+      - {cq_read: server.cq, expect: {tag: 0x1200}}
+      - cq_read: client.cq
+
+  - name: a receive that ignores every bit takes any tag and reports it
+    use: [tagged_pair]
+    steps:
+      - trecv: {ep: server.ep, local: server.buf, tag: 1, ignore: 0xffffffffffffffff}
+      - tsend: {ep: client.ep, local: client.buf, length: 8, tag: &tag $(client.ep.mem_tag_format - 1)}
+      - {cq_read: server.cq, expect: {tag: *tag}}
+      - cq_read: client.cq
+
+  - name: a message that matches nothing leaves the posted receive alone
+    use: [tagged_pair]
+    resources:
+      ep: {resource_mgmt: enabled}
+    steps:
+      - trecv: {ep: server.ep, local: server.buf, tag: 0x1200, ignore: 0xff}
+      - tsend: {ep: client.ep, local: client.buf, length: 64, tag: 0x1300}
+      - {cq_read: {cq: server.cq, within: 30ms}, expect: {count: 0}}
+      - verify: {memory: server.buf, byte: 0}
+
+  - name: the oldest of the receives that match wins, exact or not
+    use: [tagged_pair]
+    resources:
+      ep: {msg_order: [sas]}
+    steps:
+      - trecv: {ep: server.ep, tag: 0, ignore: 0xff, context: 1}
+      - trecv: {ep: server.ep, tag: 5, context: 2}
+      - trecv: {ep: server.ep, tag: 0, ignore: 0x0f, context: 3}
+      - trecv: {ep: server.ep, tag: 5, context: 4}
+      - repeat: 4
+        steps:
+          - tsend: {ep: client.ep, tag: 5}
+          - {cq_read: server.cq, expect: {op_context: $(1 + i)}}
+          - cq_read: client.cq
+
+  - name: a waiting message matches through the ignore mask and reports its own tag
+    use: [waiting]
+    steps:
+      - trecv: {ep: server.ep, local: server.buf, tag: 0x10, ignore: 0x0f, context: 5}
+      - trecv: {ep: server.ep, local: server.buf, tag: 0x08, ignore: 0x0f, context: 6}
+      - {cq_read: server.cq, expect: {op_context: 6, tag: 7, len: 100, flags: [tagged, recv]}}
+      - verify: {memory: server.buf, length: 100, pattern: 1}
+      - verify: {memory: server.buf, offset: 100, byte: 0}
+
+  - name: waiting messages with one tag are received in the order sent
+    use: [waiting]
+    steps:
+      - tsend: {ep: client.ep, local: client.buf, length: 101, tag: 7}
+      - tsend: {ep: client.ep, local: client.buf, length: 102, tag: 7}
+      - {cq_read: {cq: server.cq, within: 10ms}, expect: {count: 0}}
+      - repeat: 3
+        steps:
+          - trecv: {ep: server.ep, local: server.buf, tag: 7}
+          - {cq_read: server.cq, expect: {len: $(100 + i)}}
+
+  - name: waiting messages of any size can be received in reverse order
+    use: [tagged_pair]
+    resources:
+      ep: {resource_mgmt: enabled}
+      buf: {length: 512KiB}
+    steps:
+      - repeat: 5
+        steps: [{tsend: {ep: client.ep, local: client.buf, offset: $i, length: $(4 << 4 * i), tag: $i}}]
+      - repeat: 5
+        steps:
+          - trecv: {ep: server.ep, local: server.buf, tag: $(4 - i)}
+          - {cq_read: server.cq, expect: {len: &size $(4 << 4 * (4 - i)), tag: $(4 - i)}}
+          - verify: {memory: server.buf, length: *size, pattern: 1, pattern_start: $(4 - i)}
+      - {cq_read: {cq: client.cq, count: 5}, expect: {count: 5}}
+
+  - name: tagged and untagged messages never match each other's receives
+    use: [tagged_pair]
+    resources:
+      ep: {caps: [msg, tagged]}
+    steps:
+      - recv: {ep: server.ep, local: server.buf, context: 1}
+      - trecv: {ep: server.ep, local: server.buf, ignore: 0xffffffffffffffff, context: 2}
+      - tsend: {ep: client.ep, local: client.buf, length: 20, tag: 0}
+      - {cq_read: server.cq, expect: {op_context: 2, len: 20, flags: [tagged]}}
+      - trecv: {ep: server.ep, local: server.buf, ignore: 0xffffffffffffffff, context: 3}
+      - send: {ep: client.ep, local: client.buf, length: 10}
+      - {cq_read: server.cq, expect: {op_context: 1, len: 10, flags: {not: [tagged]}}}
+
+  - name: tagged messages of every size around a power of two arrive with their tag
+    use: [tagged_pair]
+    resources:
+      buf: {length: 1028KiB}
+    steps:
+      - repeat: 57
+        steps:
+          - fill: {memory: client.buf, length: &size $((4 << i / 3) + i % 3 - 1), pattern: $i}
+          - trecv: {ep: server.ep, local: server.buf, tag: 0xab00, ignore: 0xff}
+          - tsend: {ep: client.ep, local: client.buf, length: *size, tag: $(0xab00 + i)}
+          - {cq_read: server.cq, expect: {len: *size, tag: $(0xab00 + i)}}
+          - cq_read: client.cq
+          - verify: {memory: server.buf, length: *size, pattern: $i}
+          - verify: {memory: server.buf, offset: *size, length: 1KiB, byte: 0}
+
+  - name: a tagged message is gathered and scattered
+    use: [tagged_pair]
+    matrix:
+      form:
+        variants:
+          vector: {send: tsendv, recv: trecvv}
+          msg: {send: tsendmsg, recv: trecvmsg}
+    skip:
+      - when: min(client.ep.tx_iov_limit, server.ep.rx_iov_limit) < 2
+        reason: the provider takes only one segment
+    steps:
+      - $form.recv:
+          ep: server.ep
+          tag: 3
+          iov: [{local: server.buf, offset: 1000, length: 30}, {local: server.buf, length: 500}]
+      - $form.send:
+          ep: client.ep
+          tag: 3
+          iov: [{local: client.buf, offset: 200, length: 30}, {local: client.buf, length: 70}]
+      - {cq_read: server.cq, expect: {len: 100, tag: 3}}
+      - cq_read: client.cq
+      - verify: {memory: server.buf, offset: 1000, length: 30, pattern: 1, pattern_start: 200}
+      - verify: {memory: server.buf, length: 70, pattern: 1}
+      - verify: {memory: server.buf, offset: 70, length: 930, byte: 0}
+
+  - name: an injected tagged buffer is free at once, and its send gives no completion
+    use: [tagged_pair]
+    steps:
+      - trecv: {ep: server.ep, local: server.buf, tag: &tag $(client.ep.mem_tag_format)}
+      - tinject:
+          ep: client.ep
+          local: client.buf
+          length: &size $(min(client.ep.inject_size, 4096))
+          tag: *tag
+          overwrite: 0xee
+      - {cq_read: server.cq, expect: {len: *size, tag: *tag}}
+      - verify: {memory: server.buf, length: *size, pattern: 1}
+      - {cq_read: {cq: client.cq, within: 10ms}, expect: {count: 0}}
+
+  - name: a tagged message carries remote CQ data and its tag at their full width
+    use: [tagged_pair, with_cq_data]
+    steps:
+      - repeat: 3
+        steps:
+          - trecv: {ep: server.ep, local: server.buf, tag: &tag $(client.ep.mem_tag_format - i)}
+          - tsenddata:
+              <<: &message {ep: client.ep, local: client.buf, length: 16, tag: *tag}
+              data: &data $((0xf1e2d3c4b5a69788 + i) >> (64 - 8 * min(client.ep.cq_data_size, 8)))
+            when: i == 0
+          - {tinjectdata: {<<: *message, data: *data}, when: i == 1}
+          - {tsendmsg: {<<: *message, data: *data, flags: [remote_cq_data]}, when: i == 2}
+          - cq_read: server.cq
+            expect: {len: 16, tag: *tag, data: *data, flags: [tagged, recv, remote_cq_data]}
+          - {cq_read: client.cq, when: i != 1, expect: {flags: [tagged, send]}}
+          - verify: {memory: server.buf, length: 16, pattern: 1}
+          - fill: {memory: server.buf, byte: 0}
+      - {cq_read: {cq: client.cq, within: 10ms}, expect: {count: 0}}
+
+  - name: a peek that finds nothing fails with ENOMSG and does not stay posted
+    use: [tagged_pair]
+    steps:
+      - trecvmsg: {ep: server.ep, tag: 7, flags: [peek], context: 1}
+      - {cq_read: server.cq, expect: {errno: ENOMSG, op_context: 1}}
+      - trecv: {ep: server.ep, local: server.buf, tag: 7, context: 2}
+      - tsend: {ep: client.ep, local: client.buf, length: 8, tag: 7}
+      - {cq_read: server.cq, expect: {op_context: 2, len: 8}}
+
+  - name: a peek reports a waiting message and leaves it there
+    use: [waiting]
+    steps:
+      - trecvmsg: {ep: server.ep, tag: 0, ignore: 0x0f, flags: [peek], context: 5}
+      - {cq_read: server.cq, expect: {op_context: 5, len: 100, tag: 7, flags: [tagged, recv]}}
+      - trecv: {ep: server.ep, local: server.buf, tag: 7, context: 6}
+      - {cq_read: server.cq, expect: {op_context: 6, len: 100}}
+      - verify: {memory: server.buf, length: 100, pattern: 1}
+
+  - name: a peek does not see a message with another tag
+    use: [waiting]
+    steps:
+      - trecvmsg: {ep: server.ep, tag: 8, flags: [peek]}
+      - {cq_read: server.cq, expect: {errno: ENOMSG}}
+
+  - name: a claimed message goes to its claimer and to nobody else
+    use: [waiting]
+    steps:
+      - trecvmsg: {ep: server.ep, tag: 7, flags: [peek, claim], context: 5}
+      - {cq_read: server.cq, expect: {op_context: 5, len: 100, tag: 7}}
+      - trecv: {ep: server.ep, local: server.buf, offset: 2KiB, tag: 7, context: 6}
+      - {cq_read: {cq: server.cq, within: 10ms}, expect: {count: 0}}
+      - trecvmsg: {ep: server.ep, local: server.buf, length: 2KiB, tag: 7, flags: [claim], context: 5}
+      - {cq_read: server.cq, expect: {op_context: 5, len: 100, tag: 7}}
+      - verify: {memory: server.buf, length: 100, pattern: 1}
+      - verify: {memory: server.buf, offset: 100, byte: 0}
+
+  - name: a peek with discard drops the message
+    use: [waiting]
+    steps:
+      - trecvmsg: {ep: server.ep, tag: 7, flags: [peek, discard], context: 5}
+      - {cq_read: server.cq, expect: {op_context: 5}}
+      - &next_is_received
+        trecv: {ep: server.ep, local: server.buf, tag: 7, context: 6}
+      - tsend: {ep: client.ep, local: client.buf, length: 8, tag: 7}
+      - {cq_read: server.cq, expect: {op_context: 6, len: 8}}
+
+  - name: a claimed message can be discarded
+    use: [waiting]
+    steps:
+      - trecvmsg: {ep: server.ep, tag: 7, flags: [peek, claim], context: 5}
+      - {cq_read: server.cq, expect: {op_context: 5}}
+      - trecvmsg: {ep: server.ep, local: server.buf, tag: 7, flags: [claim, discard], context: 5}
+      - {cq_read: server.cq, expect: {op_context: 5}}
+      - verify: {memory: server.buf, byte: 0}
+      - *next_is_received
+      - tsend: {ep: client.ep, local: client.buf, length: 8, tag: 7}
+      - {cq_read: server.cq, expect: {op_context: 6, len: 8}}
+
+  - name: a long message can be peeked, with its length and data, and then claimed
+    use: [waiting, with_cq_data]
+    resources:
+      buf: {length: 512KiB}
+    steps:
+      - tsenddata: {ep: client.ep, local: client.buf, tag: 8, data: 0xfeedf00d}
+      - repeat: 5000
+        until: peeked.errno == 0
+        steps:
+          - trecvmsg: {ep: server.ep, tag: 8, flags: [peek, claim], context: 5}
+          - {cq_read: server.cq, as: peeked, expect: {errno: [0, ENOMSG]}}
+      - assert: peeked.errno == 0 and peeked.len == 512KiB and peeked.data == 0xfeedf00d
+      - trecvmsg: {ep: server.ep, local: server.buf, tag: 8, flags: [claim], context: 5}
+      - {cq_read: server.cq, expect: {len: 512KiB, tag: 8, data: 0xfeedf00d}}
+      - verify: {memory: server.buf, pattern: 1}
