@@ -1,0 +1,20 @@
+/*
+ * Defects injected into libfabric. RDMASPEC_MUTANT names one as FUNCTION.DEFECT, where FUNCTION is
+ * the library's function without its prefix.
+ */
+#ifndef RDMASPEC_MUTANTS_FABRIC_H
+#define RDMASPEC_MUTANTS_FABRIC_H
+
+#include "t/mutants/fabric_tables.h"
+
+#include <rdma/fi_endpoint.h>
+#include <stdbool.h>
+
+bool mutant_is(const char *function, const char *defect);
+
+void wrap_posts(struct fid_ep *ep);
+void wrap_cq(struct fid_cq *cq, enum fi_cq_format format);
+void wrap_cntr(struct fid_cntr *cntr);
+void wrap_eq(struct fid_eq *eq);
+
+#endif
