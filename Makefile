@@ -56,4 +56,4 @@ $(BUILD)/%.o: %.c
 	@echo "CC $<"
 	@$(COMPILE) -MMD -MP -c -o $@ $<
 
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+-include $(shell find $(BUILD) -type f -name '*.d' 2>/dev/null)
