@@ -4,6 +4,7 @@
 #include "engine/run/artifacts.h"
 #include "engine/run/interrupt.h"
 #include "engine/run/perform.h"
+#include "engine/run/reach.h"
 #include "engine/spec/eval.h"
 #include "engine/spec/rules.h"
 
@@ -158,18 +159,12 @@ static void run_on_crew(struct attempt *attempt)
 
 static void run_attempt(struct attempt *attempt)
 {
-    const struct turns *turns = &attempt->lane->turns;
-
     if (!read_settings(attempt) || (!attempt->settings.env->count && !goes_on(attempt, false))) {
         outcome_add_problems(attempt->outcome, &attempt->problems);
-    } else if (turns_enter(turns, attempt->settings.serial)) {
-        run_on_crew(attempt);
-        turns_leave(turns, attempt->settings.serial);
     } else {
-        crew_fail(&attempt->crew, BLAME_OTHER, "%s",
-                  interrupt_signal() ? "interrupted"
-                                     : "cannot open the locks that 'serial' needs; set "
-                                       "RDMASPEC_LOCK to a path in a writable folder");
+        if (crew_take_turn(&attempt->crew, attempt->settings.serial))
+            run_on_crew(attempt);
+        crew_end_turn(&attempt->crew, attempt->settings.serial);
     }
     crew_release(&attempt->crew);
 }
@@ -192,6 +187,9 @@ static void run_on_target(struct lane *lane, struct outcome *outcome)
                                    .indices = test_case->indices,
                                    .facts = test_case->target->facts};
     crew_form(&attempt.crew, lane, outcome, names, test_peer_count(test));
+    for (size_t peer = 0; peer < test_peer_count(test); peer++)
+        attempt.crew.members[peer].interfaces =
+            reachable_interfaces(lane->lab, test, names[peer], &attempt.scratch);
     attempt.crew.place = attempt.crew.home = test->place;
     stage_set(&attempt.stage, &attempt.scope, &attempt.crew);
     if (lane->lab->options->trace)

@@ -54,6 +54,12 @@ static json_object *ask_supervisor(struct crew *crew, size_t peer, json_object *
     return NULL;
 }
 
+json_object *crew_ask_supervisor(struct crew *crew, size_t peer, json_object *request,
+                                 const char *key)
+{
+    return ask_supervisor(crew, peer, request, key, SUPERVISOR_TIMEOUT);
+}
+
 static void take_output(struct crew *crew, size_t peer)
 {
     struct member *member = &crew->members[peer];
@@ -61,8 +67,7 @@ static void take_output(struct crew *crew, size_t peer)
     if (member->output_taken)
         return;
     member->output_taken = true;
-    json_object *reply =
-        ask_supervisor(crew, peer, wire_request("agent", "output"), "output", SUPERVISOR_TIMEOUT);
+    json_object *reply = crew_ask_supervisor(crew, peer, wire_request("agent", "output"), "output");
     const char *output = json_text_at(reply, "output");
 
     if (output && *output) {
@@ -122,21 +127,53 @@ static void catch_up(struct agent *agent)
         link_close(link);
 }
 
-static bool connect_member(struct crew *crew, size_t peer)
+/* Frees the problem. */
+static bool note_connection(struct crew *crew, size_t peer, char *problem)
 {
-    struct agent *agent = crew->members[peer].agent;
-
-    catch_up(agent);
-    if (agent->link.open)
+    if (!problem)
         return true;
-    agent->catalog = NULL;
-    agent->has_worker = false;
-    char *problem = site_connect(agent->site, &agent->link, crew->lane->lab->options->time_scale);
-
-    if (problem)
-        crew_fail(crew, BLAME_OTHER, "%s", interrupt_signal() ? "interrupted" : problem);
+    crew->step_peer = peer;
+    crew_fail(crew, BLAME_OTHER, "%s", interrupt_signal() ? "interrupted" : problem);
     free(problem);
-    return agent->link.open;
+    return false;
+}
+
+bool crew_connect(struct crew *crew)
+{
+    const double time_scale = crew->lane->lab->options->time_scale;
+    int64_t launched_at[MOST_PEERS];
+    size_t tried = 0;
+    bool good = true;
+
+    for (; tried < crew->count && good; tried++) {
+        struct agent *agent = crew->members[tried].agent;
+
+        catch_up(agent);
+        launched_at[tried] = 0;
+        if (agent->link.open)
+            continue;
+        agent->catalog = NULL;
+        agent->has_worker = false;
+        good = note_connection(crew, tried, site_launch(agent->site, &agent->link));
+        launched_at[tried] = good ? clock_now() : 0;
+    }
+    for (size_t peer = 0; peer < tried; peer++) {
+        struct agent *agent = crew->members[peer].agent;
+
+        if (launched_at[peer])
+            good &= note_connection(
+                crew, peer, site_greet(agent->site, &agent->link, launched_at[peer], time_scale));
+    }
+    return good;
+}
+
+static json_object *worker_env(const struct member *member, const struct value *env)
+{
+    json_object *variables = env ? wire_from_value(env) : json_object_new_object();
+
+    if (member->interfaces && !json_object_object_get(variables, "RDMASPEC_INTERFACES"))
+        json_set_text(variables, "RDMASPEC_INTERFACES", member->interfaces);
+    return variables;
 }
 
 static void start_worker(struct crew *crew, size_t peer, const struct catalog *catalog,
@@ -191,16 +228,15 @@ static bool take_greeting(struct crew *crew, const struct catalog *catalog)
 
 bool crew_start(struct crew *crew, const struct catalog *catalog, const struct value *env)
 {
-    json_object *env_json = env ? wire_from_value(env) : json_object_new_object();
-    bool good = true;
+    bool good = crew_connect(crew);
 
     for (size_t peer = 0; peer < crew->count && good; peer++) {
+        json_object *variables = worker_env(&crew->members[peer], env);
+
         crew->step_peer = peer;
-        good = connect_member(crew, peer);
+        start_worker(crew, peer, catalog, variables);
+        json_object_put(variables);
     }
-    for (size_t peer = 0; peer < crew->count && good; peer++)
-        start_worker(crew, peer, catalog, env_json);
-    json_object_put(env_json);
     crew_allow(crew, patient(crew, START_TIMEOUT));
     while (good && anything_awaited(crew))
         good = take_greeting(crew, catalog);

@@ -11,8 +11,10 @@
 
 struct member {
     struct agent *agent;
-    const char *name;     /* NULL in a test without peers */
-    unsigned int awaited; /* replies that it owes */
+    const char *name;       /* NULL in a test without peers */
+    const char *interfaces; /* for RDMASPEC_INTERFACES, or NULL */
+    unsigned int awaited;   /* replies that it owes */
+    bool has_turn;
     bool begun;
     bool paused;
     bool gone; /* crashed, killed or lost */
@@ -36,6 +38,13 @@ struct crew {
 /* `names` has `count` items, which may be NULL. It starts nothing yet. */
 void crew_form(struct crew *crew, struct lane *lane, struct outcome *outcome,
                const char *const *names, size_t count);
+
+/* Gives each member a supervisor. */
+bool crew_connect(struct crew *crew);
+
+/* Waits until the case may run on all its hosts. End the turn whatever this gives. */
+bool crew_take_turn(struct crew *crew, bool serial);
+void crew_end_turn(struct crew *crew, bool serial);
 
 /* Gives each member a worker for the driver, started with `env`, which may be NULL. */
 bool crew_start(struct crew *crew, const struct catalog *catalog, const struct value *env);
@@ -71,6 +80,10 @@ bool crew_in_time(struct crew *crew);
 /* Both take ownership of the request. */
 void crew_send(struct crew *crew, size_t peer, json_object *request, unsigned int replies);
 json_object *crew_ask(struct crew *crew, size_t peer, json_object *request);
+
+/* Takes ownership of the request, and gives the supervisor's reply with `key`. */
+json_object *crew_ask_supervisor(struct crew *crew, size_t peer, json_object *request,
+                                 const char *key);
 
 /* The next reply or note from any member. The caller owns it. */
 json_object *crew_hear(struct crew *crew, size_t *peer);

@@ -162,6 +162,7 @@ json_object *crew_hear(struct crew *crew, size_t *peer)
     struct link *links[MOST_PEERS];
 
     for (;;) {
+        int64_t until = crew->deadline;
         size_t watched = 0;
 
         for (*peer = 0; *peer < crew->count; ++*peer) {
@@ -171,11 +172,12 @@ json_object *crew_hear(struct crew *crew, size_t *peer)
 
             if (message || crew->members[*peer].gone)
                 return message;
-            links[watched++] = &crew->members[*peer].agent->link;
+            links[watched] = &crew->members[*peer].agent->link;
+            until = link_probe(links[watched++], until);
         }
         if (!crew_in_time(crew))
             return NULL;
-        links_wait(links, watched, crew->deadline);
+        links_wait(links, watched, until);
     }
 }
 

@@ -1,19 +1,22 @@
 #include "engine/run/inventory.h"
 
 #include "engine/run/crew.h"
+#include "engine/run/reach.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 /* Peers that share a site and their options get the same answers. */
-static struct buffer describe_asker(struct lab *lab, const struct catalog *catalog,
-                                    const char *peer, const char *option)
+static struct buffer describe_asker(struct lab *lab, const struct test *test, const char *peer,
+                                    const char *option)
 {
     struct arena arena = {0};
     const struct words values = lab_choices(lab, option, peer, &arena);
+    const char *interfaces = reachable_interfaces(lab, test, peer, &arena);
     struct buffer question = {0};
 
-    buffer_printf(&question, "%s %td %s", catalog->driver, lab_site(lab, peer) - lab->sites,
-                  option);
+    buffer_printf(&question, "%s %td %s %s", test->driver, lab_site(lab, peer) - lab->sites,
+                  interfaces ? interfaces : "", option);
     for (size_t i = 0; i < values.count; i++)
         buffer_printf(&question, "\n%s", values.items[i]);
     arena_free(&arena);
@@ -39,11 +42,12 @@ static struct answer *find_answer(struct inventory *inventory, struct buffer *qu
     return answer;
 }
 
-static bool start_asking(struct crew *crew, struct lab *lab, const struct catalog *catalog,
+static bool start_asking(struct crew *crew, struct lab *lab, const struct test *test,
                          const char *peer)
 {
     crew_form(crew, &lab->lanes[0], outcome_new(NULL), &peer, 1);
-    return crew_start(crew, catalog, NULL);
+    crew->members[0].interfaces = reachable_interfaces(lab, test, peer, &crew->outcome->arena);
+    return crew_start(crew, test->catalog, NULL);
 }
 
 static void finish_asking(struct crew *crew, struct answer *answer)
@@ -99,11 +103,13 @@ static void ask_for_targets(struct crew *crew, struct words selectors, bool each
     json_object_put(reply);
 }
 
-const struct answer *inventory_targets(struct inventory *inventory, const struct catalog *catalog,
-                                       const char *peer, bool each_device)
+const struct answer *inventory_targets(struct inventory *inventory, const struct test *test,
+                                       const char *peer)
 {
+    const struct catalog *catalog = test->catalog;
+    const bool each_device = test->targets == TARGETS_PAIRS;
     struct lab *lab = inventory->lab;
-    struct buffer question = describe_asker(lab, catalog, peer, catalog->target_option);
+    struct buffer question = describe_asker(lab, test, peer, catalog->target_option);
     struct crew crew;
     bool is_new;
 
@@ -112,30 +118,61 @@ const struct answer *inventory_targets(struct inventory *inventory, const struct
 
     if (!is_new)
         return answer;
-    if (start_asking(&crew, lab, catalog, peer))
+    if (start_asking(&crew, lab, test, peer))
         ask_for_targets(&crew, lab_choices(lab, catalog->target_option, peer, &lab->arena),
                         each_device, answer);
     finish_asking(&crew, answer);
     return answer;
 }
 
-static void add_banner(struct lab *lab, const struct site *site, const char *target,
-                       const char *text)
+static void add_banner(struct lab *lab, const char *banner)
 {
-    const char *banner = arena_printf(&lab->arena, "%s%s%s: %s", target, site->peer ? " on " : "",
-                                      site->peer ? site->peer : "", text);
-
     for (size_t i = 0; i < lab->banners.count; i++)
         if (strcmp(lab->banners.items[i], banner) == 0)
             return;
     ARENA_APPEND(&lab->arena, lab->banners.items, lab->banners.count, banner);
 }
 
-const struct answer *inventory_facts(struct inventory *inventory, const struct catalog *catalog,
-                                     const char *peer, const char *target, unsigned int hosts)
+static void add_host_banner(struct lab *lab, const struct site *site)
+{
+    const char *name = json_text_at(atomic_load(&site->host), "name");
+
+    if (name && site->launcher)
+        add_banner(lab, arena_printf(&lab->arena, "%s: host %s, through %s", site->peer, name,
+                                     site->launcher));
+}
+
+void inventory_meet_hosts(struct inventory *inventory, const struct test *test)
 {
     struct lab *lab = inventory->lab;
-    struct buffer question = describe_asker(lab, catalog, peer, "gid-index");
+    const char *strangers[MOST_PEERS];
+    size_t count = 0;
+    struct crew crew;
+
+    for (size_t i = 0; i < test_peer_count(test); i++) {
+        const struct site *site = lab_site(lab, test_peer_name(test, i));
+
+        if (!atomic_load(&site->host) && !atomic_load(&site->failure))
+            strangers[count++] = test_peer_name(test, i);
+    }
+    if (count == 0 || lab->site_count == 1)
+        return;
+    /* A site that fails says so again when it is asked something. */
+    crew_form(&crew, &lab->lanes[0], outcome_new(NULL), strangers, count);
+    crew_connect(&crew);
+    for (size_t i = 0; i < count; i++)
+        add_host_banner(lab, crew.members[i].agent->site);
+    crew_release(&crew);
+    outcome_free(crew.outcome);
+}
+
+const struct answer *inventory_facts(struct inventory *inventory, const struct test *test,
+                                     const char *peer, const char *target)
+{
+    struct lab *lab = inventory->lab;
+    const unsigned int hosts = lab_host_count(lab, test);
+    const char *owner = lab_site(lab, peer)->peer;
+    struct buffer question = describe_asker(lab, test, peer, "gid-index");
     const char *banner = "";
     struct crew crew;
     bool is_new;
@@ -145,11 +182,12 @@ const struct answer *inventory_facts(struct inventory *inventory, const struct c
 
     if (!is_new)
         return answer;
-    if (start_asking(&crew, lab, catalog, peer) &&
+    if (start_asking(&crew, lab, test, peer) &&
         crew_begin(&crew, target ? &target : NULL, hosts, NULL))
         answer->facts = crew_facts(&crew, 0, target, hosts, &lab->arena, &banner);
     finish_asking(&crew, answer);
     if (target && *banner)
-        add_banner(lab, lab_site(lab, peer), target, banner);
+        add_banner(lab, arena_printf(&lab->arena, "%s%s%s: %s", target, owner ? " on " : "",
+                                     owner ? owner : "", banner));
     return answer;
 }

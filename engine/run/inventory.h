@@ -22,11 +22,14 @@ struct inventory {
     struct answer *answers;
 };
 
-const struct answer *inventory_targets(struct inventory *inventory, const struct catalog *catalog,
-                                       const char *peer, bool each_device);
+/* Starts all of a test's launchers at once, and adds their hosts to the lab's banners. */
+void inventory_meet_hosts(struct inventory *inventory, const struct test *test);
+
+const struct answer *inventory_targets(struct inventory *inventory, const struct test *test,
+                                       const char *peer);
 
 /* `target` is NULL if the driver has none. Also adds the target's banner to the lab's. */
-const struct answer *inventory_facts(struct inventory *inventory, const struct catalog *catalog,
-                                     const char *peer, const char *target, unsigned int hosts);
+const struct answer *inventory_facts(struct inventory *inventory, const struct test *test,
+                                     const char *peer, const char *target);
 
 #endif

@@ -85,7 +85,7 @@ char *lab_open(struct lab *lab, const struct lab_options *options)
             turns_open(&lab->lanes[i].turns);
     }
     if (options->kernel)
-        lab->sites[0].guest = guest_open(options->kernel, 0, &problem);
+        lab->sites[0].guest = guest_open(options->kernel, &problem);
     return problem;
 }
 

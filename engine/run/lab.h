@@ -2,9 +2,9 @@
 #ifndef RDMASPEC_RUN_LAB_H
 #define RDMASPEC_RUN_LAB_H
 
+#include "engine/base/turns.h"
 #include "engine/plan/plan.h"
 #include "engine/run/site.h"
-#include "engine/run/turns.h"
 
 /* An option that one peer can have to itself, as in --device server=mlx5_1. */
 struct choice {

@@ -2,6 +2,7 @@
 
 #include "engine/base/clock.h"
 #include "engine/run/interrupt.h"
+#include "engine/run/pulse.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -10,11 +11,13 @@
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #define CLEANUP_PATIENCE (60 * NS_PER_S)
+#define QUIET_SPELL NS_PER_S
 #define SIGNAL_PATIENCE (2 * NS_PER_S)
 
 enum {
@@ -75,7 +78,9 @@ void link_adopt(struct link *link, int socket)
 
 static void flush(struct link *link)
 {
-    const ssize_t written = write(link->to_fd, link->outbox.bytes, link->outbox.length);
+    const struct buffer *outbox = &link->outbox;
+    const ssize_t written = link->pulse ? pulse_write(link->pulse, outbox->bytes, outbox->length)
+                                        : write(link->to_fd, outbox->bytes, outbox->length);
 
     if (written >= 0)
         buffer_drop_front(&link->outbox, (size_t)written);
@@ -92,6 +97,58 @@ void link_send(struct link *link, json_object *message)
     json_object_put(message);
 }
 
+void link_send_text(struct link *link, const char *text)
+{
+    buffer_puts(&link->outbox, text);
+    flush(link);
+}
+
+void link_expect_cuts(struct link *link, int64_t silence_limit)
+{
+    link->silence_limit = silence_limit;
+    /* The far end waits longer, so that a stall that the engine forgives does not end it. */
+    link->pulse = pulse_start(link->to_fd, silence_limit + silence_limit / 2);
+}
+
+static void give_up(struct link *link, const char *fault)
+{
+    link->fault = fault;
+    link->ended = true;
+}
+
+int64_t link_probe(struct link *link, int64_t deadline)
+{
+    if (!link->pulse)
+        return deadline;
+    const int64_t now = clock_now();
+
+    if (!link->pinged_at) {
+        if (now < link->heard_at + QUIET_SPELL)
+            return MIN(deadline, link->heard_at + QUIET_SPELL);
+        link_send_text(link, "{\"agent\":\"ping\"}\n");
+        link->pinged_at = now;
+    }
+    if (now >= link->pinged_at + link->silence_limit &&
+        poll(&(struct pollfd){.fd = link->from_fd, .events = POLLIN}, 1, 0) == 0)
+        give_up(link, "has gone silent, so its link is cut or its host is down");
+    return MIN(deadline, link->pinged_at + link->silence_limit);
+}
+
+static bool is_password_prompt(const char *text)
+{
+    const char *line = strrchr(text, '\n') ? strrchr(text, '\n') + 1 : text;
+    const char *colon = strrchr(line, ':');
+
+    return (strcasestr(line, "password") || strcasestr(line, "passphrase")) && colon &&
+           colon[1 + strspn(colon + 1, " ")] == '\0';
+}
+
+bool link_wants_password(const struct link *link)
+{
+    return is_password_prompt(buffer_text(&link->noise)) ||
+           is_password_prompt(lines_unfinished(&link->reader));
+}
+
 static void add_noise(struct link *link, const char *bytes, size_t length)
 {
     buffer_add(&link->noise, bytes, length);
@@ -99,14 +156,28 @@ static void add_noise(struct link *link, const char *bytes, size_t length)
         buffer_drop_front(&link->noise, link->noise.length - NOISE_BYTES);
 }
 
+/* Taken for replies, such messages could answer for a step that never ran. */
+static const char *find_fault(struct link *link, const json_object *message)
+{
+    if (json_text_at(message, "agent"))
+        return "echoes its input; it must not use a terminal";
+    if (!json_text_at(message, "rdmaspec"))
+        return NULL;
+    return link->greetings++ ? "started more than one agent; it must run one task" : NULL;
+}
+
 json_object *link_take(struct link *link)
 {
-    for (const char *line; (line = lines_next(&link->reader));) {
+    for (const char *line; !link->fault && (line = lines_next(&link->reader));) {
         json_object *message = parse_json_line(line);
+        const char *fault = find_fault(link, message);
 
-        if (message)
+        if (fault) {
+            json_object_put(message);
+            give_up(link, fault);
+        } else if (message) {
             return message;
-        if (*line) {
+        } else if (*line) {
             add_noise(link, line, strlen(line));
             add_noise(link, "\n", 1);
         }
@@ -125,8 +196,11 @@ static void serve(struct link *link, const struct pollfd fds[FDS_PER_LINK])
 {
     char chunk[NOISE_BYTES];
 
-    if (fds[0].revents && !lines_fill(&link->reader, link->from_fd))
-        link->ended = true;
+    if (fds[0].revents) {
+        link->ended |= !lines_fill(&link->reader, link->from_fd);
+        link->heard_at = clock_now();
+        link->pinged_at = 0;
+    }
     if (fds[1].revents)
         flush(link);
     if (!fds[2].revents)
@@ -167,6 +241,8 @@ void link_hang_up(struct link *link)
 {
     if (!link->open || link->to_fd < 0)
         return;
+    pulse_stop(link->pulse);
+    link->pulse = NULL;
     shutdown(link->to_fd, SHUT_WR);
     close(link->to_fd);
     link->to_fd = -1;
@@ -221,19 +297,19 @@ static void release(struct link *link)
 void link_close(struct link *link)
 {
     if (link->open)
-        end_process(link, CLEANUP_PATIENCE);
+        end_process(link, link->silence_limit ? link->silence_limit : CLEANUP_PATIENCE);
     release(link);
 }
 
 char *link_abandon(struct link *link)
 {
-    const bool had_ended = link->ended;
+    const bool had_ended = link->ended && !link->fault;
     const int status = link->open ? end_process(link, had_ended ? SIGNAL_PATIENCE : 0) : 0;
     const char *unfinished = lines_unfinished(&link->reader);
     struct buffer account = {0};
 
     if (!had_ended)
-        buffer_puts(&account, "does not answer");
+        buffer_puts(&account, link->fault ? link->fault : "does not answer");
     else if (WIFSIGNALED(status))
         buffer_printf(&account, "was ended by signal %d (%s)", WTERMSIG(status),
                       strsignal(WTERMSIG(status)));

@@ -11,12 +11,16 @@ struct site {
     const char *launcher; /* a shell command that runs its arguments elsewhere */
     const char *program;  /* rdmaspec's path there; NULL for the same as here */
     struct guest *guest;
-    _Atomic(char *) failure; /* once it could not be reached, why: it is not tried again */
+    _Atomic(char *) failure;     /* once it could not be reached, why: it is not tried again */
+    _Atomic(json_object *) host; /* what its first supervisor said of it; see docs/protocol.md */
 };
 
-/* Starts a supervisor and reads its greeting. Otherwise gives the reason, which the caller frees.
+/*
+ * Connecting has two halves, so that several launchers can be under way at once. Each gives NULL,
+ * or else closes the link and gives the reason, which the caller frees.
  */
-char *site_connect(struct site *site, struct link *link, double time_scale);
+char *site_launch(struct site *site, struct link *link);
+char *site_greet(struct site *site, struct link *link, int64_t launched_at, double time_scale);
 
 /*
  * Closes a link whose supervisor has vanished or does not answer, and says what is known of the

@@ -45,9 +45,9 @@ static void add_with_facts(struct placing *placing, const char *const *of_peer)
         .name = of_peer ? joint_name(placing, of_peer) : NULL, .of_peer = of_peer, .facts = facts};
 
     for (size_t peer = 0; peer < placing->peers && target.facts; peer++) {
-        const struct answer *answer = inventory_facts(
-            placing->inventory, placing->test->catalog, test_peer_name(placing->test, peer),
-            of_peer ? of_peer[peer] : NULL, lab_host_count(placing->lab, placing->test));
+        const struct answer *answer =
+            inventory_facts(placing->inventory, placing->test, test_peer_name(placing->test, peer),
+                            of_peer ? of_peer[peer] : NULL);
 
         facts[peer] = answer->facts;
         target.failure = answer->failure;
@@ -156,6 +156,7 @@ static const char *find_targets(struct placing *placing)
                  NULL);
         return NULL;
     }
+    inventory_meet_hosts(placing->inventory, test);
     if (!test->catalog->target_option) {
         add_with_facts(placing, NULL);
         return NULL;
@@ -163,8 +164,8 @@ static const char *find_targets(struct placing *placing)
     for (size_t peer = 0; peer < placing->peers; peer++) {
         const char *name = test_peer_name(test, peer);
         const bool far = lab_site(placing->lab, name)->launcher != NULL;
-        const struct answer *list = placing->lists[peer] = inventory_targets(
-            placing->inventory, test->catalog, name, test->targets == TARGETS_PAIRS);
+        const struct answer *list = placing->lists[peer] =
+            inventory_targets(placing->inventory, test, name);
 
         if (list->absent.count)
             return arena_printf(arena, "there is no %s '%s'%s%s; 'rdmaspec doctor' lists them",

@@ -1,6 +1,7 @@
 /* rdmaspec-agent: the supervisor's loop. */
 #include "drivers/agent/supervisor/supervisor.h"
 #include "drivers/agent/system/children.h"
+#include "engine/base/clock.h"
 #include "engine/base/program.h"
 
 #include <errno.h>
@@ -85,7 +86,7 @@ static void wait_for_work(const struct supervisor *supervisor, int signal_fd, st
     /* With no events asked for, poll still says when the reader has gone. */
     fds[TO_ENGINE].events = backlog ? POLLOUT : 0;
     fds[TO_WORKER].events = POLLOUT;
-    poll(fds, SOURCE_COUNT, -1);
+    poll(fds, SOURCE_COUNT, supervisor->lease_end ? clock_poll_timeout(supervisor->lease_end) : -1);
 }
 
 static bool serve_once(struct supervisor *supervisor, int signal_fd)
@@ -96,6 +97,8 @@ static bool serve_once(struct supervisor *supervisor, int signal_fd)
     if (!outbox_flush(&supervisor->engine))
         return false;
     wait_for_work(supervisor, signal_fd, fds);
+    if (!fds[FROM_ENGINE].revents && supervisor->lease_end && clock_now() >= supervisor->lease_end)
+        return false;
     if (fds[WORKER_STDOUT].revents)
         worker_read_stdout(&supervisor->worker, &supervisor->capture);
     if (fds[WORKER_STDERR].revents)

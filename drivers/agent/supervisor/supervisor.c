@@ -1,7 +1,9 @@
 #include "drivers/agent/supervisor/supervisor.h"
 
+#include "drivers/agent/supervisor/locality.h"
 #include "drivers/agent/system/children.h"
 #include "drivers/agent/system/signals.h"
+#include "engine/base/clock.h"
 
 #include <poll.h>
 #include <signal.h>
@@ -172,6 +174,54 @@ static void clear_output(struct supervisor *supervisor, json_object *request)
     buffer_truncate(&supervisor->capture.recent, 0);
 }
 
+static const struct turns *host_turns(struct supervisor *supervisor)
+{
+    if (!supervisor->has_turns)
+        turns_open(&supervisor->turns);
+    supervisor->has_turns = true;
+    return &supervisor->turns;
+}
+
+static void describe_host(struct supervisor *supervisor, json_object *request)
+{
+    json_object *reply = json_object_new_object(), *host = locality_describe();
+    char *lock = turns_identity(host_turns(supervisor));
+
+    (void)request;
+    json_set_text(host, "lock", lock);
+    json_object_object_add(reply, "host", host);
+    outbox_add(&supervisor->engine, reply);
+    free(lock);
+}
+
+static void enter(struct supervisor *supervisor, json_object *request)
+{
+    static const char *const names[] = {
+        [TURN_TAKEN] = "taken", [TURN_BUSY] = "busy", [TURN_IMPOSSIBLE] = "impossible"};
+    const bool serial = json_object_get_boolean(json_object_object_get(request, "serial"));
+
+    reply_text(supervisor, "turn", names[turns_try(host_turns(supervisor), serial)]);
+}
+
+static void leave(struct supervisor *supervisor, json_object *request)
+{
+    (void)request;
+    turns_leave(host_turns(supervisor), true);
+}
+
+static void renew_lease(struct supervisor *supervisor, json_object *request)
+{
+    const int milliseconds = json_object_get_int(json_object_object_get(request, "ms"));
+
+    supervisor->lease_end = milliseconds > 0 ? clock_now() + milliseconds * NS_PER_MS : 0;
+}
+
+static void answer_ping(struct supervisor *supervisor, json_object *request)
+{
+    (void)request;
+    outbox_add_line(&supervisor->engine, "{\"event\":\"pong\"}");
+}
+
 static void carry_out(struct supervisor *supervisor, json_object *request)
 {
     static const struct {
@@ -180,6 +230,8 @@ static void carry_out(struct supervisor *supervisor, json_object *request)
     } commands[] = {
         {"clear", clear_output}, {"start", start},          {"stop", stop},
         {"pause", pause_worker}, {"resume", resume_worker}, {"output", send_output},
+        {"host", describe_host}, {"enter", enter},          {"leave", leave},
+        {"lease", renew_lease},  {"ping", answer_ping},
     };
     const char *name = json_text_at(request, "agent");
 

@@ -4,6 +4,7 @@
 
 #include "drivers/agent/supervisor/kernel_log.h"
 #include "drivers/agent/supervisor/worker.h"
+#include "engine/base/turns.h"
 
 struct supervisor {
     struct line_reader input;
@@ -11,6 +12,9 @@ struct supervisor {
     struct worker worker;
     struct capture capture;
     struct kernel_log kernel;
+    struct turns turns; /* opened on first need */
+    bool has_turns;
+    int64_t lease_end; /* when the engine counts as gone; 0 for never */
 };
 
 /* Carries out one line from the engine, or passes it on. */

@@ -36,12 +36,11 @@ struct guest {
 /* A thread learns of its guest's death even if another thread has booted the next one since. */
 static _Thread_local unsigned int boot_in_use;
 
-struct guest *guest_open(const char *kernel, unsigned int agents, char **problem)
+struct guest *guest_open(const char *kernel, char **problem)
 {
     struct guest *guest = xcalloc(1, sizeof(*guest));
     struct machine_plan *plan = &guest->plan;
 
-    (void)agents;
     pthread_mutex_init(&guest->lock, NULL);
     plan->image = (struct image){.kernel = -1, .initramfs = -1};
     if (!(plan->qemu = find_program(QEMU, NULL)))

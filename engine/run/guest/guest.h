@@ -12,10 +12,10 @@ struct guest;
 
 /*
  * `kernel` is a Debian series or the path of a build; "" is the default. Prepares what is needed
- * to boot. Any number of agents can connect, whatever `agents` says. NULL on failure, with the
+ * to boot. NULL on failure, with the
  * reason.
  */
-struct guest *guest_open(const char *kernel, unsigned int agents, char **problem);
+struct guest *guest_open(const char *kernel, char **problem);
 
 /*
  * A socket to a new supervisor, which greets as usual and ends when the socket is closed. Boots

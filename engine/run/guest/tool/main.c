@@ -134,7 +134,7 @@ int main(int argc, char **argv)
         return EXIT_USAGE;
     }
     signal(SIGPIPE, SIG_IGN);
-    struct guest *guest = guest_open(options.kernel, 1, &problem);
+    struct guest *guest = guest_open(options.kernel, &problem);
 
     if (guest) {
         if (options.link.addresses)

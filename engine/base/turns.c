@@ -1,18 +1,16 @@
-#include "engine/run/turns.h"
+#include "engine/base/turns.h"
 
 #include "engine/base/alloc.h"
-#include "engine/base/clock.h"
-#include "engine/run/interrupt.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#define RETRY_INTERVAL (2 * NS_PER_MS)
 
 /* In /tmp, O_CREAT is refused on another user's file, so it comes second. */
 static int open_lock(const char *suffix)
@@ -59,27 +57,15 @@ void turns_close(struct turns *turns)
     close(turns->room_fd);
 }
 
-/* A blocking flock could not be interrupted from another thread. */
-static bool lock(int fd, int kind)
+enum turn turns_try(const struct turns *turns, bool serial)
 {
-    struct pollfd fds[INTERRUPT_POLL_FDS];
+    const int kind = (serial ? LOCK_EX : LOCK_SH) | LOCK_NB;
+    const bool taken = flock(turns->gate_fd, kind) == 0 && flock(turns->room_fd, kind) == 0;
+    const bool busy = !taken && errno == EWOULDBLOCK;
 
-    while (flock(fd, kind | LOCK_NB) != 0) {
-        if (errno != EWOULDBLOCK || interrupt_signal())
-            return false;
-        interrupt_poll(fds, 0, clock_now() + RETRY_INTERVAL);
-    }
-    return true;
-}
-
-bool turns_enter(const struct turns *turns, bool serial)
-{
-    const int kind = serial ? LOCK_EX : LOCK_SH;
-    const bool entered = lock(turns->gate_fd, kind) && lock(turns->room_fd, kind);
-
-    if (!serial || !entered)
+    if (!serial)
         flock(turns->gate_fd, LOCK_UN);
-    return entered || (!serial && !interrupt_signal());
+    return busy ? TURN_BUSY : taken || !serial ? TURN_TAKEN : TURN_IMPOSSIBLE;
 }
 
 void turns_leave(const struct turns *turns, bool serial)
@@ -87,4 +73,28 @@ void turns_leave(const struct turns *turns, bool serial)
     flock(turns->room_fd, LOCK_UN);
     if (serial)
         flock(turns->gate_fd, LOCK_UN);
+}
+
+char *file_identity(const char *path)
+{
+    const int fd = open("/proc/sys/kernel/random/boot_id", O_RDONLY | O_CLOEXEC);
+    char machine[256] = "";
+    struct stat file = {0};
+
+    if (fd < 0 || read(fd, machine, sizeof(machine) - 1) <= 0)
+        gethostname(machine, sizeof(machine) - 1);
+    if (fd >= 0)
+        close(fd);
+    stat(path, &file);
+    return xasprintf("%.*s:%jx:%jx", (int)strcspn(machine, "\n"), machine, (uintmax_t)file.st_dev,
+                     (uintmax_t)file.st_ino);
+}
+
+char *turns_identity(const struct turns *turns)
+{
+    char *path = xasprintf("/proc/self/fd/%d", turns->room_fd);
+    char *identity = file_identity(path);
+
+    free(path);
+    return identity;
 }

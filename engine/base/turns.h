@@ -1,6 +1,6 @@
 /* Lets a `serial` case run alone, among all threads and all runs on this host. */
-#ifndef RDMASPEC_RUN_TURNS_H
-#define RDMASPEC_RUN_TURNS_H
+#ifndef RDMASPEC_BASE_TURNS_H
+#define RDMASPEC_BASE_TURNS_H
 
 #include <stdbool.h>
 
@@ -19,8 +19,20 @@ void turns_open(struct turns *turns);
 void turns_open_private(struct turns *turns, const struct turns *sibling);
 void turns_close(struct turns *turns);
 
-/* False if the run is interrupted, or if the case is serial and the locks cannot be had. */
-bool turns_enter(const struct turns *turns, bool serial);
+enum turn {
+    TURN_TAKEN,
+    TURN_BUSY,
+    /* The case is serial, and the files cannot be opened. */
+    TURN_IMPOSSIBLE,
+};
+
+/* Does not wait. After TURN_BUSY, either try again or leave. */
+enum turn turns_try(const struct turns *turns, bool serial);
 void turns_leave(const struct turns *turns, bool serial);
+
+/* The same text for the same file of the same machine, wherever it is asked. The caller frees it.
+ */
+char *file_identity(const char *path);
+char *turns_identity(const struct turns *turns);
 
 #endif
