@@ -13,3 +13,9 @@ bench: all-tests
 	@status=0; for bench in $(sort $(wildcard t/bench/*.bench)); do \
 		echo "== $$bench"; RDMASPEC_BUILD=$(BUILD) $$bench || status=1; \
 	done; exit $$status
+
+TEST_PACKAGES += time bsdutils clang-format clang-tidy shellcheck libperl-critic-perl
+
+.PHONY: lint
+lint: $(AFTER_DEPS)
+	@.ci/lint $(PROJECT_CFLAGS)

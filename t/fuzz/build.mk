@@ -1,0 +1,28 @@
+TEST_PACKAGES += clang libclang-rt-dev
+
+# One instrumented build serves both the engine's tests and the fuzzer.
+SANITIZED := $(BUILD)/sanitized
+SANITIZED_MAKE = $(SUBMAKE) BUILD=$(SANITIZED) CC=clang CFLAGS='-O1 -g -Werror \
+	-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'
+FUZZ_SECONDS ?= 60
+
+.PHONY: sanitize fuzz
+
+$(BUILD)/t/fuzz-spec-loading: $(BUILD)/t/fuzz/spec_loading.o $(filter-out %/cli/main.o,$(ENGINE_OBJECTS))
+	@echo "LD $@"
+	@$(LINK) -fsanitize=fuzzer -o $@ $^ $(ENGINE_LIBS)
+
+# Reports go to files, so that none is missed in a process whose failure a test expects.
+sanitize: $(AFTER_DEPS)
+	+@$(SANITIZED_MAKE) programs
+	@rm -f $(SANITIZED)/report.*
+	ASAN_OPTIONS=log_path=$(abspath $(SANITIZED))/report \
+	UBSAN_OPTIONS=log_path=$(abspath $(SANITIZED))/report:print_stacktrace=1 \
+	RDMASPEC_BUILD=$(SANITIZED) prove -j$(JOBS) $(filter-out %_status.t,$(wildcard t/engine/*.t)); \
+	status=$$?; ! cat $(SANITIZED)/report.* 2>/dev/null && exit $$status
+
+fuzz: $(AFTER_DEPS)
+	+@$(SANITIZED_MAKE) $(SANITIZED)/t/fuzz-spec-loading
+	@mkdir -p $(SANITIZED)/corpus && cp t/fuzz/*.seed $(wildcard specs/*/*.yaml) $(SANITIZED)/corpus
+	$(SANITIZED)/t/fuzz-spec-loading -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=20 \
+		-verbosity=0 -print_final_stats=1 -artifact_prefix=$(SANITIZED)/ $(SANITIZED)/corpus
