@@ -14,7 +14,7 @@
  * may still finish work on that memory; and it stays as long as any object that was made from it.
  */
 enum {
-    QUARANTINE = 16
+    QUARANTINE = 8
 };
 
 struct entry {

@@ -13,6 +13,7 @@
 #include <string.h>
 #include <unistd.h>
 
+/* No function of ours may be named as heaptrack's are, or in a worker gdb would call ours. */
 #define LOAD_SYMBOLS "sharedlibrary libheaptrack_inject"
 #define CALL_STOP "call ((void (*)(void)) heaptrack_stop)()"
 
@@ -60,11 +61,14 @@ bool heaptrack_find(struct call *call, struct heaptrack *heaptrack)
 /* The worker needs no debugger to profile itself. The library stays loaded, as its hooks may. */
 static void *own_function(struct call *call, const char *name)
 {
+    static void *library;
     struct heaptrack heaptrack;
 
-    if (!heaptrack_find(call, &heaptrack))
-        return NULL;
-    void *library = dlopen(heaptrack.inject_library, RTLD_NOW);
+    if (!library) {
+        if (!heaptrack_find(call, &heaptrack))
+            return NULL;
+        library = dlopen(heaptrack.inject_library, RTLD_NOW);
+    }
     void *function = library ? dlsym(library, name) : NULL;
 
     if (!function)
@@ -107,7 +111,7 @@ static bool start_there(struct call *call, pid_t pid, const char *raw_path)
 }
 
 /* heaptrack's functions give no result, so the open file is the evidence. */
-bool heaptrack_start(struct call *call, pid_t pid, const char *raw_path)
+bool heaptrack_attach(struct call *call, pid_t pid, const char *raw_path)
 {
     if (!(pid == getpid() ? start_here(call, raw_path) : start_there(call, pid, raw_path)))
         return false;
@@ -118,7 +122,7 @@ bool heaptrack_start(struct call *call, pid_t pid, const char *raw_path)
                      pid, raw_path);
 }
 
-bool heaptrack_stop(struct call *call, pid_t pid, const char *raw_path)
+bool heaptrack_detach(struct call *call, pid_t pid, const char *raw_path)
 {
     if (!proc_has_open(pid, raw_path))
         return true;

@@ -20,8 +20,8 @@ struct heaptrack {
 bool heaptrack_find(struct call *call, struct heaptrack *heaptrack);
 
 /* Has the process record its allocations in a file, whose path must be real and absolute. */
-bool heaptrack_start(struct call *call, pid_t pid, const char *raw_path);
-bool heaptrack_stop(struct call *call, pid_t pid, const char *raw_path);
+bool heaptrack_attach(struct call *call, pid_t pid, const char *raw_path);
+bool heaptrack_detach(struct call *call, pid_t pid, const char *raw_path);
 
 /* Has the supervisor stop the recording should this worker die; as scratch_note_undo. */
 char *heaptrack_note_stop(struct call *call, pid_t pid);

@@ -72,7 +72,7 @@ static void forget_stop_note(struct profile *profile)
 
 static bool detach(struct call *call, struct profile *profile)
 {
-    if (profile->attached && !heaptrack_stop(call, profile->pid, profile->raw_path))
+    if (profile->attached && !heaptrack_detach(call, profile->pid, profile->raw_path))
         return false;
     profile->attached = false;
     forget_stop_note(profile);
@@ -200,7 +200,7 @@ static bool attach(struct call *call, struct profile *profile)
         return false;
     /* heaptrack would write over an earlier recording, and leave its tail. */
     unlink(profile->raw_path);
-    profile->attached = heaptrack_start(call, profile->pid, profile->raw_path);
+    profile->attached = heaptrack_attach(call, profile->pid, profile->raw_path);
     if (profile->attached && !dies_with_this_worker(profile->pid))
         profile->stop_note = heaptrack_note_stop(call, profile->pid);
     return profile->attached;

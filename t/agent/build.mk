@@ -8,3 +8,12 @@ $(BUILD)/t/agent/rdmaspec-agent: $(LIBEXEC)/rdmaspec-agent
 $(BUILD)/t/agent/rdmaspec-probe: $(BUILD)/t/agent/probe.o $(WORKER_OBJECTS)
 	@echo "LD $@"
 	@$(LINK) -o $@ $^ $(WORKER_LIBS)
+
+# Faults to inject into the real libraries. They take no CFLAGS, so that no sanitizer is in them.
+TEST_PROGRAMS += $(if $(call have_library,libfabric),$(BUILD)/t/agent/fabric_faults.so)
+TEST_PROGRAMS += $(if $(call have_library,libibverbs),$(BUILD)/t/agent/verbs_faults.so)
+
+$(BUILD)/t/agent/%_faults.so: t/agent/%_faults.c
+	@mkdir -p $(@D)
+	@echo "CC $<"
+	@$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) -g -shared -fPIC -o $@ $< -ldl

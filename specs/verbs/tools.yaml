@@ -1,0 +1,20 @@
+rdmaspec: 1
+driver: verbs
+tests:
+  - name: ib_write_bw's pair measures a bandwidth
+    description: perftest, as a check by a program that shares no code with rdmaspec.
+    targets: first
+    timeout: 2min
+    skip:
+      - {when: not have('ib_write_bw'), reason: ib_write_bw (perftest) is not installed}
+    steps:
+      - create:
+          type: process
+          argv: [ib_write_bw, -d, $device.name, -s, 4096, -n, 200, -F, -p, 0]
+        as: server
+      - {process_port: server, as: listening}
+      - exec: [ib_write_bw, -d, $device.name, -s, 4096, -n, 200, -F, -p, $listening.port, 127.0.0.1]
+        expect:
+          # The columns: bytes, iterations, peak MB/sec, average MB/sec.
+          assert: capture(result.stdout, '(?m)^ *4096 +200 +[\d.]+ +([\d.]+)') > 0
+      - process_wait: server
