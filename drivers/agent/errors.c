@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 #define E(code)                                                                                    \
     {                                                                                              \
@@ -38,6 +39,18 @@ static const struct constant libc_errors[] = {
 
 struct constant_set error_codes = {.name = "errno"};
 
+static const struct constant *first_extra;
+
+/* Constants travel by name, so the library's meaning must win, as with FI_ENOKEY over ENOKEY. */
+static bool is_redefined(const struct constant *code)
+{
+    for (const struct constant *extra = the_driver.extra_errors; extra && extra->name; extra++) {
+        if (strcasecmp(extra->name, code->name) == 0 && extra->value != code->value)
+            return true;
+    }
+    return false;
+}
+
 void errors_init(void)
 {
     const struct constant *extra = the_driver.extra_errors;
@@ -45,12 +58,16 @@ void errors_init(void)
 
     while (extra && extra[extra_count].name)
         extra_count++;
-    struct constant *all = xcalloc(ARRAY_SIZE(libc_errors) + extra_count + 1, sizeof(*all));
+    struct constant *next = xcalloc(ARRAY_SIZE(libc_errors) + extra_count + 1, sizeof(*next));
 
-    memcpy(all, libc_errors, sizeof(libc_errors));
+    error_codes.constants = next;
+    for (size_t i = 0; i < ARRAY_SIZE(libc_errors); i++) {
+        if (!is_redefined(&libc_errors[i]))
+            *next++ = libc_errors[i];
+    }
+    first_extra = next;
     for (size_t i = 0; i < extra_count; i++)
-        all[ARRAY_SIZE(libc_errors) + i] = extra[i];
-    error_codes.constants = all;
+        *next++ = extra[i];
 }
 
 static const struct constant *find_error(int error)
@@ -76,7 +93,7 @@ const char *error_c_name(int error)
 const char *error_text(int error)
 {
     const struct constant *code = find_error(error);
-    const bool is_extra = code && code >= error_codes.constants + ARRAY_SIZE(libc_errors);
+    const bool is_extra = code && code >= first_extra;
 
     return is_extra && the_driver.error_text ? the_driver.error_text(error) : strerror(error);
 }

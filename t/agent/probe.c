@@ -12,6 +12,7 @@
 
 enum {
     PROBE_EODD = 300,
+    PROBE_ENOKEY = 301,
     COLOUR_RED = 1,
     COLOUR_BLUE = 4,
 };
@@ -242,7 +243,8 @@ static const struct module probe_module = {
 const struct driver the_driver = {
     .name = "probe",
     .modules = (const struct module *const[]){&probe_module, NULL},
-    .extra_errors = (const struct constant[]){CONSTANT(PROBE_, EODD), {0}},
+    .extra_errors =
+        (const struct constant[]){CONSTANT(PROBE_, EODD), CONSTANT(PROBE_, ENOKEY), {0}},
     .list_targets = list_targets,
     .begin = begin,
     .end = end,

@@ -32,6 +32,8 @@ subtest 'the description' => sub {
     my %errno  = map { $_->{name} => $_ } @{ $tables->{constants}{errno} };
     is_deeply $errno{success}, { name => 'success', c_name => '0', value => 0 }, 'has success';
     is $errno{eodd}{c_name}, 'PROBE_EODD', "has the driver's errors";
+    is_deeply [ map { $_->{value} } grep { $_->{name} eq 'enokey' } @{ $tables->{constants}{errno} } ],
+      [301], "which replace libc's of the same name";
     is $tables->{operations}[0]{args}[-1]{members}, 'self', 'marks a table that nests itself';
     is probe()->{greeting}{rdmaspec} =~ tr/.//, 2, 'the supervisor greets with its version';
     my $agent = AgentClient->new(program => built('t/agent/rdmaspec-agent'));
