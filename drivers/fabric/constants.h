@@ -4,6 +4,12 @@
 
 #include "drivers/agent/table.h"
 
+/* The two modes from before libfabric 1.5, whose own names draw warnings from the 2.x headers. */
+enum {
+    MR_BASIC = 1 << 0,
+    MR_SCALABLE = 1 << 1,
+};
+
 extern const struct constant_set access_flags;
 extern const struct constant_set address_formats;
 extern const struct constant_set atomic_ops;

@@ -51,7 +51,9 @@ bool domain_map_key(struct call *call, struct domain *domain, uint64_t base, uin
 
 static inline bool domain_needs(const struct domain *domain, int mr_mode)
 {
-    return (domain->info->domain_attr->mr_mode & mr_mode) != 0;
+    const int needed = domain->info->domain_attr->mr_mode;
+    const int implied = needed & MR_BASIC ? FI_MR_VIRT_ADDR | FI_MR_ALLOCATED | FI_MR_PROV_KEY : 0;
+    return ((needed | implied) & mr_mode) != 0;
 }
 
 #endif

@@ -29,7 +29,7 @@ void hints_init(struct hints *hints)
 {
     memset(hints, 0, sizeof(*hints));
     hints->wanted.info.mode = all_of(&modes);
-    hints->wanted.domain.mr_mode = (int)all_of(&mr_modes);
+    hints->wanted.domain.mr_mode = (int)all_of(&mr_modes) & ~(MR_BASIC | MR_SCALABLE);
 }
 
 bool hints_read(struct hints *hints, const struct record *args)

@@ -116,6 +116,10 @@ bool is_poison(const void *output, size_t size)
 
 int timeout_ms(const struct call *call, const char *name)
 {
-    const int64_t milliseconds = (record_time(call_args(call), name) + NS_PER_MS - 1) / NS_PER_MS;
+    const double scale = call_settings(call)->time_scale;
+    int64_t nanoseconds = record_time(call_args(call), name);
+    if (scale > 0 && scale < 1)
+        nanoseconds = (int64_t)((double)nanoseconds / scale);
+    const int64_t milliseconds = (nanoseconds + NS_PER_MS - 1) / NS_PER_MS;
     return milliseconds > INT_MAX ? INT_MAX : (int)milliseconds;
 }

@@ -67,7 +67,7 @@ bool created(struct call *call, const char *function, const char *arguments, ssi
 void poison(void *output, size_t size);
 bool is_poison(const void *output, size_t size);
 
-/* A time argument as libfabric's timeouts take it. */
+/* A time argument as libfabric's timeouts take it. Specs time them, so they never shrink. */
 int timeout_ms(const struct call *call, const char *name);
 
 #endif

@@ -19,6 +19,14 @@ static struct transfer *numbered(const struct session *session, uint64_t number)
     return transfer;
 }
 
+static struct transfer *with_context(const struct session *session, const void *context)
+{
+    struct transfer *transfer = session->transfers;
+    while (transfer && transfer->context != context)
+        transfer = transfer->next;
+    return transfer;
+}
+
 static bool give_context(struct call *call, struct transfer *transfer)
 {
     const struct record *args = call_args(call);
@@ -112,9 +120,7 @@ bool transfer_completed(struct call *call, const void *context, uint64_t *number
     *number = 0;
     if (!context)
         return true;
-    struct transfer *transfer = session_of(call)->transfers;
-    while (transfer && transfer->context != context)
-        transfer = transfer->next;
+    struct transfer *transfer = with_context(session_of(call), context);
     if (!transfer)
         return call_fail(call, "op_context is %p, which no operation was given", context);
     if (transfer->completed && !transfer->repeats)
@@ -125,16 +131,37 @@ bool transfer_completed(struct call *call, const void *context, uint64_t *number
     return true;
 }
 
+static bool awaits_message(const struct transfer *transfer, const struct endpoint *endpoint)
+{
+    return transfer->endpoint_id == endpoint->id && !transfer->completed &&
+           (transfer->verb->traits & VERB_RECEIVES);
+}
+
+/* Some providers report the receives of an endpoint that closes as cancelled. */
+static bool drop_cancellations(struct call *call, const struct endpoint *endpoint, size_t count)
+{
+    struct fi_cq_err_entry entry = {0};
+    while (count-- > 0 && endpoint->rx_cq && fi_cq_readerr(endpoint->rx_cq->cq, &entry, 0) == 1) {
+        const struct transfer *transfer = with_context(session_of(call), entry.op_context);
+        if (!transfer || !awaits_message(transfer, endpoint))
+            return call_misuse(call, "read the error on %s before connecting",
+                               endpoint->rx_cq->handle.object->name);
+        entry = (struct fi_cq_err_entry){0};
+    }
+    return true;
+}
+
 bool transfers_repost(struct call *call, struct endpoint *endpoint)
 {
     const struct session *session = session_of(call);
     struct transfer **waiting = call_alloc(call, session->transfer_count + 1, sizeof(*waiting));
     size_t count = 0;
     for (struct transfer *transfer = session->transfers; transfer; transfer = transfer->next) {
-        if (transfer->endpoint_id == endpoint->id && !transfer->completed &&
-            (transfer->verb->traits & VERB_RECEIVES))
+        if (awaits_message(transfer, endpoint))
             waiting[count++] = transfer;
     }
+    if (!drop_cancellations(call, endpoint, count))
+        return false;
     while (count-- > 0) {
         waiting[count]->ep = endpoint->ep;
         if (!issue(call, waiting[count], WAIT_FOREVER))

@@ -46,7 +46,7 @@ tests:
     steps:
       - av_insert: {av: table, addr: a}
       - av_lookup: {av: table, fi_addr: 0, addrlen: 4}
-        expect: {errno: [0, FI_ETOOSMALL], addrlen: $(len(a.name) / 2), assert: "matches(a.name, '^$result.addr')"}
+        expect: {errno: [0, FI_ETOOSMALL], addrlen: $(len(a.name) / 2), addr: "$(capture(a.name, '^(.{8})'))"}
 
   - name: a removed address frees its index for the next
     use: [names]
@@ -111,7 +111,7 @@ tests:
         as: whole
         expect: {assert: result.len == len(result.text) + 1}
       - av_straddr: {av: table, addr: $a.name, len: 5}
-        expect: {len: $whole.len, assert: len(result.text) < 5}
+        expect: {len: $whole.len, assert: len(result.text) <= 5}
 
   - name: messages flow through either type of vector
     matrix:

@@ -7,10 +7,17 @@ fixtures:
     resources:
       sent: {type: cq}
       received: {type: cq}
+  split_pair:
+    use: [two_queues, pair]
+    resources:
       ep: {tx_cq: sent, rx_cq: received}
   waitable:
     resources:
       queue: {type: cq, wait_obj: unspec}
+      ep: {type: endpoint, cq: queue}
+  waitable_pair:
+    use: [waitable, pair]
+    resources:
       ep: {cq: queue}
   selective:
     use: [rma_pair]
@@ -69,7 +76,7 @@ tests:
 
   - name: sends and receives complete on their own queues
     description: fi_endpoint(3), fi_ep_bind
-    use: [two_queues, pair, reliable]
+    use: [split_pair, reliable]
     steps:
       - recv: {ep: server.ep, local: server.buf}
       - send: {ep: client.ep, local: client.buf, length: 8}
@@ -80,7 +87,7 @@ tests:
 
   - name: remote CQ data completes on the receive queue
     description: fi_endpoint(3), fi_ep_bind, FI_RECV
-    use: [two_queues, rma_pair, with_cq_data]
+    use: [split_pair, rma_pair, with_cq_data]
     steps:
       - {recv: server.ep, when: rx_cq_data in server.ep.mode}
       - writedata: {ep: client.ep, local: client.buf, remote: server.buf, data: 3}
@@ -120,7 +127,7 @@ tests:
       - {cq_read: {cq: server.cq, count: 2}, expect: {count: 2, op_contexts: [1, 2]}}
 
   - name: a blocking read returns a completion
-    use: [waitable, pair, reliable]
+    use: [waitable_pair, reliable]
     steps:
       - recv: {ep: server.ep, local: server.buf, context: 5}
       - send: {ep: client.ep, local: client.buf, length: 64}
@@ -128,20 +135,20 @@ tests:
       - cq_sread: client.queue
 
   - name: a blocking read of an empty queue waits out its timeout
-    use: [waitable, alone]
+    use: [waitable]
     steps:
       - cq_sread: {cq: queue, timeout: 30ms}
         expect: {count: 0, assert: result.elapsed >= 25ms}
 
   - name: a signal ends a blocking read early
-    use: [waitable, alone]
+    use: [waitable]
     steps:
       - cq_signal: queue
       - cq_sread: {cq: queue, timeout: 1s}
         expect: {errno: [0, ECANCELED, EINTR], count: 0, assert: result.elapsed < 900ms}
 
   - name: a blocking read reports an error completion
-    use: [waitable, pair]
+    use: [waitable_pair]
     steps:
       - recv: {ep: server.ep, local: server.buf, context: 5}
       - cancel: server.ep

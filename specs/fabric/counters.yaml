@@ -3,10 +3,13 @@ driver: fabric
 include: [fixtures.yaml]
 description: fi_cntr(3); fi_endpoint(3), fi_ep_bind
 fixtures:
-  counted:
+  two_counters:
     resources:
       sent: {type: cntr}
       received: {type: cntr}
+  counted:
+    use: [two_counters, pair]
+    resources:
       ep: {tx_cntr: sent, rx_cntr: received}
   lone_counter:
     resources:
@@ -61,7 +64,7 @@ tests:
       - {cntr_readerr: tally, expect: {value: 0}}
 
   - name: each message counts exactly once on each side, whatever its size
-    use: [counted, pair, reliable]
+    use: [counted, reliable]
     resources:
       buf: {length: 1MiB}
     steps:
@@ -88,7 +91,7 @@ tests:
       - {cntr_read: {cntr: client.sent, threshold: 1}, expect: {value: 1}}
 
   - name: an injected message counts, though it has no completion
-    use: [counted, pair, reliable]
+    use: [counted, reliable]
     steps:
       - recv: {ep: server.ep, local: server.buf}
       - inject: {ep: client.ep, local: client.buf, length: 8}
@@ -96,7 +99,7 @@ tests:
       - {cntr_read: {cntr: client.sent, threshold: 1}, expect: {value: 1}}
 
   - name: a message counts when it is received, not when it arrives
-    use: [counted, pair]
+    use: [counted]
     resources:
       ep: {resource_mgmt: enabled}
     steps:
@@ -106,7 +109,7 @@ tests:
       - {cntr_read: {cntr: server.received, threshold: 1}, expect: {value: 1}}
 
   - name: operations whose completions are suppressed still count
-    use: [counted, pair]
+    use: [counted]
     resources:
       ep: {selective_completion: [transmit, recv]}
     steps:
@@ -118,7 +121,7 @@ tests:
       - {cntr_read: {cntr: server.received, threshold: 3}, expect: {value: 3}}
 
   - name: a wait drives progress until the message comes
-    use: [counted, pair]
+    use: [counted]
     steps:
       - recv: {ep: server.ep, local: server.buf}
       - send: {ep: client.ep, local: client.buf}
@@ -193,7 +196,7 @@ tests:
       - {cntr_read: {cntr: server.hits, threshold: 1}, expect: {value: 1}}
 
   - name: a truncated receive counts as an error, not as a success
-    use: [counted, pair]
+    use: [counted]
     steps:
       - recv: {ep: server.ep, local: server.buf, length: 4}
       - send: {ep: client.ep, local: client.buf, length: 8}

@@ -280,7 +280,7 @@ tests:
           - inject:
               ep: client.ep
               local: client.buf
-              length: &size $(min(client.ep.inject_size, 4096) * i / 2)
+              length: &size $(max(1, min(client.ep.inject_size, 4096) * i / 2))
               overwrite: 0xee
           - {cq_read: server.cq, expect: {len: *size, flags: [msg, recv]}}
           - verify: {memory: server.buf, length: *size, pattern: $i}

@@ -7,26 +7,34 @@ fixtures:
   guarded:
     use: [rma_pair]
     matrix:
-      op: [write, read]
+      op: [writemsg, readmsg]
     resources:
       ep: {op_flags: [delivery_complete]}
     steps:
       - fill: {memory: server.buf, pattern: 2}
   refused:
     steps:
-      - {cq_read: client.cq, as: outcome, expect: {errno: [0, {not: 0}], count: [0, 1]}}
+      - &outcome
+        cq_read: {cq: client.cq, within: 1s}
+        as: outcome
+        expect: {errno: [0, {not: 0}], count: [0, 1]}
       - verify: {memory: server.buf, pattern: 2}
       - verify: {memory: client.buf, pattern: 1}
-      - assert: outcome.errno != 0
+      - &completed {assert: outcome.count == 1}
+      - &failed {assert: outcome.errno != 0}
   wrong_key:
     steps:
-      - $op: {ep: client.ep, local: client.buf, length: 64, remote: server.buf, key: $(server.buf.key ^ 0x1100)}
+      - $op:
+          <<: &delivered {ep: client.ep, local: client.buf, flags: [delivery_complete]}
+          length: 64
+          remote: server.buf
+          key: $(server.buf.key ^ 0x1100)
   past_the_end:
     steps:
-      - $op: {ep: client.ep, local: client.buf, length: 64, remote: server.buf, remote_offset: $(4KiB - 63)}
+      - $op: {<<: *delivered, length: 64, remote: server.buf, remote_offset: $(4KiB - 63)}
   before_the_start:
     steps:
-      - $op: {ep: client.ep, local: client.buf, length: 64, remote: server.buf, remote_offset: -1}
+      - $op: {<<: *delivered, length: 64, remote: server.buf, remote_offset: -1}
 tests:
   - name: a wrong key is an error and moves no data
     use: [guarded, reliable, wrong_key, refused]
@@ -42,41 +50,43 @@ tests:
     matrix:
       attempt:
         variants:
-          write: {op: write, access: remote_read}
-          read: {op: read, access: remote_write}
+          write: {op: writemsg, access: remote_read}
+          read: {op: readmsg, access: remote_write}
     resources:
       ep: {op_flags: [delivery_complete]}
       server.limited: {type: mr, length: 4KiB, access: [$attempt.access]}
     steps:
-      - $attempt.op: {ep: client.ep, local: client.buf, remote: server.limited}
-      - &outcome {cq_read: client.cq, as: outcome, expect: {errno: [0, {not: 0}], count: [0, 1]}}
+      - $attempt.op: {<<: *delivered, remote: server.limited}
+      - *outcome
       - verify: {memory: server.limited, byte: 0}
       - verify: {memory: client.buf, pattern: 1}
-      - assert: outcome.errno != 0
+      - *completed
+      - *failed
 
   - name: the key of a closed region is refused
     description: fi_mr(3), fi_close
     use: [guarded]
     steps:
       - destroy: server.buf
-      - $op: {ep: client.ep, local: client.buf, remote: server.buf}
+      - $op: {<<: *delivered, remote: server.buf}
       - *outcome
       - verify: {memory: server.buf, pattern: 2}
       - verify: {memory: client.buf, pattern: 1}
-      - assert: outcome.errno != 0
+      - *completed
+      - *failed
 
   - name: a key that differs only in its highest bit is refused
     use: [guarded]
-    exclude: [op == read]
+    exclude: [op == readmsg]
     steps:
       - $op:
-          ep: client.ep
-          local: client.buf
+          <<: *delivered
           remote: server.buf
           key: $(server.buf.key ^ 1 << 8 * min(server.ep.mr_key_size, 8) - 1)
       - *outcome
       - verify: {memory: server.buf, pattern: 2}
-      - assert: outcome.errno != 0
+      - *completed
+      - *failed
 
   - name: an atomic needs permission too
     description: fi_atomic(3); fi_mr(3), access
@@ -85,17 +95,19 @@ tests:
       ep: {op_flags: [delivery_complete]}
       server.limited: {type: mr, length: 64, access: [remote_read]}
     steps:
-      - fetch_atomic: {ep: client.ep, local: client.buf, result: client.old, remote: server.limited, op: sum}
+      - fetch_atomicmsg: {<<: *delivered, result: client.old, remote: server.limited, op: sum}
       - *outcome
       - verify: {memory: server.limited, byte: 0}
-      - assert: outcome.errno != 0
+      - *completed
+      - *failed
 
   - name: an atomic cannot reach past the end of a region
     use: [atomic_pair]
     resources:
       ep: {op_flags: [delivery_complete]}
     steps:
-      - atomic: {ep: client.ep, local: client.buf, count: 2, remote: server.buf, remote_offset: $(4KiB - 8), op: sum}
+      - atomicmsg: {<<: *delivered, count: 2, remote: server.buf, remote_offset: $(4KiB - 8), op: sum}
       - *outcome
       - verify: {memory: server.buf, byte: 0}
-      - assert: outcome.errno != 0
+      - *completed
+      - *failed

@@ -123,8 +123,16 @@ tests:
           local: [local, allocated]
           virt_addr: [virt_addr]
           prov_key: [prov_key]
-          basic: [local, allocated, virt_addr, prov_key]
           raw: [raw]
           endpoint: [endpoint]
+    skip:
+      - when: bits == virt_addr and matches(target, 'rxm')
+        reason: rxm takes this mode from its core provider alone
     resources:
       ep: {force_mr_mode: $bits}
+
+  - name: RMA works with virtual addresses and the provider's keys under basic registration
+    description: fi_mr(3), FI_MR_BASIC
+    use: [rma_pair, reliable, round_trip]
+    resources:
+      ep: {mr_mode: [basic]}

@@ -169,7 +169,7 @@ tests:
           remote_offset: 16
           overwrite: 0xee
       - verify: {memory: server.buf, offset: 16, length: *most, pattern: 1, within: 5s}
-      - verify: {memory: server.buf, offset: $(16 + min(client.ep.inject_size, 4000)), byte: 0}
+      - verify: {memory: server.buf, offset: '$(16 + min(client.ep.inject_size, 4000))', byte: 0}
       - {cq_read: {cq: client.cq, within: 10ms}, expect: {count: 0}}
 
   - name: a write with the inject flag frees its buffer at once and completes
