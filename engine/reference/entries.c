@@ -66,9 +66,31 @@ static const char *form_of(struct page *page, const struct field_def *field)
     return buffer_move(&form, &page->arena);
 }
 
-static bool nests(const struct field_def *field, const struct field_def *record)
+/* Whether a record's own record takes much the same keys, as a chain's next request does. */
+static bool recurs(const struct field_def *field, const struct field_def *record)
 {
-    return field->kind == KIND_RECORD && field->members != record->members;
+    if (field->kind != KIND_RECORD || !field_member(field, field->name))
+        return false;
+    for (size_t i = 0; i < field->member_count; i++)
+        if (!field_member(record, field->members[i].name))
+            return false;
+    return true;
+}
+
+static const char *recurring_form(struct page *page, const struct field_def *field,
+                                  const struct field_def *record)
+{
+    struct buffer form = {0};
+    const char *joint = ", without";
+
+    buffer_puts(&form, "these same keys");
+    for (size_t i = 0; i < record->member_count; i++) {
+        if (!field_member(field, record->members[i].name)) {
+            buffer_printf(&form, "%s `%s`", joint, record->members[i].name);
+            joint = ",";
+        }
+    }
+    return buffer_move(&form, &page->arena);
 }
 
 void rows_of_field(struct page *page, const char *prefix, const struct field_def *field,
@@ -76,11 +98,13 @@ void rows_of_field(struct page *page, const char *prefix, const struct field_def
 {
     const char *name =
         arena_printf(&page->arena, "%s%s%s", prefix, *prefix ? "." : "", field->name);
-    const bool recurs = field->kind == KIND_RECORD && !nests(field, record);
 
-    page_row(page, name, recurs ? "these same keys" : form_of(page, field), field->help);
-    if (nests(field, record))
-        rows_of_record(page, name, field);
+    if (recurs(field, record)) {
+        page_row(page, name, recurring_form(page, field, record), field->help);
+        return;
+    }
+    page_row(page, name, form_of(page, field), field->help);
+    rows_of_record(page, name, field);
 }
 
 void rows_of_record(struct page *page, const char *prefix, const struct field_def *record)
@@ -132,15 +156,15 @@ static void rows_of_sets(struct page *page, const struct field_def *record, stru
 {
     for (size_t i = 0; i < record->member_count; i++) {
         const struct field_def *field = &record->members[i];
-        bool is_new = field->constants != NULL;
+        bool is_new = true;
 
         for (size_t j = 0; j < seen->count; j++)
             is_new &= seen->sets[j] != field->constants;
-        if (is_new) {
+        if (field->constants && is_new) {
             ARENA_APPEND(&page->arena, seen->sets, seen->count, field->constants);
             page_row(page, field->constants->name, NULL, members_of(page, field->constants));
         }
-        if (nests(field, record))
+        if (!recurs(field, record))
             rows_of_sets(page, field, seen);
     }
 }

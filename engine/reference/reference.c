@@ -15,6 +15,7 @@ struct look_up {
     struct page *page;
     const char *word;
     struct suggestion *suggestion;
+    bool reads_help;
 };
 
 static const struct catalog *chosen_catalog(size_t index, const char *driver)
@@ -146,15 +147,28 @@ static void find_keys(const struct look_up *look_up)
     }
 }
 
+/* An entry answers to its name, or to a C function that its help names. */
+static bool is_entry_sought(const struct look_up *look_up, const char *name, const char *help)
+{
+    const char *mention = strchr(look_up->word, '_') ? strstr(help, look_up->word) : NULL;
+
+    if (is_sought(look_up, name))
+        return true;
+    return look_up->reads_help && mention && (mention == help || strchr(" (", mention[-1])) &&
+           strchr(" ),.;", mention[strlen(look_up->word)]);
+}
+
 static void find_entries(const struct look_up *look_up, struct own_tables own)
 {
     const struct catalog *catalog = own.catalog;
 
     for (size_t i = 0; i < catalog->type_count; i++)
-        if (own_type(own, i) && is_sought(look_up, catalog->types[i].name))
+        if (own_type(own, i) &&
+            is_entry_sought(look_up, catalog->types[i].name, catalog->types[i].help))
             entry_type(look_up->page, &catalog->types[i], catalog->driver);
     for (size_t i = 0; i < catalog->operation_count; i++)
-        if (own_operation(own, i) && is_sought(look_up, catalog->operations[i].name))
+        if (own_operation(own, i) &&
+            is_entry_sought(look_up, catalog->operations[i].name, catalog->operations[i].help))
             entry_operation(look_up->page, &catalog->operations[i], catalog->driver);
 }
 
@@ -245,18 +259,25 @@ static bool find_in_drivers(const struct look_up *look_up, const char *driver, b
 bool reference_look_up(struct page *page, const char *driver, const char *word,
                        struct suggestion *suggestion)
 {
-    struct look_up look_up = {page, word, suggestion};
+    struct look_up look_up = {.page = page, .word = word, .suggestion = suggestion};
     const char *prefix_end = strchr(word, '_');
 
     if (is_sought(&look_up, "keys"))
         write_keys(page);
-    for (size_t i = 0; i < driver_def_count; i++)
-        if (is_sought(&look_up, driver_defs[i].name) && chosen_catalog(i, driver))
-            write_driver(page, own_tables_of(chosen_catalog(i, driver)));
+    for (size_t i = 0; i < driver_def_count; i++) {
+        const struct catalog *catalog = chosen_catalog(i, driver);
+
+        if (catalog && is_sought(&look_up, catalog->driver))
+            write_driver(page, own_tables_of(catalog));
+    }
     if (page->started)
         return true;
     find_keys(&look_up);
-    if (find_in_drivers(&look_up, driver, false) || find_in_drivers(&look_up, driver, true))
+    if (find_in_drivers(&look_up, driver, false))
+        return true;
+    look_up.reads_help = true;
+    find_in_drivers(&look_up, driver, false);
+    if (find_in_drivers(&look_up, driver, true))
         return true;
     /* Perhaps it is a C function's name, whose short prefix operations leave out. */
     if (!prefix_end || prefix_end - word > 3)

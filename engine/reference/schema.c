@@ -78,9 +78,10 @@ static void define(struct builder *builder, const char *name, json_object *schem
          schema);
 }
 
+/* A key may come from an axis. */
 static json_object *mapping(void)
 {
-    return literal("{\"properties\": {}, \"additionalProperties\": false}");
+    return literal("{\"patternProperties\": {\"[$]\": {}}, \"additionalProperties\": false}");
 }
 
 /* Draft 7 ignores what stands beside a $ref, but editors show the description all the same. */
@@ -260,7 +261,7 @@ static void define_step(struct builder *builder)
     json_object *step = with_keys(with_optional_keys(mapping(), loop_keys), step_keys);
     json_object *created = mapping();
 
-    with(with_keys(step, builtin_operations), "patternProperties", literal("{\"[$]\": {}}"));
+    with_keys(step, builtin_operations);
     refine(step, "steps", "items", refer(builder, "step"));
     append(inside(inside(step, "properties"), "create"), "allOf", refer(builder, "resource"));
     for (size_t i = 0; i < catalog->type_count; i++)

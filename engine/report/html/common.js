@@ -80,7 +80,7 @@ function linkOrText(url) {
 }
 
 function caseDetail(result) {
-  const rows = ['reason', 'message', 'at', 'rerun', 'url', 'artifacts', 'output']
+  const rows = ['reason', 'message', 'detail', 'at', 'rerun', 'url', 'artifacts', 'output']
     .filter((key) => result[key])
     .map((key) => [
       element('dt', {}, key),

@@ -4,7 +4,7 @@
 
 #include "engine/base/arena.h"
 
-/* Writes invalid UTF-8, and control characters other than tab and newline, as \xNN. */
-NEVER_NULL char *printable_copy(struct arena *arena, const char *bytes, size_t length);
+/* Like buffer_escaped, but it keeps tabs and newlines. `text` may hold NULs, and ends with one. */
+NEVER_NULL char *printable_copy(struct arena *arena, const char *text, size_t length);
 
 #endif

@@ -10,7 +10,8 @@
 #include <sys/stat.h>
 
 const char *const figure_keys[FIGURES] = {"mb_per_s", "latency_us", "p99_us"};
-const char *const detail_keys[DETAILS] = {"message", "at", "rerun", "url", "artifacts", "output"};
+const char *const detail_keys[DETAILS] = {"message", "detail",    "at",    "rerun",
+                                          "url",     "artifacts", "output"};
 
 void results_problem(struct run_results *results, const char *format, ...)
 {

@@ -34,6 +34,7 @@ struct measured {
 
 enum detail {
     DETAIL_MESSAGE,
+    DETAIL_ERROR_TEXT,
     DETAIL_AT,
     DETAIL_RERUN,
     DETAIL_URL,

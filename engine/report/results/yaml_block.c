@@ -37,14 +37,27 @@ static const yaml_node_t *member(yaml_document_t *document, const yaml_node_t *m
     return NULL;
 }
 
+static const char *text_of(const yaml_node_t *node, struct arena *arena)
+{
+    if (!node || node->type != YAML_SCALAR_NODE)
+        return "";
+    return printable_copy(arena, (const char *)node->data.scalar.value, node->data.scalar.length);
+}
+
+/* A list gives a line for each item. */
 static const char *text_at(yaml_document_t *document, const yaml_node_t *mapping, const char *name,
                            struct arena *arena)
 {
-    const yaml_node_t *node = member(document, mapping, name, YAML_SCALAR_NODE);
+    const yaml_node_t *list = member(document, mapping, name, YAML_SEQUENCE_NODE);
+    struct buffer lines = {0};
 
-    if (!node)
-        return "";
-    return printable_copy(arena, (const char *)node->data.scalar.value, node->data.scalar.length);
+    if (!list)
+        return text_of(member(document, mapping, name, YAML_SCALAR_NODE), arena);
+    for (const yaml_node_item_t *item = list->data.sequence.items.start;
+         item < list->data.sequence.items.top; item++)
+        buffer_printf(&lines, "%s%s", lines.length ? "\n" : "",
+                      text_of(yaml_document_get_node(document, *item), arena));
+    return buffer_move(&lines, arena);
 }
 
 static double number_at(yaml_document_t *document, const yaml_node_t *mapping, const char *name)
