@@ -35,6 +35,7 @@ struct endpoint {
     struct fi_info *request; /* the connection request that it was opened from, or NULL */
     int index;               /* of a context */
     bool enabled;
+    bool stranded; /* traffic left receives posted that could not be cancelled */
     bool joined; /* fi_connect or fi_accept has been called */
 };
 

@@ -53,6 +53,9 @@ static bool check_endpoint(struct call *call, const struct endpoint *endpoint,
              (by_data ? sizeof(struct fi_cq_data_entry) : sizeof(struct fi_cq_msg_entry))))
         return call_misuse(call, "%s needs an rx_cq whose format is at least %s", name,
                            by_data ? "data" : "msg");
+    if (role->target && endpoint->stranded)
+        return call_unsupported(call, FI_ENOSYS,
+                                "%s cannot cancel the receives that lost messages left", name);
     if (by_data && endpoint->info->domain_attr->cq_data_size < sizeof(uint32_t))
         return call_unsupported(call, FI_EOPNOTSUPP, "writedata needs a cq_data_size of 4");
     return true;
@@ -178,9 +181,8 @@ static ssize_t post_plain(const struct fabric_end *end, const struct request *re
     }
 }
 
-/* For what needs more flags than those. */
-static ssize_t post_flagged(const struct fabric_end *end, const struct request *request,
-                            uint64_t flags)
+/* Under FI_SELECTIVE_COMPLETION, each must ask for its completion. */
+static ssize_t post_asking(const struct fabric_end *end, const struct request *request)
 {
     struct fid_ep *ep = end->endpoint->ep;
     void *desc = end->region.desc;
@@ -190,7 +192,7 @@ static ssize_t post_flagged(const struct fabric_end *end, const struct request *
     const struct fi_msg message = {&iov, &desc, 1, end->address, request->context, 0};
     const struct fi_msg_rma rma = {
         &iov, &desc, 1, end->address, &remote, 1, request->context, request->data};
-    flags |= end->endpoint->info->tx_attr->op_flags | FI_COMPLETION;
+    const uint64_t flags = end->endpoint->info->tx_attr->op_flags | FI_COMPLETION;
     switch (end->role.op) {
     case TRAFFIC_SEND:
         return fi_sendmsg(ep, &message, flags);
@@ -201,15 +203,6 @@ static ssize_t post_flagged(const struct fabric_end *end, const struct request *
     default:
         return fi_readmsg(ep, &rma, flags);
     }
-}
-
-/* The target cannot see an empty write land, so the last one must complete only when it has. */
-static ssize_t post_signalled(const struct fabric_end *end, const struct request *request)
-{
-    if (request->last && request->size == 0 && end->role.op == TRAFFIC_WRITE)
-        return post_flagged(end, request, FI_DELIVERY_COMPLETE);
-    return end->endpoint->selective & FI_TRANSMIT ? post_flagged(end, request, 0)
-                                                  : post_plain(end, request);
 }
 
 static enum posted outcome_of(struct call *call, ssize_t code, enum posted success,
@@ -228,7 +221,13 @@ static enum posted post(struct call *call, void *self, const struct request *req
 {
     const struct fabric_end *end = self;
     const bool injected = request->inject && !request->last;
-    const ssize_t code = injected ? inject(end, request) : post_signalled(end, request);
+    ssize_t code;
+    if (injected)
+        code = inject(end, request);
+    else if (end->endpoint->selective & FI_TRANSMIT)
+        code = post_asking(end, request);
+    else
+        code = post_plain(end, request);
     return outcome_of(call, code, injected ? POST_DONE : POST_PENDING,
                       code ? constant_name(&traffic_ops, end->role.op) : "", request->size);
 }
@@ -319,11 +318,12 @@ static bool await_cancellation(struct call *call, const struct cq *cq)
 static bool withdraw(struct call *call, void *self, void *const *contexts, size_t count)
 {
     const struct fabric_end *end = self;
-    for (size_t i = 0; i < count; i++)
-        if (fi_cancel(&end->receiver->fid, contexts[i]) != 0 ||
-            !await_cancellation(call, end->endpoint->rx_cq))
-            return false;
-    return true;
+    bool cancelled = true;
+    for (size_t i = 0; cancelled && i < count; i++)
+        cancelled = fi_cancel(&end->receiver->fid, contexts[i]) == 0 &&
+                    await_cancellation(call, end->endpoint->rx_cq);
+    end->endpoint->stranded |= !cancelled;
+    return cancelled;
 }
 
 static bool close_end(struct call *call, void *self)

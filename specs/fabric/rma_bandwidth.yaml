@@ -2,6 +2,7 @@
 rdmaspec: 1
 driver: fabric
 tags: [bandwidth]
+timeout: 2min
 peers: [client, server]
 
 fixtures:
@@ -22,6 +23,38 @@ fixtures:
           to_4148: {range: [4048, 4148], step: 4}
           to_9000: {range: [8000, 9000], step: 4}
           to_18000: {range: [17000, 18000], step: 4}
+    known:
+      - &empty_read
+        when: target == 'udp;ofi_rxd' and op == read and sizes == to_64
+        fails: '^traffic on \w+: timed out'
+        timeout: 1s
+        reason: a read of 0 bytes never completes
+
+  short_queues:
+    matrix:
+      queues:
+        variants:
+          tx: &short_tx
+            FI_EFA_TX_SIZE: 64
+            FI_NET_TX_SIZE: 64
+            FI_OFI_RXM_TX_SIZE: 64
+            FI_SHM_TX_SIZE: 64
+            FI_TCP_TX_SIZE: 64
+            FI_VERBS_TX_SIZE: 64
+          rx: &short_rx
+            FI_EFA_RX_SIZE: 64
+            FI_NET_RX_SIZE: 64
+            FI_OFI_RXM_RX_SIZE: 64
+            FI_SHM_RX_SIZE: 64
+            FI_TCP_RX_SIZE: 64
+            FI_VERBS_RX_SIZE: 64
+          both: {<<: [*short_tx, *short_rx]}
+    env: $queues
+    skip:
+      - when: queues != rx and client.ep.tx_size > 64
+        reason: no variable shortens this provider's transmit queue
+      - when: queues != tx and server.ep.rx_size > 64
+        reason: no variable shortens this provider's receive queue
 
 tests:
   - name: every size from 1 B to 8 MiB arrives intact
@@ -84,6 +117,13 @@ tests:
     description: fi_rma(3). Small transfers take another path when each asks for a completion.
     use: [rma_pair, narrow_ranges]
     exclude: [sizes == to_18000]
+    known:
+      - when: >-
+          target == 'shm' and library < '2' and op != read and completion == delivery_complete
+          and sizes == to_64
+        fails: '^traffic on \w+: timed out'
+        timeout: 1s
+        reason: a delivery-complete write of 0 bytes never completes
     steps:
       - traffic:
           {from: client.ep, to: server.ep, op: $op, size: $sizes, iterations: 5, inject: false}
@@ -92,6 +132,8 @@ tests:
     description: fi_rma(3). A transfer that is cut into segments may end anywhere in one.
     timeout: 5min
     use: [rma_pair]
+    known:
+      - {<<: *empty_read, when: target == 'udp;ofi_rxd' and op == read}
     steps:
       - traffic:
           from: client.ep
@@ -103,31 +145,7 @@ tests:
   - name: a window larger than the queues loses nothing
     description: >-
       fi_domain(3), resource management: a full queue gives FI_EAGAIN or makes the sender retry.
-    use: [rma_pair]
-    matrix:
-      queues:
-        variants:
-          tx: &short_tx
-            FI_EFA_TX_SIZE: 64
-            FI_NET_TX_SIZE: 64
-            FI_OFI_RXM_TX_SIZE: 64
-            FI_SHM_TX_SIZE: 64
-            FI_TCP_TX_SIZE: 64
-            FI_VERBS_TX_SIZE: 64
-          rx: &short_rx
-            FI_EFA_RX_SIZE: 64
-            FI_NET_RX_SIZE: 64
-            FI_OFI_RXM_RX_SIZE: 64
-            FI_SHM_RX_SIZE: 64
-            FI_TCP_RX_SIZE: 64
-            FI_VERBS_RX_SIZE: 64
-          both: {<<: [*short_tx, *short_rx]}
-    env: $queues
-    skip:
-      - when: queues != rx and client.ep.tx_size > 64
-        reason: no variable shortens this provider's transmit queue
-      - when: queues != tx and server.ep.rx_size > 64
-        reason: no variable shortens this provider's receive queue
+    use: [short_queues, rma_pair]
     steps:
       - traffic:
           from: client.ep

@@ -7,21 +7,20 @@ use lib "$FindBin::Bin/../lib";
 use RdmaSpec qw(:all);
 use Test::More;
 
-sub with_steps (@steps) {
-    my $steps = join '', map { "      - $_\n" } @steps;
-    return run_spec(<<"YAML" . $steps, '--provider', 'shm');
+# One case for each list of steps.
+sub with_steps (@lists) {
+    my $tests = join '', map { "  - {name: t$_, steps: [" . join(', ', @{ $lists[$_] }) . "]}\n" } 0 .. $#lists;
+    return run_spec(<<"YAML" . $tests, qw(--provider shm -j 4));
 driver: fabric
 resources:
   ep: {type: endpoint, ep_type: rdm, caps: [msg]}
   buf: {type: mr, length: 10000}
 tests:
-  - name: content
-    steps:
 YAML
 }
 
 passes(
-    with_steps(
+    with_steps([
         'verify: {memory: buf, byte: 0}',
         'fill: {memory: buf, offset: 3, pattern: 5}',
         'verify: {memory: buf, length: 3, byte: 0}',
@@ -34,7 +33,7 @@ passes(
         'verify: {memory: buf, offset: 9992, byte: 0xff}',
         'fill: {memory: buf, length: 9999, text: xyz}',
         'verify: {memory: buf, offset: 4097, length: 5000, text: zxy}',
-    ),
+    ]),
     'memory holds each kind of content'
 );
 
@@ -58,7 +57,8 @@ my @wrong = (
     [ ['fill: {memory: buf, offset: 10001, byte: 1}'],      qr/leave buf/ ],
     [ ['fill: {memory: ep, byte: 1}'],                      qr/ep \(endpoint\) has no memory/ ],
 );
-fails_with(with_steps(@{ $_->[0] }), $_->[1], $_->[0][-1]) for @wrong;
+my $cases = with_steps(map { $_->[0] } @wrong)->{cases};
+like($cases->[$_]{ok} ? 'passed' : $cases->[$_]{message}, $wrong[$_][1], $wrong[$_][0][-1]) for 0 .. $#wrong;
 
 sub overrun ($arguments) {
     return run_spec(<<"YAML", '--provider', 'shm');

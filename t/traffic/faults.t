@@ -55,7 +55,7 @@ YAML
 
 sub run_tests ($provider, @tests) {
     return run_spec(join('', "driver: fabric\npeers: [a, b]\ntests:\n", @tests),
-        '--provider', $provider, '-j', 2);
+        '--provider', $provider, '--match', "target=$provider]", '-j', 4);
 }
 
 sub check_faults ($provider, $endpoint, @rows) {
@@ -66,7 +66,7 @@ sub check_faults ($provider, $endpoint, @rows) {
                 $endpoint, "traffic: {from: a.ep, to: b.ep, iterations: 10, within: 500ms, $_->[1]}")
         } @rows
     );
-    my @cases = grep { $_->{name} =~ /target=\Q$provider\E\]/ } @{ $run->{cases} };
+    my @cases = @{ $run->{cases} };
     is(scalar @cases, scalar @rows, "$provider runs every fault") or diag @$run{qw(stdout stderr)};
     like($cases[$_]{ok} ? 'passed' : $cases[$_]{message}, $rows[$_][2], $cases[$_]{name})
       for 0 .. $#cases;
@@ -108,9 +108,13 @@ passes(
         lossy('ping-pong', "$drop: 3", [ 'iterations: 10, mode: pingpong', 'lost: 2, messages: 8' ]),
         lossy('reordered', 'TRAFFIC_FAULT: swap, TRAFFIC_FAULT_AT: 3',
             [ 'iterations: 30', 'lost: 0, messages: 30' ]),
-        lossy('a second step', "$drop: 3", [ 'iterations: 10', 'lost: 1' ], [ 'iterations: 10', 'lost: 0' ]),
     ),
     'lost datagrams are counted'
+);
+like(
+    run_tests('udp', lossy('twice', "$drop: 3", ([ 'iterations: 10', 'lost: 1' ]) x 2))->{cases}[0]{reason},
+    qr/cannot cancel the receives that lost messages left/,
+    'receives that stay posted are not mistaken for a defect in the next step'
 );
 fails_with(
     run_tests('udp', lossy('silence', "$drop: 0, TRAFFIC_FAULT_EVERY: 1",

@@ -7,7 +7,7 @@ use lib "$FindBin::Bin/../lib";
 use RdmaSpec qw(:all);
 use Test::More;
 
-sub on_shm ($yaml) { return run_spec("driver: fabric\n$yaml", '--provider', 'shm') }
+sub on_shm ($yaml) { return run_spec("driver: fabric\n$yaml", qw(--provider shm -j 2)) }
 
 my $pair = <<'YAML';
 peers: [a, b]
@@ -122,10 +122,10 @@ my %misuses = (
     'memory: [host, host, host]'         => qr/one kind, or \[FROM, TO\]/,
     'op: write, mode: pingpong, size: 0' => qr/has no ping-pong/,
 );
-for my $arguments (sort keys %misuses) {
-    my $run = on_shm("${pair}tests: [{name: t, steps: [traffic: {from: a.ep, to: b.ep, $arguments}]}]");
-    like($run->{cases}[0]{message}, $misuses{$arguments}, "$arguments is refused");
-}
+my @misused = sort keys %misuses;
+my $refused = on_shm(join '', $pair, "tests:\n",
+    map { "  - {name: '$_', steps: [traffic: {from: a.ep, to: b.ep, $_}]}\n" } @misused);
+like($refused->{cases}[$_]{message}, $misuses{ $misused[$_] }, "$misused[$_] is refused") for 0 .. $#misused;
 
 fails_with(on_shm(<<'YAML'), qr/is not connected/, 'ends must be connected');
 peers: [a, b]

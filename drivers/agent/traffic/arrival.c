@@ -38,13 +38,12 @@ static bool resembles(struct arrival *arrival, const struct flow *candidate, uin
     return matches && !arrival->unreadable;
 }
 
-/* No pong can come before its ping has left. */
 static uint64_t awaited_end(const struct flow *flow)
 {
     const struct receiver *receiver = &flow->receiver;
     if (!flow->plan.answered)
         return receiver->told;
-    return MIN(receiver->granted, flow->side == 0 ? flow->sender.posted : receiver->settled + 1);
+    return MIN(receiver->granted, receiver->settled + 1);
 }
 
 static bool could_receive(const struct flow *flow, const struct flow *candidate)
