@@ -1,0 +1,164 @@
+rdmaspec: 1
+driver: verbs
+include: [fixtures.yaml]
+description: ibv_reg_mr(3)
+fixtures:
+  legal_access:
+    matrix:
+      access: {subsets: [local_write, remote_write, remote_read, remote_atomic, mw_bind]}
+    exclude:
+      - (remote_write in access or remote_atomic in access) and local_write not in access
+    skip:
+      - {when: remote_atomic in access and device.atomic_cap == none, reason: the device has no atomics}
+tests:
+  - name: a region with any legal access is registered, used and deregistered
+    use: [legal_access]
+    matrix:
+      length: {random: [64, 1MiB], count: 3}
+    steps:
+      - {create: {type: mr, length: $length, access: $access}, as: buf}
+      - assert: buf.addr == buf.buffer and buf.length == length
+      - fill: {memory: buf, pattern: 1}
+      - verify: {memory: buf, offset: $(length / 3), length: $(length / 2), pattern: 1, pattern_start: $(length / 3)}
+      - destroy: buf
+      - destroy: buf
+      - verify: {memory: buf, pattern: 1}
+
+  - name: remote write and remote atomic need local write
+    tags: [quick]
+    matrix:
+      access: {subsets: [remote_write, remote_read, remote_atomic, mw_bind]}
+    exclude:
+      - remote_write not in access and remote_atomic not in access
+    steps:
+      - create: {type: mr, length: 4KiB, access: $access}
+        expect: {errno: EINVAL}
+
+  - name: a random slice of a region reads back through the device
+    matrix:
+      offset: {random: [0, 60000], count: 3}
+      length: {random: [1, 5000], count: 2}
+    use: [connected]
+    resources:
+      buf: {length: 65536}
+    steps:
+      - fill: {memory: server.buf, pattern: 2}
+      - post_send: {qp: client.qp, opcode: rdma_read, local: client.buf, length: $length, remote: server.buf, remote_offset: $offset}
+      - poll_cq: client.cq
+      - verify: {memory: client.buf, length: $length, pattern: 2, pattern_start: $offset}
+
+  - name: an unknown access flag is refused
+    matrix:
+      flag: [0x10000, 0x80000]
+    steps:
+      - create: {type: mr, access: [local_write, $flag]}
+        expect: {errno: [EINVAL, EOPNOTSUPP]}
+
+  - name: an optional access flag that the device lacks is ignored
+    description: verbs_api.h sets bits 20 to 29 aside for flags that a device may ignore
+    steps:
+      - create: {type: mr, access: [local_write, relaxed_ordering, 0x20000000]}
+
+  - name: a region may start and end anywhere in a page
+    matrix:
+      start: [1, 4095]
+      length: [1, 4096, 8191]
+    resources:
+      memory: {type: buffer, length: 16KiB}
+      region: {type: mr, addr: $(memory.addr + start), length: $length, access: [local_write]}
+    steps:
+      - assert: region.addr == memory.addr + start and region.length == length
+
+  - name: registering leaves the memory as it was
+    resources:
+      memory: {type: buffer, length: 12KiB}
+    steps:
+      - fill: {memory: memory, pattern: 1}
+      - create: {type: mr, addr: $memory.addr, length: 12KiB, access: [local_write, remote_write]}
+      - verify: {memory: memory, pattern: 1}
+
+  - name: each registration of the same memory has its own keys
+    resources:
+      first: {type: mr, access: [remote_read]}
+      second: {type: mr, addr: $first.buffer, access: [remote_read]}
+    steps:
+      - assert: first.lkey != second.lkey and first.rkey != second.rkey
+
+  - name: memory that is not mapped is refused
+    steps:
+      - create: {type: mr, addr: 4096, length: 4096}
+        expect: {errno: EFAULT}
+
+  - name: a range that wraps around the address space is refused
+    steps:
+      - create: {type: mr, addr: 0xfffffffffffff000, length: 8KiB}
+        expect: {errno: [EINVAL, EFAULT]}
+
+  - name: a length far beyond the mapping is refused
+    resources:
+      memory: {type: buffer}
+    steps:
+      - create: {type: mr, addr: $memory.addr, length: 0x7000000000000000}
+        expect: {errno: [EINVAL, EFAULT, ENOMEM]}
+
+  - name: a refused registration does not hold its domain
+    resources:
+      domain: {type: pd}
+    steps:
+      - create: {type: mr, pd: domain, addr: 4096, length: 4096}
+        expect: {errno: EFAULT}
+      - destroy: domain
+
+  - name: a region that starts inside a page maps each byte to its own place
+    use: [connected]
+    matrix:
+      start: [1, 4095]
+    resources:
+      server.part: {type: mr, addr: $(server.buf.buffer + start), length: 9000, access: [local_write, remote_write]}
+    steps:
+      - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: 9000, remote: server.part}
+      - poll_cq: client.cq
+      - verify: {memory: server.buf, offset: $start, length: 9000, pattern: 1, within: 2s}
+      - verify: {memory: server.buf, length: $start, byte: 0}
+      - verify: {memory: server.buf, offset: $(start + 9000), byte: 0}
+
+  - name: a region still works when an overlapping one is deregistered
+    use: [connected]
+    resources:
+      server.twin: {type: mr, addr: $server.buf.buffer, length: 16KiB, access: [local_write, remote_write]}
+    steps:
+      - destroy: server.buf
+      - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, remote: server.twin}
+      - poll_cq: client.cq
+      - verify: {memory: server.buf, pattern: 1, within: 2s}
+
+  - name: a region registered after the connection is usable
+    use: [connected]
+    steps:
+      - repeat: 5
+        steps:
+          - {create: {type: mr, access: [local_write, remote_write]}, peer: server, as: fresh}
+          - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, offset: $i, length: 4KiB, remote: server.fresh}
+          - poll_cq: client.cq
+          - verify: {memory: server.fresh, pattern: 1, pattern_start: $i, within: 2s}
+          - destroy: server.fresh
+
+  - name: a region in huge pages carries data
+    use: [connected]
+    resources:
+      server.huge: {type: mr, memory: hugepage, length: 2MiB, access: [local_write, remote_write]}
+    steps:
+      - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, remote: server.huge, remote_offset: 1000001}
+      - poll_cq: client.cq
+      - verify: {memory: server.huge, offset: 1000001, length: 16KiB, pattern: 1, within: 2s}
+      - verify: {memory: server.huge, length: 1000001, byte: 0}
+
+  - name: a null region discards what is read into it
+    description: ibv_alloc_null_mr(3)
+    use: [connected]
+    resources:
+      client.sink: {type: mr, null_mr: true}
+    steps:
+      - post_send: {qp: client.qp, opcode: rdma_read, local: client.buf, lkey: $client.sink.lkey, remote: server.buf}
+      - poll_cq: client.cq
+      - verify: {memory: client.buf, pattern: 1}

@@ -1,0 +1,86 @@
+rdmaspec: 1
+driver: verbs
+include: [fixtures.yaml]
+description: ibv_attach_mcast(3), and IBA 10.5 on multicast
+skip:
+  - {when: device.max_mcast_grp == 0, reason: the device has no multicast}
+fixtures:
+  member:
+    resources:
+      qp: {type: qp, qp_type: ud}
+    steps:
+      - advance_qp: qp
+  # The group never leaves its link, and on RoCE it needs no subnet manager.
+  group:
+    use: [ud_pair]
+    serial: true
+    targets: pairs
+    skip:
+      - {when: "port.gid_type != roce_v2 or not matches(port.gid, '^::ffff:')", reason: the GID is not RoCE v2 over IPv4}
+    resources:
+      client.group: {type: ah, dgid: "::ffff:239.255.77.1", hop_limit: 1}
+    steps:
+      - attach_mcast: {qp: server.qp, gid: "::ffff:239.255.77.1"}
+      - post_recv: {qp: server.qp, local: server.buf, copies: 3}
+tests:
+  - name: a datagram queue pair can join and leave a group
+    use: [member]
+    steps:
+      - attach_mcast: {qp: qp, gid: "ff0e::1:1"}
+      - detach_mcast: {qp: qp, gid: "ff0e::1:1"}
+      - destroy: qp
+
+  - name: only a datagram queue pair can join
+    matrix:
+      transport: [rc, uc]
+    resources:
+      qp: {type: qp, qp_type: $transport}
+    steps:
+      - advance_qp: qp
+      - {attach_mcast: {qp: qp, gid: "ff0e::1:2"}, expect: {errno: EINVAL}}
+
+  - name: a unicast GID is no group
+    use: [member]
+    steps:
+      - {attach_mcast: {qp: qp, gid: "fe80::1"}, expect: {errno: EINVAL}}
+
+  - name: a group that was not joined cannot be left
+    use: [member]
+    steps:
+      - attach_mcast: {qp: qp, gid: "ff0e::1:3"}
+      - {detach_mcast: {qp: qp, gid: "ff0e::1:4"}, expect: {errno: EINVAL}}
+
+  - name: joining twice needs leaving once
+    use: [member]
+    steps:
+      - attach_mcast: {qp: qp, gid: "ff0e::1:5"}
+      - attach_mcast: {qp: qp, gid: "ff0e::1:5"}
+      - detach_mcast: {qp: qp, gid: "ff0e::1:5"}
+      - {detach_mcast: {qp: qp, gid: "ff0e::1:5"}, expect: {errno: EINVAL}}
+
+  - name: a member cannot be destroyed until it has left every group
+    description: ibv_create_qp(3)
+    use: [member]
+    steps:
+      - attach_mcast: {qp: qp, gid: "ff0e::1:6"}
+      - attach_mcast: {qp: qp, gid: "ff0e::1:7"}
+      - detach_mcast: {qp: qp, gid: "ff0e::1:6"}
+      - {destroy: qp, expect: {errno: EBUSY}}
+      - detach_mcast: {qp: qp, gid: "ff0e::1:7"}
+      - destroy: qp
+
+  - name: a member receives one copy of what is sent to its group
+    use: [group]
+    steps:
+      - attach_mcast: {qp: server.qp, gid: "::ffff:239.255.77.1"}
+      - post_send: {qp: client.qp, ah: client.group, remote_qpn: 0xffffff, local: client.buf, length: 64}
+      - {poll_cq: {cq: server.cq, within: 500ms}, expect: {byte_len: 104, src_qp: $client.qp.qp_num}}
+      - verify: {memory: server.buf, offset: 40, length: 64, pattern: 1}
+      - {poll_cq: {cq: server.cq, within: 30ms}, expect: {count: 0}}
+
+  - name: a queue pair that has left hears no more
+    use: [group]
+    steps:
+      - detach_mcast: {qp: server.qp, gid: "::ffff:239.255.77.1"}
+      - post_send: {qp: client.qp, ah: client.group, remote_qpn: 0xffffff, local: client.buf, length: 64, next: {opcode: send}}
+      - {poll_cq: server.cq, expect: {byte_len: 40}}

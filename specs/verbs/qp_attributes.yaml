@@ -1,0 +1,201 @@
+rdmaspec: 1
+driver: verbs
+include: [fixtures.yaml]
+description: ibv_modify_qp(3) and ibv_query_qp(3)
+fixtures:
+  one:
+    resources:
+      qp: {type: qp, max_send_wr: 1, max_recv_wr: 1}
+  roce:
+    skip:
+      - {when: port.gid_type == ib, reason: the port is not RoCE}
+tests:
+  - name: an attribute reads back as it was set
+    use: [one]
+    matrix:
+      set:
+        variants:
+          timeout_0: {key: timeout, value: 0}
+          timeout_31: {key: timeout, value: 31}
+          retry_cnt_0: {key: retry_cnt, value: 0}
+          retry_cnt_5: {key: retry_cnt, value: 5}
+          rnr_retry_0: {key: rnr_retry, value: 0}
+          rnr_retry_6: {key: rnr_retry, value: 6}
+          min_rnr_timer_0: {key: min_rnr_timer, value: 0}
+          min_rnr_timer_31: {key: min_rnr_timer, value: 31}
+          rq_psn: {key: rq_psn, value: 0xfedcba}
+          sq_psn: {key: sq_psn, value: 0xabcdef}
+          dest_qp_num: {key: dest_qp_num, value: 0xfdb975}
+          path_mtu_256: {key: path_mtu, value: 256}
+          path_mtu_512: {key: path_mtu, value: 512}
+          max_rd_atomic: {key: max_rd_atomic, value: 2}
+          max_dest_rd_atomic: {key: max_dest_rd_atomic, value: 4}
+    steps:
+      - advance_qp: {qp: qp, $set.key: $set.value}
+      - {query_qp: qp, expect: {$set.key: $set.value}}
+
+  - name: every attribute of a connection reads back at once
+    use: [one]
+    steps:
+      - advance_qp: {qp: qp, timeout: 19, retry_cnt: 3, rnr_retry: 5, min_rnr_timer: 9, rq_psn: 0x123456, sq_psn: 0x654321,
+                     dest_qp_num: 0xabcdef, path_mtu: 512, max_rd_atomic: 2, max_dest_rd_atomic: 4}
+      - query_qp: qp
+        expect: {qp_state: rts, cur_qp_state: rts, timeout: 19, retry_cnt: 3, rnr_retry: 5, min_rnr_timer: 9, rq_psn: 0x123456,
+                 sq_psn: 0x654321, dest_qp_num: 0xabcdef, path_mtu: 512, max_rd_atomic: 2, max_dest_rd_atomic: 4,
+                 pkey_index: 0, port_num: $port.port_num}
+
+  - name: the access flags read back exactly
+    use: [one]
+    matrix:
+      rights: {subsets: [remote_write, remote_read]}
+    steps:
+      - advance_qp: {qp: qp, qp_access_flags: $rights}
+      - query_qp: qp
+        expect:
+          assert:
+            - (remote_write in result.qp_access_flags) == (remote_write in rights)
+            - (remote_read in result.qp_access_flags) == (remote_read in rights)
+            - remote_atomic not in result.qp_access_flags
+
+  - name: the address vector reads back
+    use: [one, roce]
+    steps:
+      - advance_qp: {qp: qp, traffic_class: 0xa8, flow_label: 0xfedcb}
+      - query_qp: qp
+        expect: {is_global: 1, dgid: $port.gid, sgid_index: $port.gid_index, traffic_class: 0xa8, flow_label: 0xfedcb, ah_port_num: $port.port_num}
+
+  - name: a Q_Key reads back at its full width
+    resources:
+      qp: {type: qp, qp_type: ud}
+    steps:
+      - advance_qp: {qp: qp, qkey: 0x7edcba98}
+      - {query_qp: qp, expect: {qkey: 0x7edcba98}}
+
+  - name: an attribute outside the mask is not applied
+    use: [one]
+    steps:
+      - advance_qp: {qp: qp, timeout: 19, min_rnr_timer: 9}
+      - modify_qp: {qp: qp, attr_mask: [access_flags], timeout: 3, min_rnr_timer: 3}
+      - {query_qp: qp, expect: {timeout: 19, min_rnr_timer: 9}}
+
+  - name: the RNR timer can change in RTS
+    use: [one]
+    steps:
+      - advance_qp: qp
+      - modify_qp: {qp: qp, min_rnr_timer: 20}
+      - {query_qp: qp, expect: {qp_state: rts, min_rnr_timer: 20}}
+
+  - name: the retry settings can change in SQD
+    use: [one]
+    steps:
+      - advance_qp: {qp: qp, qp_state: sqd}
+      - modify_qp: {qp: qp, qp_state: sqd, timeout: 9, retry_cnt: 2, rnr_retry: 3}
+      - {query_qp: qp, expect: {timeout: 9, retry_cnt: 2, rnr_retry: 3}}
+
+  - name: a refused mask changes no attribute
+    use: [one]
+    steps:
+      - advance_qp: {qp: qp, min_rnr_timer: 9}
+      - {modify_qp: {qp: qp, min_rnr_timer: 20, sq_psn: 1}, expect: {errno: EINVAL}}
+      - {query_qp: qp, expect: {min_rnr_timer: 9}}
+
+  - name: a refused value changes no attribute
+    use: [one]
+    steps:
+      - advance_qp: {qp: qp, qp_state: init, qp_access_flags: [remote_read]}
+      - modify_qp: {qp: qp, qp_access_flags: [remote_write], port_num: $(device.phys_port_cnt + 1)}
+        expect: {errno: EINVAL}
+      - {query_qp: qp, expect: {port_num: $port.port_num, assert: remote_write not in result.qp_access_flags}}
+
+  - name: a value out of range is refused
+    use: [one]
+    matrix:
+      bad:
+        variants:
+          port_0: {key: port_num, value: 0}
+          port_absent: {key: port_num, value: $(device.phys_port_cnt + 1)}
+          pkey_index: {key: pkey_index, value: $port.pkey_tbl_len}
+          path_mtu_0: {key: path_mtu, value: 0}
+          path_mtu_6: {key: path_mtu, value: 6}
+          timeout: {key: timeout, value: 32}
+          retry_cnt: {key: retry_cnt, value: 8}
+          rnr_retry: {key: rnr_retry, value: 8}
+          min_rnr_timer: {key: min_rnr_timer, value: 32}
+          max_rd_atomic: {key: max_rd_atomic, value: $(device.max_qp_init_rd_atom + 1)}
+          max_dest_rd_atomic: {key: max_dest_rd_atomic, value: $(device.max_qp_rd_atom + 1)}
+          ah_port_num: {key: ah_port_num, value: $(device.phys_port_cnt + 1)}
+    skip:
+      - {when: bad.key != 'pkey_index' and bad.value > 255, reason: the device's limit fills the field}
+    steps:
+      - {advance_qp: {qp: qp, $bad.key: $bad.value}, expect: {errno: EINVAL}}
+
+  - name: the device's limits on reads and atomics can be had
+    use: [one]
+    steps:
+      - advance_qp:
+          qp: qp
+          max_rd_atomic: $(min(device.max_qp_init_rd_atom, 128))
+          max_dest_rd_atomic: $(min(device.max_qp_rd_atom, 128))
+      - query_qp: qp
+        expect:
+          max_rd_atomic: $(min(device.max_qp_init_rd_atom, 128))
+          max_dest_rd_atomic: $(min(device.max_qp_rd_atom, 128))
+
+  - name: a RoCE path needs a GRH
+    use: [one, roce]
+    steps:
+      - {advance_qp: {qp: qp, is_global: 0}, expect: {errno: EINVAL}}
+
+  - name: a path from an empty GID entry is refused
+    use: [one, roce]
+    steps:
+      - {advance_qp: {qp: qp, sgid_index: 255}, expect: {errno: [EINVAL, ENODATA]}}
+
+  - name: an alternate path reads back
+    use: [one]
+    skip:
+      - {when: auto_path_mig not in device.device_cap_flags, reason: the device has no alternate paths}
+    steps:
+      - advance_qp: {qp: qp, alt_timeout: 17}
+      - {query_qp: qp, expect: {alt_timeout: 17, alt_port_num: $port.port_num, alt_pkey_index: 0}}
+
+  - name: sequence numbers advance by one for each packet
+    description: IBA 9.7, on packet sequence numbers
+    use: [pair]
+    matrix:
+      mtu: [256, 512]
+    steps:
+      - connect: {ends: [client.qp, server.qp], sq_psn: 100, path_mtu: $mtu}
+      - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: 2049, remote: server.buf}
+      - poll_cq: client.cq
+      - {query_qp: client.qp, expect: {sq_psn: $(101 + 2048 / mtu)}}
+      - {query_qp: server.qp, expect: {rq_psn: $(101 + 2048 / mtu)}}
+
+  - name: sequence numbers wrap around inside a message
+    description: IBA 9.7, on packet sequence numbers
+    use: [pair]
+    matrix:
+      opcode: [send, rdma_write, rdma_read]
+    steps:
+      - connect: {ends: [client.qp, server.qp], sq_psn: 0xfffffe, path_mtu: 256}
+      - post_recv: {qp: server.qp, local: server.buf, copies: 2}
+      - post_send: {qp: client.qp, opcode: $opcode, local: client.buf, remote: server.buf, copies: 2}
+      - {poll_cq: {cq: client.cq, num_entries: 2}, expect: {count: 2}}
+      - {verify: {memory: server.buf, pattern: 1, within: 2s}, when: opcode != rdma_read}
+      - {verify: {memory: client.buf, byte: 0}, when: opcode == rdma_read}
+
+  - name: a connection whose sequence numbers disagree carries nothing
+    description: IBA 9.7, on packet sequence numbers
+    use: [pair]
+    steps:
+      - connect: {ends: [client.qp, server.qp], sq_psn: 5000, rq_psn: 1000, timeout: 10, retry_cnt: 1}
+      - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: 64, remote: server.buf}
+      - {poll_cq: client.cq, expect: {status: retry_exc_err}}
+      - verify: {memory: server.buf, byte: 0}
+
+  - name: the order of data is declared as yes or no
+    description: ibv_query_qp_data_in_order(3)
+    use: [one]
+    steps:
+      - advance_qp: qp
+      - {query_qp_data_in_order: {qp: qp, op: rdma_write}, expect: {in_order: [0, 1]}}

@@ -1,0 +1,108 @@
+rdmaspec: 1
+driver: verbs
+include: [fixtures.yaml]
+description: ibv_post_send(3), and IBA 9.4 on RDMA writes and reads
+tests:
+  - name: a write changes its bytes and no others
+    tags: [quick]
+    use: [rc_and_uc, each_api]
+    steps:
+      - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, offset: 3, length: 5000, remote: server.buf, remote_offset: 101}
+      - {poll_cq: client.cq, expect: {opcode: rdma_write}}
+      - verify: {memory: server.buf, offset: 101, length: 5000, pattern: 1, pattern_start: 3, within: 2s}
+      - verify: {memory: server.buf, length: 101, byte: 0}
+      - verify: {memory: server.buf, offset: 5101, byte: 0}
+      - verify: {memory: client.buf, pattern: 1}
+      - {poll_cq: {cq: client.cq, within: 0}, expect: {count: 0}}
+
+  - name: a read fetches its bytes and no others
+    use: [connected, each_api]
+    steps:
+      - post_send: {qp: server.qp, opcode: rdma_read, local: server.buf, offset: 101, length: 5000, remote: client.buf, remote_offset: 3}
+      - {poll_cq: server.cq, expect: {opcode: rdma_read, byte_len: 5000}}
+      - verify: {memory: server.buf, offset: 101, length: 5000, pattern: 1, pattern_start: 3}
+      - verify: {memory: server.buf, length: 101, byte: 0}
+      - verify: {memory: server.buf, offset: 5101, byte: 0}
+      - verify: {memory: client.buf, pattern: 1}
+      - {poll_cq: {cq: server.cq, within: 0}, expect: {count: 0}}
+
+  - name: a remote operation takes no receive and completes nothing at the responder
+    use: [connected, each_remote_op]
+    exclude: [op == write_imm]
+    steps:
+      - post_recv: {qp: server.qp, wr_id: 7}
+      - post_send: {qp: client.qp, opcode: $op.opcode, local: client.buf, length: 8, remote: server.buf, next: {opcode: send}}
+      - {poll_cq: server.cq, expect: {wr_id: 7, opcode: recv, byte_len: 0}}
+      - {poll_cq: {cq: server.cq, within: 0}, expect: {count: 0}}
+
+  - name: an access of no bytes is not checked against its key
+    description: IBA 9.3, on the R_Key of a request of length zero
+    use: [connected, each_api]
+    matrix:
+      opcode: [rdma_write, rdma_read]
+    steps:
+      - post_send: {qp: client.qp, opcode: $opcode, remote_addr: 0x1234, rkey: 0x7fffff00}
+      - {poll_cq: client.cq, expect: {opcode: $opcode}}
+      - {query_qp: server.qp, expect: {qp_state: rts}}
+
+  - name: a write or a read works at any alignment
+    use: [connected]
+    matrix:
+      opcode: [rdma_write, rdma_read]
+    steps:
+      - fill: {memory: server.buf, pattern: 2}
+      - repeat: 7
+        steps:
+          - post_send: {qp: client.qp, opcode: $opcode, local: client.buf, offset: $(i * 101), length: 13, remote: server.buf, remote_offset: $(i * 103 + 1)}
+          - poll_cq: client.cq
+          - verify: {memory: server.buf, offset: $(i * 103 + 1), length: 13, pattern: 1, pattern_start: $(i * 101), within: 2s}
+            when: opcode == rdma_write
+          - verify: {memory: client.buf, offset: $(i * 101), length: 13, pattern: 2, pattern_start: $(i * 103 + 1)}
+            when: opcode == rdma_read
+
+  - name: a write of zeros replaces what was there
+    use: [connected]
+    steps:
+      - post_send: {qp: server.qp, opcode: rdma_write, local: server.buf, remote: client.buf}
+      - poll_cq: server.cq
+      - verify: {memory: client.buf, byte: 0, within: 2s}
+
+  - name: a read sees what the responder's processor last wrote
+    use: [connected]
+    steps:
+      - repeat: 3
+        steps:
+          - fill: {memory: server.buf, pattern: $(i + 2)}
+          - post_send: {qp: client.qp, opcode: rdma_read, local: client.buf, remote: server.buf}
+          - poll_cq: client.cq
+          - verify: {memory: client.buf, pattern: $(i + 2)}
+
+  - name: more reads than max_rd_atomic wait their turn
+    use: [pair]
+    matrix:
+      depth: [1, 2]
+    steps:
+      - connect: {ends: [client.qp, server.qp], max_rd_atomic: $depth, max_dest_rd_atomic: $depth}
+      - post_send: {qp: server.qp, opcode: rdma_read, local: server.buf, length: 3000, remote: client.buf, wr_id: 1, copies: 20}
+      - {poll_cq: {cq: server.cq, num_entries: 20}, expect: {count: 20, consecutive: true}}
+      - verify: {memory: server.buf, length: 3000, pattern: 1}
+
+  - name: remote access needs nothing from the responder's process
+    use: [connected]
+    steps:
+      - pause: server
+      - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: 4KiB, remote: server.buf}
+      - post_send: {qp: client.qp, opcode: rdma_read, local: client.buf, offset: 8KiB, length: 4KiB, remote: server.buf}
+      - {poll_cq: {cq: client.cq, num_entries: 2}, expect: {count: 2}}
+      - resume: server
+      - verify: {memory: client.buf, offset: 8KiB, length: 4KiB, pattern: 1}
+
+  - name: a write reaches far into a large region
+    use: [connected]
+    resources:
+      server.large: {type: mr, length: 5MiB, access: [local_write, remote_write]}
+    steps:
+      - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, remote: server.large, remote_offset: $(5MiB - 16KiB)}
+      - poll_cq: client.cq
+      - verify: {memory: server.large, offset: $(5MiB - 16KiB), pattern: 1, within: 2s}
+      - verify: {memory: server.large, length: $(5MiB - 16KiB), byte: 0}

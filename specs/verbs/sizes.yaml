@@ -1,0 +1,94 @@
+rdmaspec: 1
+driver: verbs
+include: [fixtures.yaml]
+description: IBA 9.4, on splitting a message into packets of the path MTU and padding the last
+fixtures:
+  each_transfer:
+    matrix:
+      opcode: [send, rdma_write_with_imm, rdma_read]
+  # The server pulls what the client would otherwise push, so every opcode leaves the same bytes.
+  transfer:
+    steps:
+      - post_recv: {qp: server.qp, local: server.buf}
+      - post_send: {qp: client.qp, opcode: $opcode, local: client.buf, length: $size, remote: server.buf}
+        when: opcode != rdma_read
+      - post_send: {qp: server.qp, opcode: rdma_read, local: server.buf, length: $size, remote: client.buf}
+        when: opcode == rdma_read
+      - {poll_cq: {cq: server.cq, within: 20s}, expect: {byte_len: $size}}
+      - verify: {memory: server.buf, length: $size, pattern: 1}
+      - verify: {memory: server.buf, offset: $size, byte: 0}
+  smallest_mtu:
+    use: [pair]
+    steps:
+      - connect: {ends: [client.qp, server.qp], path_mtu: 256}
+tests:
+  - name: padding never reaches memory
+    use: [connected, each_transfer, transfer]
+    matrix:
+      size: [1, 2, 3, 4, 5, 63]
+
+  - name: a message around the port's MTU arrives whole
+    use: [connected, each_transfer, transfer]
+    matrix:
+      size:
+        variants:
+          below: $(port.active_mtu - 1)
+          mtu: $(port.active_mtu + 0)
+          above: $(port.active_mtu + 1)
+          twice: $(port.active_mtu * 2)
+          thrice_and_one: $(port.active_mtu * 3 + 1)
+
+  - name: a message around the smallest path MTU arrives whole
+    use: [smallest_mtu, each_transfer, transfer]
+    matrix:
+      size: [255, 256, 257, 512, 769]
+
+  - name: an unreliable message around the MTU arrives whole
+    use: [smallest_mtu, transfer]
+    resources:
+      qp: {qp_type: uc}
+    matrix:
+      opcode: [send, rdma_write_with_imm]
+      size: [255, 256, 257, 769]
+
+  - name: a message around a page arrives whole
+    use: [connected, each_transfer, transfer]
+    matrix:
+      size: [4095, 4096, 4097]
+
+  - name: a length beyond 16 bits is kept
+    use: [connected, each_transfer, transfer]
+    resources:
+      buf: {length: 68KiB}
+    matrix:
+      size: [65535, 65536, 65537]
+
+  - name: a message of over a megabyte arrives whole
+    use: [connected, each_transfer, transfer]
+    resources:
+      buf: {length: 1100KiB}
+    matrix:
+      size: [1048579]
+
+  - name: a length beyond 24 bits is kept
+    tags: [slow]
+    timeout: 2min
+    use: [connected, each_transfer, transfer]
+    skip:
+      - {when: port.max_msg_sz < size, reason: the port's messages are smaller}
+    resources:
+      buf: {length: 17MiB}
+    matrix:
+      size: [16777221]
+
+  - name: a message of a random size arrives whole
+    use: [connected, each_transfer, transfer]
+    matrix:
+      size: {random: [1, 16000], count: 3}
+
+  - name: every size up to 130 bytes arrives whole
+    use: [connected]
+    matrix:
+      op: [send, write, read]
+    steps:
+      - traffic: {from: client.qp, to: server.qp, op: $op, size: {range: [1, 130]}, iterations: 1, warmup: 0}
