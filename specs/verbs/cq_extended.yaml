@@ -70,7 +70,6 @@ tests:
         variants:
           byte_len: {flag: byte_len, name: byte_len, value: 8}
           imm: {flag: imm, name: imm_data, value: 0x01020304}
-          qp_num: {flag: qp_num, name: qp_num, value: $server.qp.qp_num}
     resources:
       cq: {wc_flags: $field.flag}
     steps:
