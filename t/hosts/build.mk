@@ -1,8 +1,8 @@
 # None of these starts a network service: Slurm's daemons wait for a configuration in /etc.
 TEST_PACKAGES += iproute2 util-linux openssh-client libwrap0 munge slurmctld slurmd slurm-client
 
-# Installing openssh-server would open port 22, so it is only unpacked. If that fails, as it does
-# away from Debian, the tests that need it skip.
+# Installing openssh-server would open port 22, so it is only unpacked. Away from Debian that fails,
+# and the tests that need it skip.
 ifeq ($(wildcard /usr/sbin/sshd),)
 TEST_PROGRAMS += $(BUILD)/t/sshd
 endif

@@ -15,9 +15,10 @@ my $sshd;
 
 # The package is only unpacked, because installing it would open this machine's port 22.
 sub _find_sshd () {
-    my $unpacked = built('t/sshd');
-    return (grep { -x } '/usr/sbin/sshd', $unpacked)[0]
-      // plan skip_all => "there is no sshd; on Debian, `make $unpacked` unpacks one";
+    my ($found) = grep { -x } '/usr/sbin/sshd', built('t/sshd');
+    return $found if $found;
+    die "there is no sshd; `make all-tests` unpacks Debian's\n" if -e '/etc/debian_version';
+    return plan skip_all => 'needs the OpenSSH server';
 }
 
 sub _set_up () {
