@@ -45,8 +45,10 @@ programs: $(PROGRAMS)
 test-programs: $(TEST_PROGRAMS)
 	@:
 
+# `make deps run` is the quick way in, so it leaves out what only the tests need.
+ONLY_RUNNING := $(and $(filter run,$(MAKECMDGOALS)),$(if $(filter-out deps run,$(MAKECMDGOALS)),,yes))
 deps:
-	@.ci/install-packages $(sort $(PACKAGES) $(if $(filter-out deps run all install,$(MAKECMDGOALS)),$(TEST_PACKAGES)))
+	@.ci/install-packages $(sort $(PACKAGES) $(if $(ONLY_RUNNING),,$(TEST_PACKAGES)))
 
 clean:
 	rm -rf $(BUILD)

@@ -47,6 +47,9 @@ static bool read_integer(const struct value *value, wide_int *integer, struct pr
         *integer = value->integer;
         return true;
     }
+    if (value->kind == VALUE_UNKNOWN)
+        return complain(problems, value->place,
+                        "this must be known before the run; list the values instead");
     const char *text = value_text(&problems->arena, value);
 
     return parse_integer(text, integer) ||

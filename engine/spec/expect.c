@@ -40,6 +40,13 @@ static enum truth match_one(struct match *match, const struct value *expected)
 
     if (!typed)
         return TRUTH_ERROR;
+    /* -1 is all ones in an unsigned field, as it is when it is passed in. */
+    if (typed->kind == VALUE_INTEGER && typed->integer < 0 && !field->is_signed) {
+        struct value *wrapped = value_clone(match->scope->arena, typed);
+
+        wrapped->integer += (wide_int)1 << (8 * field->width);
+        typed = wrapped;
+    }
     /* Every value contains no flags, so `none` can only mean exactly none. */
     const bool contains =
         field->kind == KIND_FLAGS && (typed->integer || expected->kind == VALUE_LIST);

@@ -88,13 +88,18 @@ static const struct value *call_capture(struct scope *scope, struct place place,
 static const struct value *call_have(struct scope *scope, struct place place,
                                      const struct value *arguments)
 {
-    (void)place;
     if (scope->checking || arguments->items[0]->kind == VALUE_UNKNOWN)
         return value_unknown(scope->arena, NULL);
     const char *program = value_text(scope->arena, arguments->items[0]);
 
-    if (scope->performer)
-        return truth_value(scope, scope->performer->have(scope->performer, program));
+    if (scope->performer) {
+        const enum truth found = scope->performer->have(scope->performer, program);
+
+        if (found != TRUTH_UNKNOWN)
+            return truth_value(scope, found);
+        complain(scope->problems, place, "have() asks the first peer, which cannot answer now");
+        return NULL;
+    }
     char *path = find_program(program, NULL);
     const bool found = path != NULL;
 

@@ -1,6 +1,6 @@
 #include "engine/spec/test.h"
 
-#include "engine/spec/expr.h"
+#include "engine/spec/eval.h"
 
 #include <string.h>
 
@@ -88,6 +88,19 @@ static bool check_axis_name(const struct test *test, const struct value *name,
     return check_name(name, "an axis", problems);
 }
 
+/* Bounds decide how many cases there are, so they can hold arithmetic but nothing from a run. */
+static bool read_axis(struct test *test, const struct value *name, const struct value *form,
+                      struct spec *spec)
+{
+    struct scope scope = {
+        .test = test, .arena = &spec->arena, .problems = &spec->problems, .checking = true};
+
+    if (test->catalog && (map_get(form, "range") || map_get(form, "random")))
+        form = expand(&scope, form);
+    return form &&
+           axis_read(&test->axes[test->axis_count], name->text, form, test->seed, &spec->problems);
+}
+
 static bool read_matrix(struct test *test, const struct value *matrix, struct spec *spec)
 {
     bool good = true;
@@ -96,12 +109,14 @@ static bool read_matrix(struct test *test, const struct value *matrix, struct sp
         return true;
     if (matrix->count > MOST_AXES)
         return complain(&spec->problems, matrix->keys[MOST_AXES]->place, "more than 64 axes");
-    test->axis_count = matrix->count;
     test->axes = arena_alloc(&spec->arena, matrix->count, sizeof(*test->axes));
-    for (size_t i = 0; i < matrix->count; i++)
-        good &= check_axis_name(test, matrix->keys[i], &spec->problems) &&
-                axis_read(&test->axes[i], matrix->keys[i]->text, matrix->items[i], test->seed,
-                          &spec->problems);
+    for (size_t i = 0; i < matrix->count; i++) {
+        if (check_axis_name(test, matrix->keys[i], &spec->problems) &&
+            read_axis(test, matrix->keys[i], matrix->items[i], spec))
+            test->axis_count++;
+        else
+            good = false;
+    }
     return good;
 }
 

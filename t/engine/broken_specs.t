@@ -71,6 +71,7 @@ refused_test("$steps\nmatrix: {n: {range: §[2, 1]}}",         'the lower end co
 refused_test("$steps\nmatrix: {n: {range: [1, 2], step: §0}}", 'must be positive');
 refused_test("$steps\nmatrix: {n: {range: [0, 8], times: §2}}", 'start at 1 or above');
 refused_test("$steps\nmatrix: {n: {random: [1, 2], count: §3}}", q{'count' must be from 1});
+refused_test("$steps\nmatrix: {n: {range: [1, §\$hosts]}}",    'must be known before the run');
 refused_test("matrix: {n: [§\$n]}\nsteps: [assert: n > 0]",    'depends on itself');
 refused_test("$steps\nmatrix: {size: [1]}\nexclude: [§sise > 1]", q{did you mean 'size'?});
 refused_test("$steps\nskip: [§{when: true}]",                  q{needs 'reason'});

@@ -72,6 +72,7 @@ my @kinds = (
     [ \&received, '{count: 1}', '{count: 0}', 'cq_read on server: count is 1, expected 0' ],
     [ \&received, '{len: 64}',  '{len: 63}',  'cq_read on server: len is 64, expected 63' ],
     [ \&received, '{tag: 0xfffffffffffffffe}', '{tag: 0xffffffffffffffff}', 'tag is ' ],
+    [ \&received, '{tag: -2}', '{tag: {not: -2}}', 'expected not 0xfffffffffffffffe' ],
 );
 for my $kind (@kinds) {
     my ($run, $true, $false, $message) = @$kind;

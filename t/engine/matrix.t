@@ -26,6 +26,7 @@ is(values_of('{subsets: [a, b, c], min: 1, max: 2}'), 'a b c a|b a|c b|c',    's
 is(values_of('{range: [0, 12], step: 4}'),            '0 4 8 12',             'a range');
 is(values_of('{range: [-1, 1]}'),                     '-1 0 1',               'step is 1 by default');
 is(values_of('{range: [1K, 8KiB], times: 2}'),        '1024 2048 4096 8192',  'powers');
+is(values_of('{range: [$(1K - 1), $(1 << 10)]}'),     '1023 1024',            'bounds with arithmetic');
 is(values_of('{variants: {b: {k: 1}, a: [2]}}'),      'b a',                  'variants');
 is(values_of(q{['a b', "it's", '#1', '']}), q{'a b' 'it''s' \x231 ''},        'awkward values');
 is(values_of('{range: [0xfffffffffffffffe, 0xffffffffffffffff]}'),

@@ -25,4 +25,6 @@ fuzz: $(AFTER_DEPS)
 	+@$(SANITIZED_MAKE) $(SANITIZED)/t/fuzz-spec-loading
 	@mkdir -p $(SANITIZED)/corpus && cp t/fuzz/*.seed $(wildcard specs/*/*.yaml) $(SANITIZED)/corpus
 	$(SANITIZED)/t/fuzz-spec-loading -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=20 \
-		-verbosity=0 -print_final_stats=1 -artifact_prefix=$(SANITIZED)/ $(SANITIZED)/corpus
+		-artifact_prefix=$(SANITIZED)/ $(SANITIZED)/corpus 2>$(SANITIZED)/fuzz.log || \
+		{ tail -n 80 $(SANITIZED)/fuzz.log; exit 1; }
+	@tail -n 1 $(SANITIZED)/fuzz.log
