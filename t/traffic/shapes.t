@@ -108,7 +108,7 @@ tests:
       op: [send, write, writedata, read]
     resources:
       ep: {type: endpoint, ep_type: rdm, caps: [msg, rma], force_mode: [context2],
-           force_mr_mode: [local, allocated, endpoint]}
+           force_mr_mode: [local, allocated, virt_addr, prov_key]}
     steps:
       - connect: [a.ep, b.ep]
       - traffic: {from: a.ep, to: b.ep, op: $op, size: [8, 9000]}
