@@ -100,4 +100,32 @@ subtest 'where ptrace is not allowed' => sub {
       qr/ptrace is not allowed/, 'attaching skips';
 };
 
+subtest 'the shipped specs' => sub {
+    my @run = ('run', root('specs/host/profiler.yaml'));
+    passes parse_tap(rdmaspec(@run, '--match', 'by=client', '--peer', 'client=env')),
+      'profile a peer behind a launcher';
+    my %skips = (RDMASPEC_MINIMAL => qr/minimal installation/, PATH => qr/heaptrack is not installed/);
+    for my $variable (sort keys %skips) {
+        local $ENV{$variable} = '/nowhere';
+        like parse_tap(rdmaspec(@run, '--match', 'attaching names'))->{cases}[0]{reason},
+          $skips{$variable}, "skip with a reason, by $variable";
+    }
+};
+
+subtest '--artifacts' => sub {
+    my $run = run_spec(<<~'EOF', '--artifacts', 'kept');
+        driver: host
+        peers: [client]
+        tests:
+          - name: a leak check that fails
+            steps:
+              - profiler_attach: {pid: $client.pid}
+              - exec: [sh, -c, 'echo last words >&2; false']
+        EOF
+    fails_with $run, qr/exit is 1/, 'a case fails while attached';
+    my @files = map { m{^/} ? $_ : scratch($_) } @{ $run->{cases}[0]{yaml}{artifacts} };
+    ok scalar(grep { /heaptrack\.\d+\.data$/ && -s } @files), 'its TAP block points to the profile';
+    ok scalar(grep { read_file($_) =~ /last words/ } @files),  'and to what was printed';
+};
+
 done_testing;
