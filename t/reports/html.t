@@ -5,17 +5,11 @@ use v5.36;
 
 use FindBin;
 use lib "$FindBin::Bin/../lib";
+use Chromium qw(open_page);
 use JSON::PP qw(decode_json);
 use RdmaSpec qw(:all);
 use TapText  qw(:all);
 use Test::More;
-
-my @chromium = (
-    qw(timeout 120), $ENV{CHROMIUM} // 'chromium',
-    qw(--headless --disable-gpu --disable-quic --no-first-run --disable-sync --dump-dom),
-    qw(--disable-background-networking --disable-component-update --virtual-time-budget=5000),
-    '--user-data-dir=' . scratch('profile'), $> == 0 ? '--no-sandbox' : (),
-);
 
 my $before = <<~'END';
     <script>
@@ -42,7 +36,7 @@ sub browse ($probe, @inputs) {
         })();</script>
         END
     my $path = write_file('page.html', $page =~ s/<body>/<body>$before/r . $after);
-    my $run  = command(@chromium, "file://$path");
+    my $run  = open_page($path);
     my ($json) = $run->{stdout} =~ /SEEN (%\S+)/ or die "Chromium gave nothing: $run->{stderr}\n";
     my $seen = decode_json($json =~ s/%(..)/chr hex $1/ger);
     is_deeply delete $seen->{errors}, [], 'no script fails, and nothing is fetched';
