@@ -127,6 +127,11 @@ static void define_constants(struct builder *builder, const struct constant_set_
     buffer_free(&others);
 }
 
+static json_object *constants_of(struct builder *builder, const struct field_def *field)
+{
+    return refer(builder, arena_printf(&builder->arena, "constants.%s", field->constants->name));
+}
+
 static json_object *record_schema(struct builder *builder, const char *name,
                                   const struct field_def *record);
 
@@ -135,8 +140,7 @@ static json_object *field_schema(struct builder *builder, const char *name,
                                  const struct field_def *field, const struct field_def *record)
 {
     if (field->constants)
-        return refer(builder,
-                     arena_printf(&builder->arena, "constants.%s", field->constants->name));
+        return constants_of(builder, field);
     if (field->kind == KIND_SWEEP)
         return refer_to(builder, any_driver, "axis");
     if (field->kind == KIND_BOOL)
@@ -206,17 +210,25 @@ static json_object *refine(json_object *schema, const char *name, const char *ke
     return schema;
 }
 
+static json_object *constant_or_matcher(struct builder *builder, const struct field_def *field)
+{
+    json_object *schema = append(json_object_new_object(), "anyOf", constants_of(builder, field));
+
+    return append(schema, "anyOf", literal("{\"type\": \"object\"}"));
+}
+
 static void add_results(struct builder *builder, json_object *expectation,
                         const struct field_def *results)
 {
     for (size_t i = 0; i < results->member_count; i++) {
         const struct field_def *field = &results->members[i];
-        json_object *value = json_object_new_object();
+        json_object *value =
+            field->constants ? constant_or_matcher(builder, field) : json_object_new_object();
 
-        if (field->constants) {
-            append(value, "anyOf", field_schema(builder, "", field, results));
-            append(value, "anyOf", literal("{\"type\": \"object\"}"));
-        }
+        if (field->constants)
+            append(value, "anyOf",
+                   with(literal("{\"type\": \"array\"}"), "items",
+                        constant_or_matcher(builder, field)));
         if (field->kind != KIND_RECORD && field->kind != KIND_MAPPING)
             append(value, "allOf", refer_to(builder, any_driver, "matcher"));
         property(expectation, field->name, field->help, value);
