@@ -32,8 +32,13 @@ static void start_using(struct link *link, int to_fd, int from_fd, int error_fd)
     fcntl(from_fd, F_SETFL, O_NONBLOCK);
 }
 
-/* In a session of its own, it misses the terminal's Ctrl-C and cannot ask for a password there. */
-static int spawn_apart(pid_t *pid, const char *const *argv, const int child_fds[3])
+/*
+ * In a process group of its own, it misses the terminal's Ctrl-C. A launcher also gets a session,
+ * so that it cannot ask for a password there. A local agent must not: Linux schedules each session
+ * as a group, and peers in different groups gain little from yielding to each other.
+ */
+static int spawn_apart(pid_t *pid, const char *const *argv, const int child_fds[3],
+                       bool is_launcher)
 {
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
@@ -43,7 +48,9 @@ static int spawn_apart(pid_t *pid, const char *const *argv, const int child_fds[
     sigaddset(&defaults, SIGPIPE);
     posix_spawn_file_actions_init(&actions);
     posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
+    posix_spawnattr_setflags(&attributes,
+                             POSIX_SPAWN_SETSIGDEF |
+                                 (is_launcher ? POSIX_SPAWN_SETSID : POSIX_SPAWN_SETPGROUP));
     posix_spawnattr_setsigdefault(&attributes, &defaults);
     for (int fd = 0; fd < 3; fd++)
         posix_spawn_file_actions_adddup2(&actions, child_fds[fd], fd);
@@ -54,13 +61,14 @@ static int spawn_apart(pid_t *pid, const char *const *argv, const int child_fds[
     return error;
 }
 
-char *link_spawn(struct link *link, const char *const *argv)
+char *link_spawn(struct link *link, const char *const *argv, bool is_launcher)
 {
     int in[2] = {-1, -1}, out[2] = {-1, -1}, err[2] = {-1, -1};
     pid_t pid = 0;
-    const int error = pipe2(in, O_CLOEXEC) || pipe2(out, O_CLOEXEC) || pipe2(err, O_CLOEXEC)
-                          ? errno
-                          : spawn_apart(&pid, argv, (const int[]){in[0], out[1], err[1]});
+    const int error =
+        pipe2(in, O_CLOEXEC) || pipe2(out, O_CLOEXEC) || pipe2(err, O_CLOEXEC)
+            ? errno
+            : spawn_apart(&pid, argv, (const int[]){in[0], out[1], err[1]}, is_launcher);
 
     close(in[0]);
     close(out[1]);

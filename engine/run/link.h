@@ -27,7 +27,7 @@ struct link {
 };
 
 /* NULL, or the reason for failure, which the caller frees. */
-char *link_spawn(struct link *link, const char *const *argv);
+char *link_spawn(struct link *link, const char *const *argv, bool is_launcher);
 /* Takes ownership of the socket. */
 void link_adopt(struct link *link, int socket);
 

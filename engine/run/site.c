@@ -17,7 +17,7 @@
 static char *start_here(struct link *link)
 {
     char *path = libexec_path("rdmaspec-agent");
-    char *problem = path ? link_spawn(link, (const char *const[]){path, NULL})
+    char *problem = path ? link_spawn(link, (const char *const[]){path, NULL}, false)
                          : xstrdup("rdmaspec-agent is missing; run make");
 
     free(path);
@@ -41,7 +41,7 @@ static char *start_in_guest(struct site *site, struct link *link)
 static char *start_by_launcher(struct site *site, struct link *link)
 {
     char *command = xasprintf("%s sh", site->launcher), *own = own_path();
-    char *problem = link_spawn(link, (const char *const[]){"/bin/sh", "-c", command, NULL});
+    char *problem = link_spawn(link, (const char *const[]){"/bin/sh", "-c", command, NULL}, true);
     struct buffer script = {0};
 
     buffer_puts(&script, "exec ");

@@ -9,6 +9,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/select.h>
@@ -89,12 +90,27 @@ static void close_the_rest_on_exec(void)
         fcntl(fd, F_SETFD, FD_CLOEXEC);
 }
 
+/*
+ * Not with setsid: Linux schedules each session as a group, and between groups sched_yield does
+ * little, so two peers that share a processor would wait out each other's time slices.
+ */
+static void leave_terminal(void)
+{
+    const int terminal = open("/dev/tty", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+
+    setpgid(0, 0);
+    if (terminal >= 0) {
+        ioctl(terminal, TIOCNOTTY);
+        close(terminal);
+    }
+}
+
 static void reset_process_state(pid_t parent)
 {
     sigset_t none;
     struct rlimit core;
 
-    setsid();
+    leave_terminal();
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent)
         _exit(127);

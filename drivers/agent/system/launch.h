@@ -19,8 +19,8 @@ struct launch {
 };
 
 /*
- * The child has a session of its own, default signals and no core files, and dies with its parent.
- * Gives its pid, or -1 with errno set if the program could not be run.
+ * The child has a process group of its own, no terminal, default signals and no core files, and
+ * dies with its parent. Gives its pid, or -1 with errno set if the program could not be run.
  */
 pid_t launch(const struct launch *options);
 
