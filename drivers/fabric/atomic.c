@@ -51,7 +51,7 @@ static ssize_t issue_inject_atomic(const struct transfer *t)
 {
     return fi_inject_atomic(t->ep, t->local.iov->iov_base, t->local.iov->iov_len, TARGET(t));
 }
-VERB(inject_atomic, ATOMIC)
+VERB(inject_atomic, ATOMIC | VERB_INJECTS)
 
 static ssize_t issue_fetch_atomic(const struct transfer *t)
 {

@@ -79,7 +79,7 @@ bool av_add(struct call *call, struct av *av, const struct address *name, fi_add
         return call_errno(call, -count, "fi_av_insert");
     if (count != 1 || *address == FI_ADDR_NOTAVAIL || is_poison(address, sizeof(*address)))
         return call_fail(call, "fi_av_insert did not insert the peer's address");
-    entry = arena_alloc(&session_of(call)->arena, 1, sizeof(*entry));
+    entry = arena_alloc(&av->handle.arena, 1, sizeof(*entry));
     *entry = (struct av_entry){.name = *name, .address = *address};
     LL_PREPEND(av->added, entry);
     return true;

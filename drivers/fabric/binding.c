@@ -39,10 +39,9 @@ static void note_role(struct endpoint *endpoint, struct handle *target, uint64_t
     }
 }
 
-void binding_add(struct call *call, struct endpoint *endpoint, struct handle *target,
-                 uint64_t flags)
+void binding_add(struct endpoint *endpoint, struct handle *target, uint64_t flags)
 {
-    struct binding *binding = arena_alloc(&session_of(call)->arena, 1, sizeof(*binding));
+    struct binding *binding = arena_alloc(&endpoint->handle.arena, 1, sizeof(*binding));
     *binding = (struct binding){.target = target, .flags = flags};
     LL_APPEND(endpoint->bindings, binding);
     note_role(endpoint, target, flags);
@@ -72,7 +71,7 @@ static bool read_cq(struct call *call, struct endpoint *endpoint, const char *na
     struct handle *cq = binding_target(call, endpoint, name, &cq_type);
     const bool selective = record_u64(args, "selective_completion") & direction;
     if (cq)
-        binding_add(call, endpoint, cq, direction | (selective ? FI_SELECTIVE_COMPLETION : 0));
+        binding_add(endpoint, cq, direction | (selective ? FI_SELECTIVE_COMPLETION : 0));
     return cq != NULL;
 }
 
@@ -85,9 +84,9 @@ bool bindings_read_queues(struct call *call, struct endpoint *endpoint, uint64_t
     const uint64_t remote =
         endpoint->info->caps & FI_RMA_EVENT ? FI_REMOTE_READ | FI_REMOTE_WRITE : 0;
     if (record_has(args, "tx_cntr"))
-        binding_add(call, endpoint, arg_data(call, "tx_cntr"), record_u64(args, "tx_cntr_flags"));
+        binding_add(endpoint, arg_data(call, "tx_cntr"), record_u64(args, "tx_cntr_flags"));
     if (record_has(args, "rx_cntr"))
-        binding_add(call, endpoint, arg_data(call, "rx_cntr"),
+        binding_add(endpoint, arg_data(call, "rx_cntr"),
                     record_u64_or(args, "rx_cntr_flags", FI_RECV | remote));
     endpoint->enabled = record_bool(args, "enable");
     return true;
@@ -124,7 +123,7 @@ static bool run_bind(struct call *call)
     const uint64_t flags = record_u64(call_args(call), "flags");
     if (!CALLED(call, fi_ep_bind, endpoint->ep, target->fid, flags))
         return false;
-    binding_add(call, endpoint, target, flags);
+    binding_add(endpoint, target, flags);
     return true;
 }
 
@@ -153,7 +152,7 @@ static bool fits_option(struct call *call, const struct option *option)
 static bool run_setopt(struct call *call)
 {
     struct endpoint *endpoint = arg_data(call, "ep");
-    struct option *option = arena_alloc(&session_of(call)->arena, 1, sizeof(*option));
+    struct option *option = arena_alloc(&endpoint->handle.arena, 1, sizeof(*option));
     *option = read_option(call_args(call));
     option->value = record_u64(call_args(call), "optval");
     if (!fits_option(call, option) || !set_option(call, endpoint->handle.fid, option))

@@ -22,8 +22,7 @@
 /* clang-format on */
 
 /* Both only note what bindings_apply is to do. `directions`: FI_TRANSMIT, FI_RECV or both. */
-void binding_add(struct call *call, struct endpoint *endpoint, struct handle *target,
-                 uint64_t flags);
+void binding_add(struct endpoint *endpoint, struct handle *target, uint64_t flags);
 bool bindings_read_queues(struct call *call, struct endpoint *endpoint, uint64_t directions);
 
 /* The object that an argument names, else the default one for the endpoint's domain or fabric. */

@@ -66,14 +66,14 @@ static bool introduce(struct call *call, const struct endpoint *endpoint,
     return true;
 }
 
-static bool add_peer(struct call *call, struct endpoint *endpoint, const struct introduction *other,
-                     fi_addr_t address)
+static bool add_peer(struct endpoint *endpoint, const struct introduction *other, fi_addr_t address)
 {
     struct peer *peer;
     LL_SEARCH_SCALAR(endpoint->peers, peer, id, other->id);
     if (peer)
         LL_DELETE(endpoint->peers, peer);
-    peer = arena_alloc(&session_of(call)->arena, 1, sizeof(*peer));
+    else
+        peer = arena_alloc(&endpoint->handle.arena, 1, sizeof(*peer));
     *peer = (struct peer){.id = other->id, .owner = other->owner, .address = address};
     LL_PREPEND(endpoint->peers, peer);
     object_changed(endpoint->handle.object);
@@ -89,8 +89,7 @@ static bool exchange_addresses(struct call *call, struct endpoint *endpoint)
     if ((!endpoint->enabled && !endpoint_enable(call, endpoint)) ||
         !introduce(call, endpoint, &endpoint->name, &other))
         return false;
-    return av_add(call, endpoint->av, &other.name, &address) &&
-           add_peer(call, endpoint, &other, address);
+    return av_add(call, endpoint->av, &other.name, &address) && add_peer(endpoint, &other, address);
 }
 
 static bool await_connected(struct call *call, struct endpoint *endpoint,
@@ -98,7 +97,7 @@ static bool await_connected(struct call *call, struct endpoint *endpoint,
 {
     struct event event;
     return eq_await(call, endpoint->eq, endpoint->handle.fid, FI_CONNECTED, &event) &&
-           add_peer(call, endpoint, other, FI_ADDR_UNSPEC);
+           add_peer(endpoint, other, FI_ADDR_UNSPEC);
 }
 
 static bool dial(struct call *call, struct endpoint *endpoint)

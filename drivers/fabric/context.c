@@ -6,9 +6,10 @@
 static bool open_or_free(struct call *call, struct object *object, struct handle *parent,
                          bool (*open)(struct call *call, struct handle *handle), bool ready)
 {
-    const struct endpoint *endpoint = object->data;
+    struct endpoint *endpoint = object->data;
     if (ready && handle_open(call, object, parent, open))
         return true;
+    arena_free(&endpoint->handle.arena);
     fi_freeinfo(endpoint->info);
     return false;
 }
@@ -36,7 +37,7 @@ static bool create_scalable(struct call *call, struct object *object)
         return false;
     struct handle *av = binding_target(call, sep, "av", &av_type);
     if (av)
-        binding_add(call, sep, av, 0);
+        binding_add(sep, av, 0);
     return open_or_free(call, object, &sep->domain->handle, open_scalable, av != NULL);
 }
 

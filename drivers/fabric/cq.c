@@ -155,10 +155,10 @@ static void put_entry(struct record *result, const void *bytes, size_t size)
         record_put_u64(result, "tag", entry.tag);
 }
 
-static bool put_context(struct call *call, const void *context)
+static bool put_context(struct call *call, const void *context, uint64_t flags, bool failed)
 {
     uint64_t number;
-    if (!transfer_completed(call, context, &number))
+    if (!transfer_completed(call, context, flags, failed, &number))
         return false;
     record_put_u64(call_result(call), "op_context", number);
     record_put_u64(call_result(call), "op_contexts", number);
@@ -173,8 +173,9 @@ static bool take(struct reading *reading, size_t count)
     if (count > reading->wanted - reading->taken)
         return call_fail(call, "%s gave more completions than were asked for", reading->function);
     for (size_t i = 0; i < count; i++, reading->taken++) {
-        const struct fi_cq_entry *entry = (const void *)entry_at(reading, reading->taken);
-        if (!put_context(call, entry->op_context))
+        struct fi_cq_tagged_entry entry = {0};
+        memcpy(&entry, entry_at(reading, reading->taken), reading->cq->entry_size);
+        if (!put_context(call, entry.op_context, entry.flags, false))
             return false;
     }
     return is_poison(entry_at(reading, reading->wanted), sizeof(struct fi_cq_tagged_entry)) ||
@@ -221,7 +222,7 @@ static bool report_error(struct call *call, const struct fi_cq_err_entry *entry,
     record_put_u64(result, "olen", entry->olen);
     record_put_u64(result, "prov_errno", (uint64_t)(int64_t)entry->prov_errno);
     record_put_u64(result, "err_data_size", entry->err_data_size);
-    if (!put_context(call, entry->op_context))
+    if (!put_context(call, entry->op_context, entry->flags, true))
         return false;
     if (entry->err <= 0)
         return call_fail(call, "err is %d, expected a positive error number", entry->err);

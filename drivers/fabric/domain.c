@@ -5,6 +5,9 @@
 
 struct mapped_key {
     uint64_t key;
+    uint64_t base;
+    const char *raw;
+    size_t size;
     struct mapped_key *next;
 };
 
@@ -204,10 +207,17 @@ struct domain *domain_for_endpoint(struct call *call, struct fi_info **info)
 bool domain_map_key(struct call *call, struct domain *domain, uint64_t base, uint8_t *raw,
                     size_t size, uint64_t *key)
 {
+    struct mapped_key *mapped;
+    LL_FOREACH(domain->mapped_keys, mapped) {
+        *key = mapped->key;
+        if (mapped->base == base && mapped->size == size && memcmp(mapped->raw, raw, size) == 0)
+            return true;
+    }
     if (!CREATED(call, fi_mr_map_raw, domain->domain, base, raw, size, key, 0))
         return false;
-    struct mapped_key *mapped = arena_alloc(&session_of(call)->arena, 1, sizeof(*mapped));
-    mapped->key = *key;
+    struct arena *arena = &domain->handle.arena;
+    mapped = arena_alloc(arena, 1, sizeof(*mapped));
+    *mapped = (struct mapped_key){*key, base, arena_copy(arena, (char *)raw, size), size, NULL};
     LL_PREPEND(domain->mapped_keys, mapped);
     return true;
 }

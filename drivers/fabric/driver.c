@@ -14,9 +14,19 @@
 #include "engine/base/clock.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/random.h>
 #include <unistd.h>
 #include <utlist.h>
+
+/*
+ * The sockets provider's thread spins without yielding for 10 ms after any activity, which starves
+ * peers that share a processor. Libfabric reads its variables once, at its first call.
+ */
+__attribute__((constructor)) static void calm_sockets_provider(void)
+{
+    setenv("FI_SOCKETS_PE_WAITTIME", "0", false);
+}
 
 static bool begin(struct call *call)
 {
@@ -30,10 +40,7 @@ static bool begin(struct call *call)
 
 static bool end(struct call *call)
 {
-    struct session *session = session_of(call);
-    /* A provider that would not close something may still use its contexts. */
-    if (!session->handles)
-        arena_free(&session->arena);
+    transfers_free(session_of(call));
     return true;
 }
 

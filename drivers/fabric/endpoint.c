@@ -83,7 +83,7 @@ static bool read_binding(struct call *call, struct endpoint *endpoint, const cha
     if (!target)
         target = binding_target(call, endpoint, name, needed);
     if (target)
-        binding_add(call, endpoint, target, 0);
+        binding_add(endpoint, target, 0);
     return target != NULL;
 }
 
@@ -123,6 +123,7 @@ static bool create_endpoint(struct call *call, struct object *object)
     endpoint_init(call, endpoint, domain, info);
     if (!read_bindings(call, endpoint) ||
         !handle_open(call, object, &domain->handle, open_endpoint)) {
+        arena_free(&endpoint->handle.arena);
         fi_freeinfo(info);
         return false;
     }

@@ -52,13 +52,30 @@ static bool create_eq(struct call *call, struct object *object)
     return eq->fabric && handle_open(call, object, &eq->fabric->handle, open_eq);
 }
 
+/* `fid` NULL takes the oldest. */
+static bool take_set_aside(struct eq *eq, const struct fid *fid, bool peek, struct event *event)
+{
+    for (struct event **link = &eq->set_aside; *link; link = &(*link)->next) {
+        if (fid && (*link)->fid != fid)
+            continue;
+        *event = **link;
+        if (!peek) {
+            free(*link);
+            *link = event->next;
+        }
+        return true;
+    }
+    return false;
+}
+
 static bool destroy_eq(struct call *call, struct object *object)
 {
     struct eq *eq = object->data;
     if (!handle_destroy(call, object))
         return false;
-    for (const struct event *event = eq->set_aside; event; event = event->next)
-        fi_freeinfo(event->request);
+    struct event event;
+    while (take_set_aside(eq, NULL, false, &event))
+        fi_freeinfo(event.request);
     return true;
 }
 
@@ -157,20 +174,6 @@ static enum arrival read_event(struct call *call, const struct eq *eq, uint64_t 
     return decode(call, eq, code, type, &entry, event) ? ARRIVED : FAILED;
 }
 
-/* `fid` NULL takes the oldest. */
-static bool take_set_aside(struct eq *eq, const struct fid *fid, bool peek, struct event *event)
-{
-    for (struct event **link = &eq->set_aside; *link; link = &(*link)->next) {
-        if (fid && (*link)->fid != fid)
-            continue;
-        *event = **link;
-        if (!peek)
-            *link = event->next;
-        return true;
-    }
-    return false;
-}
-
 bool eq_await(struct call *call, struct eq *eq, const struct fid *fid, uint32_t type,
               struct event *event)
 {
@@ -179,7 +182,7 @@ bool eq_await(struct call *call, struct eq *eq, const struct fid *fid, uint32_t 
         if (arrival == FAILED || (arrival == NOTHING && !wait_turn(call, WAIT_FOREVER)))
             return false;
         if (arrival == ARRIVED) {
-            struct event *kept = arena_alloc(&session_of(call)->arena, 1, sizeof(*kept));
+            struct event *kept = xcalloc(1, sizeof(*kept));
             *kept = *event;
             LL_APPEND(eq->set_aside, kept);
         }

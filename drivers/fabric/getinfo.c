@@ -34,7 +34,6 @@ static const struct field results[] = {
     F_INTEGER("entries", "How many entries are the provider's"),
     F_TEXT("src_addr", "The local address, as NODE:SERVICE if it is a socket's; else empty"),
     F_TEXT("dest_addr", "The destination, in the same form"),
-    F_TEXT("text", "What fi_tostr makes of the entry"),
     {0},
 };
 
@@ -56,7 +55,6 @@ static void describe(const struct fi_info *info, struct record *result)
     info_describe(info, result);
     put_address(result, "src_addr", info->addr_format, info->src_addr, info->src_addrlen);
     put_address(result, "dest_addr", info->addr_format, info->dest_addr, info->dest_addrlen);
-    record_put_text(result, "text", fi_tostr(info, FI_TYPE_INFO));
 }
 
 static const char *text_or(const struct record *record, const char *name, const char *otherwise)

@@ -43,13 +43,13 @@ static ssize_t issue_inject(const struct transfer *t)
 {
     return fi_inject(t->ep, t->local.iov->iov_base, t->local.iov->iov_len, t->address);
 }
-VERB(inject, 0)
+VERB(inject, VERB_INJECTS)
 
 static ssize_t issue_injectdata(const struct transfer *t)
 {
     return fi_injectdata(t->ep, t->local.iov->iov_base, t->local.iov->iov_len, t->data, t->address);
 }
-VERB(injectdata, 0)
+VERB(injectdata, VERB_INJECTS)
 
 static ssize_t issue_recv(const struct transfer *t)
 {

@@ -52,14 +52,14 @@ static struct endpoint *first_endpoint(const struct domain *domain)
     return NULL;
 }
 
-static void read_segments(struct call *call, struct registration *registration,
-                          const struct memory *memory)
+static void read_segments(struct call *call, struct mr *mr, const struct memory *memory)
 {
+    struct registration *registration = &mr->registration;
     const struct record *args = call_args(call);
     const size_t count = record_count(args, "iov");
     if (count == 0)
         return;
-    struct iovec *iov = arena_alloc(&session_of(call)->arena, count, sizeof(*iov));
+    struct iovec *iov = arena_alloc(&mr->handle.arena, count, sizeof(*iov));
     for (size_t i = 0; i < count; i++) {
         const struct record *segment = record_child_at(args, "iov", i);
         iov[i].iov_base = (void *)((uintptr_t)memory->start + record_u64(segment, "offset"));
@@ -77,7 +77,7 @@ static bool read_registration(struct call *call, struct mr *mr, const struct mem
     struct registration *registration = &mr->registration;
     struct fi_mr_attr *attr = &registration->attr;
     registration_init(call, registration, memory, record_u64(args, "access"));
-    read_segments(call, registration, memory);
+    read_segments(call, mr, memory);
     attr->requested_key = record_u64_or(args, "requested_key", attr->requested_key);
     attr->offset = record_u64(args, "offset");
     registration->flags = record_u64_or(args, "flags", mr->cntr ? FI_RMA_EVENT : 0);
@@ -101,8 +101,10 @@ static bool create_mr(struct call *call, struct object *object)
     mr->endpoint = record_has(args, "ep") ? arg_data(call, "ep") : first_endpoint(mr->domain);
     object->memory =
         memory_new(call, object->name, record_u64(args, "length"), record_u64(args, "memory"));
-    return object->memory && read_registration(call, mr, object->memory) &&
-           handle_open(call, object, &mr->domain->handle, open_mr);
+    if (object->memory && read_registration(call, mr, object->memory))
+        return handle_open(call, object, &mr->domain->handle, open_mr);
+    arena_free(&mr->handle.arena);
+    return false;
 }
 
 static void describe_mr(const struct object *object, struct record *fields)

@@ -3,6 +3,7 @@
 #include "drivers/fabric/eq.h"
 
 #include <rdma/fi_cm.h>
+#include <stdlib.h>
 #include <string.h>
 #include <utlist.h>
 
@@ -58,11 +59,13 @@ static void describe_passive(const struct object *object, struct record *fields)
 /* NULL if none is held. The caller frees it. */
 static struct fi_info *take_request(struct passive *passive)
 {
-    const struct held_request *held = passive->requests;
+    struct held_request *held = passive->requests;
     if (!held)
         return NULL;
+    struct fi_info *request = held->info;
     passive->requests = held->next;
-    return held->info;
+    free(held);
+    return request;
 }
 
 static size_t length_of(const char *param)
@@ -132,7 +135,7 @@ bool passive_hold(struct call *call, struct handle *listener, struct fi_info *re
         fi_freeinfo(request);
         return call_fail(call, "the connection request's fid is not a passive endpoint");
     }
-    struct held_request *held = arena_alloc(&session_of(call)->arena, 1, sizeof(*held));
+    struct held_request *held = xcalloc(1, sizeof(*held));
     held->info = request;
     LL_APPEND(((struct passive *)listener)->requests, held);
     return true;

@@ -48,14 +48,14 @@ static ssize_t issue_inject_write(const struct transfer *t)
     return fi_inject_write(t->ep, t->local.iov->iov_base, t->local.iov->iov_len, t->address,
                            t->rma->addr, t->rma->key);
 }
-VERB(inject_write, VERB_REMOTE)
+VERB(inject_write, VERB_REMOTE | VERB_INJECTS)
 
 static ssize_t issue_inject_writedata(const struct transfer *t)
 {
     return fi_inject_writedata(t->ep, t->local.iov->iov_base, t->local.iov->iov_len, t->data,
                                t->address, t->rma->addr, t->rma->key);
 }
-VERB(inject_writedata, VERB_REMOTE)
+VERB(inject_writedata, VERB_REMOTE | VERB_INJECTS)
 
 static ssize_t issue_read(const struct transfer *t)
 {

@@ -19,6 +19,7 @@ bool handle_open(struct call *call, struct object *object, struct handle *parent
     handle->open = open;
     if (!open(call, handle)) {
         handle_close(call, handle);
+        arena_free(&handle->arena);
         return false;
     }
     DL_APPEND(session_of(call)->handles, handle);
@@ -41,6 +42,7 @@ bool handle_destroy(struct call *call, struct object *object)
     if (!handle_close(call, handle))
         return false;
     DL_DELETE(session_of(call)->handles, handle);
+    arena_free(&handle->arena);
     return true;
 }
 

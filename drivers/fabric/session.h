@@ -19,11 +19,11 @@ struct handle {
     bool (*open)(struct call *call, struct handle *handle);
     /* Optional. Drives the provider's progress without consuming anything. */
     void (*progress)(struct handle *handle);
-    bool communicates; /* the agent must not sleep while it is open */
+    struct arena arena; /* for what lasts until the object is destroyed */
+    bool communicates;  /* the agent must not sleep while it is open */
 };
 
 struct session {
-    struct arena arena; /* lasts until every object is closed */
     struct handle *handles;
     struct transfer *transfers; /* newest first: see transfer.h */
     uint64_t transfer_count;
@@ -37,7 +37,7 @@ static inline struct session *session_of(const struct call *call)
     return call_session(call);
 }
 
-/* Opens an object for the first time, and adds it to the session. */
+/* Opens an object for the first time, and adds it to the session. Failure frees its arena. */
 bool handle_open(struct call *call, struct object *object, struct handle *parent,
                  bool (*open)(struct call *call, struct handle *handle));
 /* Does nothing if it is closed already. */

@@ -48,14 +48,14 @@ static ssize_t issue_tinject(const struct transfer *t)
 {
     return fi_tinject(t->ep, t->local.iov->iov_base, t->local.iov->iov_len, t->address, t->tag);
 }
-VERB(tinject, 0)
+VERB(tinject, VERB_INJECTS)
 
 static ssize_t issue_tinjectdata(const struct transfer *t)
 {
     return fi_tinjectdata(t->ep, t->local.iov->iov_base, t->local.iov->iov_len, t->data, t->address,
                           t->tag);
 }
-VERB(tinjectdata, 0)
+VERB(tinjectdata, VERB_INJECTS)
 
 static ssize_t issue_trecv(const struct transfer *t)
 {

@@ -7,8 +7,13 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <utlist.h>
+
+enum {
+    FINISHED_KEPT = 8
+};
 
 /* The newest, or NULL. */
 static struct transfer *numbered(const struct session *session, uint64_t number)
@@ -27,6 +32,47 @@ static struct transfer *with_context(const struct session *session, const void *
     return transfer;
 }
 
+static bool holds_claim(const struct transfer *transfer)
+{
+    return (transfer->flags & (FI_PEEK | FI_CLAIM)) == (FI_PEEK | FI_CLAIM) && !transfer->finished;
+}
+
+static void free_transfer(struct transfer *transfer)
+{
+    const struct segments *all[] = {&transfer->local, &transfer->result, &transfer->compare};
+    for (size_t i = 0; i < ARRAY_SIZE(all); i++) {
+        free(all[i]->iov);
+        free(all[i]->desc);
+    }
+    free(transfer->rma);
+    free(transfer->context);
+    free(transfer);
+}
+
+/* The latest few stay, so that a second completion of one is recognised as that. */
+static void free_finished(struct session *session)
+{
+    size_t kept = 0;
+    for (struct transfer **link = &session->transfers; *link;) {
+        struct transfer *transfer = *link;
+        if (transfer->finished && ++kept > FINISHED_KEPT) {
+            *link = transfer->next;
+            free_transfer(transfer);
+        } else {
+            link = &transfer->next;
+        }
+    }
+}
+
+void transfers_free(struct session *session)
+{
+    while (session->transfers) {
+        struct transfer *transfer = session->transfers;
+        session->transfers = transfer->next;
+        free_transfer(transfer);
+    }
+}
+
 static bool give_context(struct call *call, struct transfer *transfer)
 {
     const struct record *args = call_args(call);
@@ -35,13 +81,15 @@ static bool give_context(struct call *call, struct transfer *transfer)
 
     /* A claim must pass the very context with which the message was peeked. */
     if ((transfer->flags & (FI_CLAIM | FI_PEEK)) == FI_CLAIM) {
-        const struct transfer *peek = numbered(session, transfer->number);
-        if (!peek || !(peek->flags & FI_CLAIM))
+        struct transfer *peek = numbered(session, transfer->number);
+        if (!peek || !holds_claim(peek))
             return call_misuse(call, "a claim needs the context of an earlier peek with claim");
         transfer->context = peek->context;
+        peek->context = NULL;
+        peek->finished = true;
         return true;
     }
-    transfer->context = arena_alloc(&session->arena, 1, sizeof(*transfer->context));
+    transfer->context = xcalloc(1, sizeof(*transfer->context));
     if (!(transfer->flags & FI_TRIGGER))
         return true;
     const struct cntr *cntr = transfer->verb->traits & VERB_MESSAGE ? arg_data(call, "cntr") : NULL;
@@ -104,18 +152,23 @@ static bool overwrite_local(struct call *call)
 bool transfer_post(struct call *call, const struct verb *verb)
 {
     struct session *session = session_of(call);
-    struct transfer *transfer = arena_alloc(&session->arena, 1, sizeof(*transfer));
+    struct transfer *transfer = xcalloc(1, sizeof(*transfer));
     transfer->verb = verb;
     if (!transfer_read(call, transfer) || !give_context(call, transfer) ||
-        !issue(call, transfer, clock_now() + record_time(call_args(call), "within")))
+        !issue(call, transfer, clock_now() + record_time(call_args(call), "within"))) {
+        free_transfer(transfer);
         return false;
+    }
     session->transfer_count++;
-    LL_PREPEND(session->transfers, transfer);
     reclaim_arrays(transfer);
+    transfer->finished = verb->traits & VERB_INJECTS;
+    free_finished(session);
+    LL_PREPEND(session->transfers, transfer);
     return overwrite_local(call);
 }
 
-bool transfer_completed(struct call *call, const void *context, uint64_t *number)
+bool transfer_completed(struct call *call, const void *context, uint64_t flags, bool failed,
+                        uint64_t *number)
 {
     *number = 0;
     if (!context)
@@ -127,6 +180,10 @@ bool transfer_completed(struct call *call, const void *context, uint64_t *number
         return call_fail(call, "%s with context %" PRIu64 " completed twice",
                          transfer->verb->function, transfer->number);
     transfer->completed = true;
+    if (transfer->repeats)
+        transfer->finished |= (flags & FI_MULTI_RECV) != 0;
+    else
+        transfer->finished = failed || !holds_claim(transfer);
     *number = transfer->number;
     return true;
 }
@@ -178,8 +235,8 @@ static bool run_cancel(struct call *call)
         record_has(call_args(call), "context")
             ? numbered(session, record_u64(call_args(call), "context"))
             : session->transfers;
-    void *context =
-        transfer ? transfer->context : arena_alloc(&session->arena, 1, sizeof(struct fi_context2));
+    struct fi_context2 unused = {0};
+    void *context = transfer && transfer->context ? (void *)transfer->context : &unused;
     return CALLED(call, fi_cancel, handle->fid, context);
 }
 

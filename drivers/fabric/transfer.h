@@ -14,7 +14,7 @@ struct segments {
     size_t count;
 };
 
-/* It lasts as long as the case, which meets FI_CONTEXT, FI_CONTEXT2 and FI_ASYNC_IOV. */
+/* It outlasts its last completion, which meets FI_CONTEXT, FI_CONTEXT2 and FI_ASYNC_IOV. */
 struct transfer {
     struct fi_triggered_context2 *context; /* the provider's until the operation completes */
     uint64_t number;                       /* what specs call the context */
@@ -36,6 +36,7 @@ struct transfer {
     enum fi_op op;
     bool repeats; /* it may complete more than once */
     bool completed;
+    bool finished; /* nothing more is due, so it may be freed */
     struct transfer *next;
 };
 
@@ -45,6 +46,7 @@ enum verb_trait {
     VERB_ATOMIC = 1 << 2,  /* it counts elements, not bytes */
     VERB_VECTOR = 1 << 3,  /* it takes several segments */
     VERB_MESSAGE = 1 << 4, /* it takes flags too */
+    VERB_INJECTS = 1 << 5, /* it has no context and no completion */
 };
 
 /* One of the library's functions that post. */
@@ -75,8 +77,15 @@ extern const struct field message_args[];
 /* Fills in a transfer from those arguments. */
 bool transfer_read(struct call *call, struct transfer *transfer);
 
-/* Gives the number of a completion's op_context. False if no operation awaits that completion. */
-bool transfer_completed(struct call *call, const void *context, uint64_t *number);
+/*
+ * Gives the number of a completion's op_context. False if no operation awaits that completion.
+ * `flags` are 0 if the queue's format has none.
+ */
+bool transfer_completed(struct call *call, const void *context, uint64_t flags, bool failed,
+                        uint64_t *number);
+
+/* For the end of the case, when every object is closed. */
+void transfers_free(struct session *session);
 
 /* Posts an endpoint's receives again, once it has been reopened. */
 bool transfers_repost(struct call *call, struct endpoint *endpoint);

@@ -91,11 +91,10 @@ static size_t extent(const struct transfer *transfer, const struct record *given
     return record_u64(given, "length") / (size ? size : 1);
 }
 
-static void allocate(struct call *call, struct segments *segments, size_t count)
+static void allocate(struct segments *segments, size_t count)
 {
-    struct arena *arena = &session_of(call)->arena;
-    segments->iov = arena_alloc(arena, count + 1, sizeof(*segments->iov));
-    segments->desc = arena_alloc(arena, count + 1, sizeof(*segments->desc));
+    segments->iov = xcalloc(count + 1, sizeof(*segments->iov));
+    segments->desc = xcalloc(count + 1, sizeof(*segments->desc));
     segments->count = count;
 }
 
@@ -126,7 +125,7 @@ static bool read_vector(struct call *call, const struct transfer *transfer, cons
     const struct record *args = call_args(call);
     if (!has_trait(transfer, VERB_VECTOR | VERB_MESSAGE) || !record_has(args, name))
         return false;
-    allocate(call, segments, record_count(args, name));
+    allocate(segments, record_count(args, name));
     for (size_t i = 0; i < segments->count; i++)
         read_segment(transfer, record_child_at(args, name, i), segments, i);
     return true;
@@ -144,7 +143,7 @@ static void read_operand(struct call *call, const struct transfer *transfer, con
                          const char *offset, struct segments *segments)
 {
     const struct record *args = call_args(call);
-    allocate(call, segments, 1);
+    allocate(segments, 1);
     point(segments, 0, record_object(args, name), record_u64(args, offset),
           total(&transfer->local));
 }
@@ -154,7 +153,7 @@ static void read_local(struct call *call, struct transfer *transfer)
     if (!(has_trait(transfer, VERB_MESSAGE) &&
           read_vector(call, transfer, "msg_iov", &transfer->local)) &&
         !read_vector(call, transfer, "iov", &transfer->local)) {
-        allocate(call, &transfer->local, 1);
+        allocate(&transfer->local, 1);
         read_segment(transfer, call_args(call), &transfer->local, 0);
     }
     if (!read_vector(call, transfer, "resultv", &transfer->result))
@@ -190,8 +189,7 @@ static bool read_remote(struct call *call, struct transfer *transfer, uint64_t *
     const struct record *args = call_args(call);
     const bool listed = has_trait(transfer, VERB_MESSAGE) && record_has(args, "rma_iov");
     transfer->rma_count = listed ? record_count(args, "rma_iov") : 1;
-    transfer->rma =
-        arena_alloc(&session_of(call)->arena, transfer->rma_count + 1, sizeof(*transfer->rma));
+    transfer->rma = xcalloc(transfer->rma_count + 1, sizeof(*transfer->rma));
     if (!has_trait(transfer, VERB_REMOTE))
         return true;
     for (size_t i = 0; i < transfer->rma_count; i++) {

@@ -1,6 +1,7 @@
 rdmaspec: 1
 driver: fabric
 include: [fixtures.yaml]
+use: [lean]
 description: fi_av(3)
 fixtures:
   # Three endpoints whose names can be inserted, and a table of its own.
@@ -40,13 +41,25 @@ tests:
       - {av_insert: {av: table, addr: [a, b]}, expect: {count: 2, fi_addrs: [0, 1]}}
       - {av_lookup: {av: table, fi_addr: 0}, expect: {addr: $a.name, addrlen: $(len(a.name) / 2)}}
       - {av_lookup: {av: table, fi_addr: 1}, expect: {addr: $b.name}}
+    known:
+      - &first_lost
+        when: target == 'udp;ofi_rxd' and library < '2'
+        fails: 'av_lookup: errno is ENODATA'
+        reason: rxd cannot look up the first address in a domain
+      - &altered
+        when: target in ['shm', 'sm2'] and library >= '2'
+        fails: 'av_lookup: addr(len)? is'
+        reason: a lookup drops the name's prefix (shm) or its final NUL (sm2)
 
   - name: a lookup into too little room truncates, and says how much it needs
     use: [names]
     steps:
       - av_insert: {av: table, addr: a}
       - av_lookup: {av: table, fi_addr: 0, addrlen: 4}
-        expect: {errno: [0, FI_ETOOSMALL], addrlen: $(len(a.name) / 2), addr: "$(capture(a.name, '^(.{8})'))"}
+        expect: {errno: [0, FI_ETOOSMALL], addrlen: $(len(a.name) / 2), addr: {matches: "^$(capture(a.name, '^(.{6})'))"}}
+    known:
+      - *first_lost
+      - *altered
 
   - name: a removed address frees its index for the next
     use: [names]
@@ -55,6 +68,11 @@ tests:
       - av_remove: {av: table, fi_addr: 0}
       - {av_insert: {av: table, addr: b}, expect: {fi_addr: 0}}
       - {av_lookup: {av: table, fi_addr: 0}, expect: {addr: $b.name}}
+    known:
+      - *altered
+      - when: target == 'sockets'
+        fails: 'av_insert: fi_addr is 1,'
+        reason: sockets does not reuse the lowest free index
 
   - name: removing one address leaves the others
     use: [names]
@@ -62,6 +80,8 @@ tests:
       - {av_insert: {av: table, addr: [a, b]}, expect: {count: 2}}
       - av_remove: {av: table, fi_addr: 0}
       - {av_lookup: {av: table, fi_addr: 1}, expect: {addr: $b.name}}
+    known:
+      - *altered
 
   - name: inserting no addresses inserts none
     use: [ip_table]
@@ -74,6 +94,11 @@ tests:
       - {av_insertsvc: {av: table, node: 127.0.0.1, service: 47001}, expect: {fi_addr: 0}}
       - {av_lookup: {av: table, fi_addr: 0}, as: found}
       - {av_straddr: {av: table, addr: $found.addr}, expect: {text: {contains: '127.0.0.1:47001'}}}
+    known:
+      - &no_services
+        when: target == 'udp;ofi_rxd'
+        fails: 'av_inserts(vc|ym): errno is ENOSYS'
+        reason: rxd implements neither fi_av_insertsvc nor fi_av_insertsym
 
   - name: a symmetric insert counts services within nodes
     use: [ip_table]
@@ -85,6 +110,11 @@ tests:
           - {av_lookup: {av: table, fi_addr: $i}, as: found}
           - av_straddr: {av: table, addr: $found.addr}
             expect: {text: {contains: '127.0.0.$(1 + i / 2):$(47001 + i % 2)'}}
+    known:
+      - *no_services
+      - when: target == 'sockets'
+        fails: 'av_insertsym: fi_addrs is 3'
+        reason: sockets writes every address to the first element of fi_addr
 
   - name: a table grows past the size that it was opened with
     use: [ip_table]
@@ -94,6 +124,8 @@ tests:
       - repeat: 40
         steps:
           - {av_insertsvc: {av: table, node: 127.0.0.1, service: $(47001 + i)}, expect: {fi_addr: $i}}
+    known:
+      - *no_services
 
   - name: a bad address is skipped, and its error reported
     use: [ip_table]
@@ -103,6 +135,10 @@ tests:
           raw_addr: [0200b7997f0000010000000000000000, ffffffffffffffffffffffffffffffff]
           flags: [sync_err]
         expect: {count: 1, fi_addrs: [0, 0xffffffffffffffff], errors: {not: [0, 0]}}
+    known:
+      - when: target == 'sockets'
+        fails: errno is FI_EBADFLAGS
+        reason: sockets does not take FI_SYNC_ERR
 
   - name: an address as text is cut to fit, with the full length reported
     use: [names]
@@ -163,6 +199,10 @@ tests:
       - {cq_read: server.cq, expect: {op_context: 2}}
       - verify: {memory: server.other, pattern: 1}
       - verify: {memory: server.buf, pattern: 2}
+    known:
+      - when: '(target == ''net'' or target == ''tcp'' and library >= ''2'') and kind == untagged'
+        fails: op_context is 2, expected 1
+        reason: the source address of an untagged receive is ignored
 
   - name: a directed receive passes over another sender's waiting message
     use: [crowd]

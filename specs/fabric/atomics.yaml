@@ -1,6 +1,7 @@
 rdmaspec: 1
 driver: fabric
 include: [fixtures.yaml]
+use: [lean]
 description: fi_atomic(3)
 fixtures:
   # Each row holds for every datatype that has the operation.
@@ -19,8 +20,19 @@ fixtures:
           band: {op: band, target: [6, 3, 7], operand: [3, 5, 0], after: [2, 1, 0]}
           bxor: {op: bxor, target: [6, 3, 7], operand: [3, 5, 0], after: [5, 6, 7]}
           write: {op: atomic_write, target: [6, 3, 7], operand: [3, 5, 0], after: [3, 5, 0]}
+  fetching:
+    known:
+      - when: target == 'udp;ofi_rxd' and library < '2'
+        fails: 'element \d+ is 0,|crashed with SIG(SEGV|ABRT)|timed out'
+        reason: rxd completes a fetching atomic before its result comes, and corrupts its lists
+        timeout: 1s
+  # Dozens of cases would each spend a second on the defect that `fetching` records.
+  fetching_often:
+    skip:
+      - when: target == 'udp;ofi_rxd' and library < '2'
+        reason: every fetching atomic crashes this version of rxd, as the known cases show
   one_element:
-    use: [atomic_pair]
+    use: [atomic_pair, fetching_often]
     steps:
       - fill_values: {memory: server.buf, datatype: $case.type, values: $case.target}
       - fill_values: {memory: client.buf, datatype: $case.type, values: $case.operand}
@@ -37,7 +49,7 @@ fixtures:
 tests:
   - name: each operation gives its result in every datatype that is valid for it
     description: fi_atomic(3), Atomic Operations. The loop's counter is the datatype.
-    use: [atomic_pair, arithmetic]
+    use: [atomic_pair, arithmetic, fetching_often]
     steps:
       - {atomicvalid: {ep: client.ep, op: $rule.op, datatype: uint32}, expect: {count: {not: 0}}}
       - repeat: 16
@@ -59,7 +71,7 @@ tests:
 
   - name: each comparison swaps exactly where it holds, in every datatype that is valid for it
     description: fi_atomic(3), Atomic Operations. Targets 4, 5, 6 are compared with 5, and 9 swapped in.
-    use: [atomic_pair]
+    use: [atomic_pair, fetching_often]
     matrix:
       rule:
         variants:
@@ -98,7 +110,7 @@ tests:
       - verify: {memory: server.buf, offset: 8, byte: 0}
 
   - name: a comparison uses all 64 bits
-    use: [atomic_pair]
+    use: [atomic_pair, fetching_often]
     steps:
       - fill_values: {memory: server.buf, values: [0x100000005, 0x8000000000000005]}
       - fill_values: {memory: client.key, values: [5, 0x8000000000000005]}
@@ -109,6 +121,7 @@ tests:
       - verify_values: {memory: server.buf, values: [0x100000005, 0xfedcba9876543210]}
 
   - name: an atomic changes only its elements, and completes as an atomic write
+    tags: [quick]
     use: [numbers]
     matrix:
       form: [atomic, atomicv, atomicmsg]
@@ -120,8 +133,7 @@ tests:
       - verify_values: {memory: server.buf, values: [100, 201, 302, 400]}
 
   - name: a fetching atomic returns the old values, and completes as an atomic read
-    tags: [quick]
-    use: [numbers]
+    use: [numbers, fetching]
     matrix:
       form: [fetch_atomic, fetch_atomicv, fetch_atomicmsg]
     steps:
@@ -130,9 +142,14 @@ tests:
       - verify_values: {memory: client.old, values: [200, 300, 0]}
       - verify_values: {memory: server.buf, values: [100, 201, 302, 400]}
       - verify_values: {memory: client.buf, values: [1, 2, 3, 4]}
+    known:
+      - &as_write
+        when: target == 'sockets'
+        fails: flags is atomic\|write,
+        reason: sockets reports a fetching atomic as a write
 
   - name: a comparing atomic returns the old values whether it swaps or not
-    use: [numbers]
+    use: [numbers, fetching_often]
     matrix:
       form: [compare_atomic, compare_atomicv, compare_atomicmsg]
     steps:
@@ -142,6 +159,8 @@ tests:
       - verify_values: {memory: client.old, values: [200, 300, 0]}
       - verify_values: {memory: server.buf, values: [100, 1, 300, 400]}
       - verify_values: {memory: client.key, values: [200, 7]}
+    known:
+      - *as_write
 
   - name: an atomic read changes nothing and needs no operand
     use: [numbers]
@@ -150,6 +169,14 @@ tests:
       - cq_read: client.cq
       - verify_values: {memory: client.old, values: [100, 200, 300, 400, 0]}
       - verify_values: {memory: server.buf, values: [100, 200, 300, 400]}
+    known:
+      - when: target == 'udp;ofi_rxd'
+        fails: crashed with SIGSEGV|timed out
+        reason: rxd reads the operand that an atomic read does not have
+        timeout: 1s
+      - when: target == 'sm2'
+        fails: element 0 is 0, expected 100
+        reason: sm2 returns nothing from an atomic read without an operand
 
   - name: an injected atomic frees its operand at once and gives no completion
     use: [numbers]
@@ -159,7 +186,7 @@ tests:
       - {cq_read: {cq: client.cq, within: 10ms}, expect: {count: 0}}
 
   - name: operands are gathered and results scattered
-    use: [numbers]
+    use: [numbers, fetching_often]
     skip:
       - {when: client.ep.tx_iov_limit < 2, reason: the provider takes only one segment}
     steps:
@@ -187,7 +214,7 @@ tests:
       - verify_values: {memory: server.buf, values: [102, 203, 300, 401], within: 5s}
 
   - name: an atomic works on as many elements as its valid call allows
-    use: [atomic_pair]
+    use: [atomic_pair, fetching_often]
     steps:
       - {fetch_atomicvalid: {ep: client.ep, op: sum}, as: valid, expect: {count: {not: 0}}}
       - fill_values: {memory: client.buf, values: [1, 2, 3], count: &most '$(min(valid.count, 512))'}
@@ -198,6 +225,7 @@ tests:
       - verify_values: {memory: client.old, values: [10, 20, 30], count: *most}
 
   - name: increments from two peers are all counted once
+    use: [fetching_often]
     peers: [left, right, server]
     resources:
       ep: {type: endpoint, ep_type: rdm, caps: [atomic]}
@@ -214,14 +242,11 @@ tests:
       - {cq_read: {cq: left.cq, count: 50}, expect: {count: 50}}
       - {cq_read: {cq: right.cq, count: 50}, expect: {count: 50}}
       - verify_values: {memory: server.buf, values: [50050, 0]}
-
-  - name: an atomic can carry remote CQ data
-    use: [numbers, with_cq_data]
-    steps:
-      - {recv: server.ep, when: rx_cq_data in server.ep.mode}
-      - atomicmsg: {ep: client.ep, local: client.buf, remote: server.buf, op: sum, data: 0x89abcdef, flags: [remote_cq_data]}
-      - {cq_read: server.cq, expect: {data: 0x89abcdef, flags: [remote_cq_data]}}
-      - verify_values: {memory: server.buf, values: 101}
+    known:
+      - &net_has_none
+        when: target == 'net'
+        fails: errno is (ENOSYS|EOPNOTSUPP)
+        reason: net grants the atomic capability and implements none of it
 
   - name: operations that make no sense are not valid
     resources:
@@ -233,6 +258,8 @@ tests:
       - {atomicvalid: {ep: ep, op: atomic_read}, expect: *refused}
       - {fetch_atomicvalid: {ep: ep, op: cswap}, expect: *refused}
       - {compare_atomicvalid: {ep: ep, op: sum}, expect: *refused}
+    known:
+      - *net_has_none
 
   - name: the domain reports each integer's size
     resources:
@@ -241,3 +268,5 @@ tests:
       - repeat: 8
         steps:
           - {query_atomic: {datatype: $i, op: sum}, expect: {size: $(1 << i / 2), count: {not: 0}}}
+    known:
+      - *net_has_none

@@ -1,6 +1,7 @@
 rdmaspec: 1
 driver: fabric
 include: [fixtures.yaml]
+use: [lean]
 description: fi_cq(3)
 fixtures:
   two_queues:
@@ -139,6 +140,11 @@ tests:
     steps:
       - cq_sread: {cq: queue, timeout: 30ms}
         expect: {count: 0, assert: result.elapsed >= 25ms}
+    known:
+      - when: target == 'shm' and library < '2'
+        fails: timed out
+        reason: FI_WAIT_YIELD, which shm uses, ignores the timeout
+        timeout: 1s
 
   - name: a signal ends a blocking read early
     use: [waitable]
@@ -167,6 +173,11 @@ tests:
       - {cq_read: client.cq, expect: {op_context: 3}}
       - {cq_read: {cq: client.cq, within: 10ms}, expect: {count: 0}}
       - verify: {memory: server.buf, length: 192, pattern: 1}
+    known:
+      - &unselective
+        when: target == 'net' and ep_type == rdm
+        fails: op_context is 1,
+        reason: net's RDM endpoints ignore FI_SELECTIVE_COMPLETION
 
   - name: under selective completion only flagged writes and reads complete
     use: [selective, reliable]
@@ -178,6 +189,8 @@ tests:
       - writemsg: {ep: client.ep, local: client.buf, length: 8, remote: server.buf, flags: [completion], context: 3}
       - {cq_read: client.cq, expect: {op_context: 3}}
       - {cq_read: {cq: client.cq, within: 10ms}, expect: {count: 0}}
+    known:
+      - *unselective
 
   - name: under selective completion only flagged receives complete
     use: [pair, reliable]
@@ -191,6 +204,8 @@ tests:
       - {cq_read: server.cq, expect: {op_context: 2}}
       - verify: {memory: server.buf, length: 128, pattern: 1, within: 5s}
       - {cq_read: {cq: server.cq, within: 10ms}, expect: {count: 0}}
+    known:
+      - *unselective
 
   - name: completion among the default flags reaches plain calls but not msg calls
     description: fi_endpoint(3), Operation Flags
@@ -204,9 +219,13 @@ tests:
       - send: {ep: client.ep, local: client.buf, length: 8, context: 2}
       - {cq_read: client.cq, expect: {op_context: 2}}
       - {cq_read: {cq: client.cq, within: 10ms}, expect: {count: 0}}
+    known:
+      - when: target == 'net'
+        fails: op_context is 1,
+        reason: net's RDM endpoints ignore FI_SELECTIVE_COMPLETION
 
   - name: selective completion never hides an error
-    use: [pair]
+    use: [pair, truncating]
     resources:
       ep: {selective_completion: [transmit, recv]}
     steps:
@@ -233,6 +252,11 @@ tests:
       - recv: {ep: server.ep, local: server.buf}
       - send: {ep: left.ep, local: left.buf, dest_addr: $from_left.fi_addr}
       - {cq_readfrom: server.cq, expect: {src_addr: $known.fi_addr}}
+    known:
+      - &always_zero
+        when: target == 'udp;ofi_rxd'
+        fails: src_addr (is|=) 0,
+        reason: rxd grants FI_SOURCE and always gives address 0
 
   - name: a sender that is not in the address vector has no address
     description: fi_cq(3), fi_cq_readfrom
@@ -247,3 +271,8 @@ tests:
       - recv: {ep: server.ep, local: server.buf}
       - send: {ep: client.ep, local: client.buf, dest_addr: $known.fi_addr}
       - {cq_readfrom: server.cq, expect: {src_addr: 0xffffffffffffffff}}
+    known:
+      - *always_zero
+      - when: target == 'shm' and library < '2'
+        fails: src_addr is 0,
+        reason: shm gives an unknown sender address 0

@@ -1,6 +1,7 @@
 rdmaspec: 1
 driver: fabric
 include: [fixtures.yaml]
+use: [lean]
 description: fi_cm(3); fi_eq(3)
 fixtures:
   listening:
@@ -166,3 +167,8 @@ tests:
     steps:
       - eq_sread: {eq: events, timeout: 30ms}
         expect: {count: 0, assert: result.elapsed >= 25ms}
+    known:
+      - when: target == 'shm' and library < '2'
+        fails: timed out
+        reason: FI_WAIT_YIELD, which shm uses, ignores the timeout
+        timeout: 1s

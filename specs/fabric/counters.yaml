@@ -1,6 +1,7 @@
 rdmaspec: 1
 driver: fabric
 include: [fixtures.yaml]
+use: [lean]
 description: fi_cntr(3); fi_endpoint(3), fi_ep_bind
 fixtures:
   two_counters:
@@ -47,6 +48,10 @@ tests:
       - cntr_set: {cntr: tally, value: 0x7654321ffffffff}
       - cntr_add: {cntr: tally, value: 1}
       - {cntr_read: {cntr: tally, threshold: 1}, expect: {value: 0x765432200000000}}
+    known:
+      - when: target == 'sockets'
+        fails: value is 0,
+        reason: sockets' counters are 32 bits wide
 
   - name: a wait returns at once when the threshold is reached
     use: [lone_counter]
@@ -62,6 +67,14 @@ tests:
       - cntr_wait: {cntr: tally, threshold: 3, timeout: 30ms}
         expect: {errno: ETIMEDOUT, value: 2, assert: result.elapsed >= 25ms}
       - {cntr_readerr: tally, expect: {value: 0}}
+    known:
+      - when: target == 'shm' and library < '2'
+        fails: timed out
+        reason: FI_WAIT_YIELD, which shm uses, ignores the timeout
+        timeout: 1s
+      - when: target == 'sockets' and library < '2'
+        fails: fi_cntr_wait returned 110
+        reason: sockets returns ETIMEDOUT as a positive number
 
   - name: each message counts exactly once on each side, whatever its size
     use: [counted, reliable]
@@ -96,7 +109,11 @@ tests:
       - recv: {ep: server.ep, local: server.buf}
       - inject: {ep: client.ep, local: client.buf, length: 8}
       - cq_read: server.cq
-      - {cntr_read: {cntr: client.sent, threshold: 1}, expect: {value: 1}}
+      - {cntr_read: {cntr: client.sent, threshold: 1, within: 1s}, expect: {value: 1}}
+    known:
+      - when: target == 'tcp' and library < '2'
+        fails: value is 0, expected 1
+        reason: tcp does not count an injected message
 
   - name: a message counts when it is received, not when it arrives
     use: [counted]
@@ -158,6 +175,11 @@ tests:
       - fetch_atomic: {ep: client.ep, local: client.buf, result: client.old, remote: server.buf}
       - {cq_read: {cq: client.cq, count: 2}, expect: {count: 2}}
       - {cntr_read: {cntr: client.sent, threshold: 1}, expect: {value: 1}}
+    known:
+      - when: target == 'udp;ofi_rxd' and library < '2'
+        fails: crashed with SIG(SEGV|ABRT)|timed out
+        reason: a fetching atomic corrupts the lists of rxd
+        timeout: 1s
 
   - name: the target counts a remote write once its bytes are there
     description: fi_endpoint(3), FI_REMOTE_WRITE; fi_getinfo(3), FI_RMA_EVENT
@@ -169,9 +191,14 @@ tests:
       - repeat: 2
         steps:
           - write: {ep: client.ep, local: client.buf, length: &size $(8 << 14 * i), remote: server.buf}
-          - {cntr_read: {cntr: server.received, threshold: $(i + 1)}, expect: {value: $(i + 1)}}
+          - {cntr_read: {cntr: server.received, threshold: $(i + 1), within: 1s}, expect: {value: $(i + 1)}}
           - verify: {memory: server.buf, length: *size, pattern: 1}
           - cq_read: client.cq
+    known:
+      - &uncounted
+        when: '(target == ''net'' or target == ''tcp'' and library >= ''2'')'
+        fails: 'cntr_read on server: value is 0,'
+        reason: FI_RMA_EVENT is granted, and remote access is never counted
 
   - name: the target counts a remote read
     use: [counted, rma_pair]
@@ -180,7 +207,9 @@ tests:
     steps:
       - read: {ep: client.ep, local: client.buf, remote: server.buf}
       - cq_read: client.cq
-      - {cntr_read: {cntr: server.received, threshold: 1}, expect: {value: 1}}
+      - {cntr_read: {cntr: server.received, threshold: 1, within: 1s}, expect: {value: 1}}
+    known:
+      - *uncounted
 
   - name: a region's counter counts writes to that region alone
     description: fi_mr(3), fi_mr_bind
@@ -200,8 +229,12 @@ tests:
     steps:
       - recv: {ep: server.ep, local: server.buf, length: 4}
       - send: {ep: client.ep, local: client.buf, length: 8}
-      - {cntr_readerr: {cntr: server.received, threshold: 1}, expect: {value: 1}}
+      - {cntr_readerr: {cntr: server.received, threshold: 1, within: 1s}, expect: {value: 1}}
       - {cntr_read: server.received, expect: {value: 0}}
+    known:
+      - when: target in ['shm', 'sm2', 'udp;ofi_rxd']
+        fails: 'cntr_readerr on server: value is 0,'
+        reason: a truncation is not counted as an error
 
   - name: a triggered send waits for its threshold
     description: fi_trigger(3)

@@ -1,6 +1,7 @@
 rdmaspec: 1
 driver: fabric
 include: [fixtures.yaml]
+use: [lean]
 description: fi_endpoint(3), FI_EP_DGRAM. Lengths and offsets allow for the provider's message prefix.
 fixtures:
   datagrams:
@@ -36,6 +37,10 @@ tests:
       - send: {ep: client.ep, local: client.buf, length: *size}
       - {cq_read: server.cq, expect: {flags: [msg, recv]}}
       - {cq_read: client.cq, expect: {flags: [msg, send]}}
+    known:
+      - when: target == 'udp'
+        fails: flags is recv,
+        reason: udp leaves FI_MSG out of its completions
 
   - name: an empty datagram arrives
     use: [datagrams]

@@ -1,6 +1,7 @@
 rdmaspec: 1
 driver: fabric
 include: [fixtures.yaml]
+use: [lean]
 description: fi_endpoint(3)
 fixtures:
   shared_receives:
@@ -63,6 +64,18 @@ tests:
     skip: [*unnamed]
     steps:
       - {enable: ep, expect: {errno: FI_ENOCQ}}
+    known:
+      - &unchecked
+        when: target == 'sockets'
+        fails: 'enable: errno is 0,'
+        reason: sockets enables an endpoint whatever is bound to it
+      - when: target == 'udp;ofi_rxd'
+        fails: errno is EINVAL,
+        reason: rxd gives EINVAL
+      - &disabled_close
+        when: target == 'sm2'
+        fails: 'teardown: crashed with SIGSEGV'
+        reason: sm2 crashes when it closes an endpoint that was never enabled
 
   - name: a connectionless endpoint without an address vector cannot be enabled
     resources:
@@ -71,6 +84,12 @@ tests:
     skip: [*unnamed]
     steps:
       - {enable: ep, expect: {errno: [FI_ENOAV, FI_EOPBADSTATE]}}
+    known:
+      - *unchecked
+      - *disabled_close
+      - when: matches(target, 'net|rxm') and library < '2'
+        fails: 'teardown: crashed with SIGSEGV'
+        reason: closing the endpoint then crashes
 
   - name: an endpoint takes only one queue for each direction
     resources:
@@ -78,6 +97,11 @@ tests:
       other: {type: cq}
     steps:
       - {ep_bind: {ep: ep, fid: other, flags: [transmit]}, expect: {errno: {not: 0}}}
+    known:
+      - *disabled_close
+      - when: target == 'sockets'
+        fails: 'ep_bind: errno is 0,|teardown: destroy (cq|domain|fabric): errno is EBUSY'
+        reason: sockets takes the second queue, and never lets go of the first
 
   - name: what an endpoint uses cannot be closed before it
     description: fi_close in fi_cq(3), fi_av(3), fi_cntr(3), fi_domain(3) and fi_fabric(3)
@@ -88,6 +112,14 @@ tests:
       ep: {type: endpoint, ep_type: rdm, caps: [msg], tx_cntr: tally}
     steps:
       - {destroy: $part, expect: {errno: EBUSY}}
+    known:
+      - when: matches(target, 'rxm') and (part in [cq, domain] or part == fabric and library >= '2') or target == 'net' and part == cq
+        fails: 'teardown: (crashed with SIG(SEGV|ABRT|BUS)|timed out)'
+        reason: the close fails with EBUSY, but frees memory that is still in use
+        timeout: 3s
+      - when: target == 'sockets' and part == fabric
+        fails: errno is 0, expected EBUSY
+        reason: sockets closes a fabric that has a domain
 
   - name: closing an endpoint drops its receives without completions
     use: [alone]
@@ -98,6 +130,10 @@ tests:
       - recv: {ep: ep, local: buf}
       - destroy: ep
       - {cq_read: {cq: cq, within: 0}, expect: {count: 0}}
+    known:
+      - when: '(target == ''net'' or target == ''tcp'' and library >= ''2'') or target == ''shm'' and library < ''2'''
+        fails: errno is ECANCELED,
+        reason: the receives are reported as cancelled
 
   - name: as many receives can be posted as the queue's size
     resources:
@@ -126,6 +162,14 @@ tests:
     steps:
       - setopt: {ep: ep, optname: min_multi_recv, optval: 777}
       - {getopt: {ep: ep, optname: min_multi_recv}, expect: {optval: 777, optlen: 8}}
+    known:
+      - when: target in ['shm', 'sm2'] and enabled == 'false'
+        fails: '[sg]etopt: crashed with SIGSEGV'
+        reason: the option is kept in a receive context that does not exist yet
+        url: https://github.com/ofiwg/libfabric/issues/10591
+      - when: '(target == ''shm'' or matches(target, ''rxm'')) and library >= ''2'' and enabled == ''true'''
+        fails: optval is \d+, expected 777
+        reason: the option is accepted and ignored once the endpoint is enabled
 
   - name: an unknown option is refused
     use: [alone]

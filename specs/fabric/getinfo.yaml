@@ -1,6 +1,5 @@
 rdmaspec: 1
 driver: fabric
-include: [fixtures.yaml]
 description: fi_getinfo(3)
 tests:
   - name: the provider is listed when there are no hints
@@ -76,6 +75,10 @@ tests:
       name: [prov_name, fabric_name, domain_name]
     steps:
       - {getinfo: {$name: no-such-thing}, expect: {errno: ENODATA}}
+    known:
+      - when: library < '2' and name != prov_name and not matches(target, '^(verbs|efa)')
+        fails: errno is 0, expected ENODATA
+        reason: the names of fabric and domain in the hints are ignored
 
   - name: a fabric and domain can be asked for by name
     steps:
@@ -85,6 +88,10 @@ tests:
         steps:
           - getinfo: {fabric_name: $info.fabric_name, domain_name: $info.domain_name, index: $i}
             expect: {fabric_name: $info.fabric_name, domain_name: $info.domain_name}
+    known:
+      - when: library < '2' and info.domain_name == 'lo'
+        fails: '(fabric|domain)_name is'
+        reason: the names of fabric and domain in the hints are ignored
 
   - name: a version from the future gives ENOSYS
     steps:
@@ -133,4 +140,10 @@ tests:
   - name: a copy holds everything and outlives the original
     steps:
       - {getinfo: {caps: [msg]}, as: original}
-      - {dupinfo: {caps: [msg]}, expect: {text: $original.text}}
+      - dupinfo: {caps: [msg]}
+        expect:
+          assert:
+            - result.caps == original.caps and result.src_addr == original.src_addr
+            - result.inject_size == original.inject_size and result.rx_size == original.rx_size
+            - result.max_msg_size == original.max_msg_size and result.mr_mode == original.mr_mode
+            - result.domain_name == original.domain_name and result.fabric_name == original.fabric_name

@@ -1,6 +1,7 @@
 rdmaspec: 1
 driver: fabric
 include: [fixtures.yaml]
+use: [lean]
 description: fi_msg(3)
 tests:
   - name: a message arrives whole, and each side gets one completion
@@ -294,6 +295,10 @@ tests:
       - {cq_read: server.cq, expect: {len: 32}}
       - {cq_read: client.cq, expect: {op_context: 5}}
       - verify: {memory: server.buf, length: 32, pattern: 1}
+    known:
+      - when: target == 'udp;ofi_rxd'
+        fails: op_context is 0,
+        reason: rxd drops the context of a send with FI_INJECT
 
   - name: remote CQ data arrives at its full width
     description: fi_cq(3), data; fi_domain(3), cq_data_size
@@ -317,6 +322,11 @@ tests:
           - verify: {memory: server.buf, length: 16, pattern: 1}
           - fill: {memory: server.buf, byte: 0}
       - {cq_read: {cq: client.cq, within: 10ms}, expect: {count: 0}}
+    known:
+      - &unflagged
+        when: target == 'sm2'
+        fails: flags is (msg|tagged)\|recv,
+        reason: sm2 leaves FI_REMOTE_CQ_DATA out of the completion
 
   - name: remote CQ data of zero is still flagged
     use: [pair, with_cq_data]
@@ -325,6 +335,8 @@ tests:
       - senddata: {ep: client.ep, data: 0}
       - {cq_read: server.cq, expect: {len: 0, data: 0, flags: [remote_cq_data]}}
       - cq_read: client.cq
+    known:
+      - *unflagged
 
   - name: remote CQ data survives waiting and the protocols for long messages
     use: [pair, with_cq_data]
@@ -339,6 +351,11 @@ tests:
           - recv: {ep: server.ep, local: server.buf}
           - {cq_read: server.cq, expect: {len: *size, data: $(0x89abcd00 + i), flags: [remote_cq_data]}}
           - cq_read: client.cq
+    known:
+      - *unflagged
+      - when: target == 'sockets'
+        fails: flags is (msg|tagged)\|recv,
+        reason: sockets loses FI_REMOTE_CQ_DATA from a message that waited
 
   - name: data without its flag is not sent
     use: [pair, with_cq_data]

@@ -1,7 +1,15 @@
 rdmaspec: 1
 driver: fabric
 include: [fixtures.yaml]
+use: [lean]
 description: fi_domain(3), Resource Management, Unmatched RMA and RMA Overrun; fi_mr(3), access
+known:
+  - when: target == 'udp;ofi_rxd' or target == 'shm' and library < '2'
+    fails: outcome.count == 1 is false
+    reason: the target drops the operation, which never completes
+  - when: target in ['shm', 'sm2'] and library >= '2'
+    fails: outcome.errno != 0 is false
+    reason: the operation moves no data, and reports success
 fixtures:
   # Under delivery_complete, success would mean that the target carried the operation out.
   guarded:
@@ -14,10 +22,14 @@ fixtures:
       - fill: {memory: server.buf, pattern: 2}
   refused:
     steps:
+      # Five seconds, but only a tenth of one where no answer is known to come.
       - &outcome
-        cq_read: {cq: client.cq, within: 1s}
-        as: outcome
-        expect: {errno: [0, {not: 0}], count: [0, 1]}
+        repeat: 50
+        until: outcome.count == 1 or target == 'udp;ofi_rxd' or target == 'shm' and library < '2'
+        steps:
+          - cq_read: {cq: client.cq, within: 100ms}
+            as: outcome
+            expect: {errno: [0, {not: 0}], count: [0, 1]}
       - verify: {memory: server.buf, pattern: 2}
       - verify: {memory: client.buf, pattern: 1}
       - &completed {assert: outcome.count == 1}
@@ -100,6 +112,10 @@ tests:
       - verify: {memory: server.limited, byte: 0}
       - *completed
       - *failed
+    known:
+      - when: target == 'udp;ofi_rxd' and library < '2'
+        fails: outcome.errno != 0 is false
+        reason: rxd completes a fetching atomic before its result comes
 
   - name: an atomic cannot reach past the end of a region
     use: [atomic_pair]

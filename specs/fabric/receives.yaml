@@ -1,18 +1,42 @@
 rdmaspec: 1
 driver: fabric
 include: [fixtures.yaml]
+use: [lean]
 description: fi_endpoint(3), fi_cancel; fi_msg(3), FI_MULTI_RECV
 fixtures:
-  # server.buf is posted for many messages, and is released once less than 1 KiB is left.
+  # The buffer is far larger than any provider's default minimum.
   multi:
     peers: [client, server]
     resources:
       ep: {type: endpoint, ep_type: rdm, caps: [msg, multi_recv], msg_order: [sas]}
-      buf: {type: mr, length: 4KiB}
+      buf: {type: mr, length: 64KiB}
     steps:
       - connect: [client.ep, server.ep]
       - fill: {memory: client.buf, pattern: 1}
-      - setopt: {ep: server.ep, optname: min_multi_recv, optval: 1KiB}
+  # Two messages leave a little more than the minimum, and then a little less.
+  used_up:
+    steps:
+      - {getopt: {ep: server.ep, optname: min_multi_recv}, as: least}
+      - recvmsg: {ep: server.ep, local: server.buf, length: $(least.optval + 1KiB), flags: [multi_recv], context: 9}
+      - recv: {ep: server.ep, local: server.buf, offset: 60KiB, context: 10}
+      - send: {ep: client.ep, local: client.buf, length: 1016}
+      - {cq_read: server.cq, expect: {op_context: 9, flags: {not: [multi_recv]}}}
+      - send: {ep: client.ep, local: client.buf, length: 16}
+      - {cq_read: server.cq, as: last, expect: {op_context: 9, len: 16}}
+      - cq_read: server.cq
+        when: multi_recv not in last.flags
+        expect: {op_context: 9, flags: [multi_recv]}
+      - send: {ep: client.ep, local: client.buf, length: 8}
+      - {cq_read: server.cq, expect: {op_context: 10, len: 8}}
+  own_minimum:
+    peers: [client, server]
+    resources:
+      ep: {type: endpoint, ep_type: rdm, caps: [msg, multi_recv], msg_order: [sas], enable: false}
+      buf: {type: mr, length: 64KiB}
+    steps:
+      - setopt: {ep: server.ep, optname: min_multi_recv, optval: 3000}
+      - connect: [client.ep, server.ep]
+      - {getopt: {ep: server.ep, optname: min_multi_recv}, expect: {optval: 3000}}
 tests:
   - name: a cancelled receive completes with ECANCELED and takes no message
     use: [pair, reliable]
@@ -70,6 +94,10 @@ tests:
       - {cq_read: cq, expect: {errno: ECANCELED}}
       - {cntr_readerr: {cntr: received, threshold: 1, within: 200ms}, expect: {value: 1}}
       - {cntr_read: received, expect: {value: 0}}
+    known:
+      - when: matches(target, '^(tcp|net|shm|sm2)|rx[md]')
+        fails: 'cntr_readerr: value is 0,'
+        reason: a cancelled receive is not counted as an error
 
   - name: a multi-receive packs messages one after another and says where each is
     use: [multi]
@@ -90,19 +118,16 @@ tests:
 
   - name: a multi-receive is released when less than the minimum is left
     description: fi_cq(3), FI_MULTI_RECV, on the last message or in a completion of its own
-    use: [multi]
-    steps:
-      - recvmsg: {ep: server.ep, local: server.buf, flags: [multi_recv], context: 9}
-      - recv: {ep: server.ep, local: server.buf, offset: 3584, context: 10}
-      - send: {ep: client.ep, local: client.buf, length: 2816}
-      - {cq_read: server.cq, expect: {op_context: 9, flags: {not: [multi_recv]}}}
-      - send: {ep: client.ep, local: client.buf, length: 512}
-      - {cq_read: server.cq, as: last, expect: {op_context: 9, len: 512}}
-      - cq_read: server.cq
-        when: multi_recv not in last.flags
-        expect: {op_context: 9, flags: [multi_recv]}
-      - send: {ep: client.ep, local: client.buf, length: 8}
-      - {cq_read: server.cq, expect: {op_context: 10, len: 8}}
+    use: [multi, used_up]
+
+  - name: a minimum that was set decides when a multi-receive is released
+    description: fi_endpoint(3), FI_OPT_MIN_MULTI_RECV
+    use: [own_minimum, used_up]
+    known:
+      - when: target == 'sm2' or target == 'shm' and library < '2'
+        fails: 'setopt on server: crashed with SIGSEGV'
+        reason: the option is kept in a receive context that does not exist yet
+        url: https://github.com/ofiwg/libfabric/issues/10591
 
   - name: a multi-receive takes messages that were waiting
     use: [multi]
@@ -137,6 +162,11 @@ tests:
       - recvmsg: {ep: server.ep, local: server.buf, flags: [multi_recv], context: 9}
       - cancel: {ep: server.ep, context: 9}
       - {cq_read: server.cq, expect: {errno: ECANCELED, op_context: 9, flags: [multi_recv]}}
+    known:
+      - when: matches(target, 'sockets|rxd') or matches(target, 'net|rxm') and library < '2'
+        fails: flags is msg\|recv, expected multi_recv
+        reason: the completion lacks FI_MULTI_RECV
+        url: https://github.com/ofiwg/libfabric/issues/10734
 
   - name: a receive without the flag takes one message even where multi_recv is granted
     use: [multi]

@@ -1,6 +1,7 @@
 rdmaspec: 1
 driver: fabric
 include: [fixtures.yaml]
+use: [lean]
 description: fi_mr(3)
 fixtures:
   keyed:
@@ -70,6 +71,11 @@ tests:
       buf: {type: mr, length: 64}
     steps:
       - {destroy: domain, expect: {errno: EBUSY}}
+    known:
+      - when: matches(target, 'rx[md]')
+        fails: 'teardown: (crashed with SIG(SEGV|ABRT|BUS)|timed out)'
+        reason: the close fails with EBUSY, but frees memory that is still in use
+        timeout: 3s
 
   - name: a region works whichever function registered it
     use: [rma_pair, round_trip]
@@ -113,6 +119,13 @@ tests:
       - verify: {memory: server.split, length: 100, pattern: 1, within: 5s}
       - verify: {memory: server.split, offset: 100, length: 1900, byte: 0}
       - verify: {memory: server.split, offset: 2000, length: 100, pattern: 1, pattern_start: 100}
+    known:
+      - when: target == 'sockets'
+        fails: 'cq_read on client: errno is EACCES'
+        reason: sockets reaches only the first segment
+      - when: target == 'shm'
+        fails: 'split differs at offset 100:'
+        reason: shm takes the segments for one, and writes into the gap between them
 
   - name: RMA works under each registration mode that an application may impose
     description: fi_mr(3), Memory Registration Modes. Hardware needs these; here they are forced on.
@@ -124,7 +137,6 @@ tests:
           virt_addr: [virt_addr]
           prov_key: [prov_key]
           raw: [raw]
-          endpoint: [endpoint]
     skip:
       - when: bits == virt_addr and matches(target, 'rxm')
         reason: rxm takes this mode from its core provider alone

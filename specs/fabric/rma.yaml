@@ -1,6 +1,7 @@
 rdmaspec: 1
 driver: fabric
 include: [fixtures.yaml]
+use: [lean]
 description: fi_rma(3)
 fixtures:
   # server.buf holds pattern 2.
@@ -68,14 +69,18 @@ tests:
           - verify: {memory: client.buf, offset: *size, length: 1KiB, byte: 0}
 
   - name: a transfer of no bytes completes and changes nothing
-    use: [rma_pair, reliable]
+    use: [rma_pair, reliable, acquainted]
     matrix:
       op: [write, read]
     steps:
       - $op: {ep: client.ep, local: client.buf, length: 0, remote: server.buf, context: 5}
-      - {cq_read: client.cq, expect: {op_context: 5}}
+      - {cq_read: {cq: client.cq, within: 1s}, expect: {op_context: 5}}
       - verify: {memory: server.buf, byte: 0}
       - verify: {memory: client.buf, pattern: 1}
+    known:
+      - when: target == 'udp;ofi_rxd' and op == read
+        fails: count is 0,
+        reason: rxd never completes a read of no bytes
 
   - name: the last byte of a large region can be written and read
     use: [rma_pair]
@@ -217,6 +222,11 @@ tests:
     steps:
       - writedata: {ep: client.ep, local: client.buf, length: 64, remote: server.buf, data: 1}
       - {cq_read: server.cq, expect: {flags: [rma, remote_write, remote_cq_data]}}
+    known:
+      - when: matches(target, '^(tcp|net)') and library < '2'
+        fails: flags is remote_write\|remote_cq_data,
+        reason: the completion lacks FI_RMA
+        url: https://github.com/ofiwg/libfabric/issues/8472
 
   - name: the target's completion of a write gives its length
     description: fi_cq(3), len, since libfabric 2
@@ -224,6 +234,11 @@ tests:
     steps:
       - writedata: {ep: client.ep, local: client.buf, length: 1234, remote: server.buf, data: 1}
       - {cq_read: server.cq, expect: {len: 1234}}
+    known:
+      - when: matches(target, '^(tcp|net)') and library < '2'
+        fails: len is 0,
+        reason: the completion has no length
+        url: https://github.com/ofiwg/libfabric/issues/8596
 
   - name: a write with CQ data uses no receive and has no context
     description: fi_cq(3), op_context; fi_getinfo(3), FI_RX_CQ_DATA

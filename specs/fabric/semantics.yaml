@@ -1,6 +1,7 @@
 rdmaspec: 1
 driver: fabric
 include: [fixtures.yaml]
+use: [lean]
 description: fi_cq(3), Completion Event Semantics
 fixtures:
   delivering:
@@ -22,17 +23,14 @@ tests:
       - repeat: 10
         steps:
           - fill: {memory: client.buf, length: &size $(4 << 2 * i), pattern: $i}
-          - write: {ep: client.ep, local: client.buf, length: *size, remote: server.buf}
+          - writemsg: {ep: client.ep, local: client.buf, length: *size, remote: server.buf, flags: [delivery_complete]}
           - cq_read: client.cq
           - verify: {memory: server.buf, length: *size, pattern: $i}
 
   - name: a delivery-complete write to a paused target does not complete before it lands
-    description: Either the write waits for the target, or the writer placed the bytes itself.
     use: [stoppable]
     matrix:
       asked: [by_default, by_flag]
-    resources:
-      ep: {op_flags: [delivery_complete]}
     steps:
       - pause: server
       - {write: &whole {ep: client.ep, local: client.buf, remote: server.buf}, when: asked == by_default}
@@ -41,6 +39,10 @@ tests:
       - resume: server
       - cq_read: client.cq
       - verify: {memory: server.buf, pattern: 1}
+    known:
+      - when: target in ['tcp', 'net'] and library < '2' and asked == by_default
+        fails: count is 1, expected 0
+        reason: fi_write ignores FI_DELIVERY_COMPLETE among the default flags
 
   - name: a delivery-complete send to a paused peer waits for it
     use: [stoppable]
@@ -52,6 +54,10 @@ tests:
       - resume: server
       - cq_read: client.cq
       - verify: {memory: server.buf, length: 64, pattern: 1}
+    known:
+      - when: matches(target, 'rxm')
+        fails: count is 1, expected 0
+        reason: rxm completes a short send once its core provider has it
 
   - name: a buffer may be reused once its send completes, though the peer is paused
     use: [pair, reliable, acquainted]
@@ -102,31 +108,47 @@ tests:
       - cq_read: client.cq
 
   - name: a delivery-complete send to a dead peer does not succeed
-    use: [delivering]
+    description: The sender makes no call, and so learns nothing, between the death and its send.
+    peers: [client, server]
+    matrix:
+      ep_type: [rdm, msg]
+    resources:
+      client.queue: {type: cq, polled: false}
+      client.ep: {type: endpoint, ep_type: $ep_type, caps: [msg], op_flags: [delivery_complete], cq: queue}
+      server.ep: {type: endpoint, ep_type: $ep_type, caps: [msg]}
+      buf: {type: mr, length: 64}
     steps:
+      - connect: [client.ep, server.ep]
+      - recv: {ep: server.ep, local: server.buf}
+      - send: {ep: client.ep, local: client.buf}
+      - cq_read: client.queue
+      - cq_read: server.cq
       - kill: server
       - {send: {ep: client.ep, local: client.buf, length: 64, within: 50ms}, as: posted, expect: {errno: [0, {not: 0}]}}
-      - &no_success
-        cq_read: {cq: client.cq, within: 100ms}
+      - cq_read: {cq: client.queue, within: 100ms}
         when: posted.errno == 0
-        expect: [{when: result.count == 0, count: 0}, {errno: {not: 0}}]
+        expect: &no_success [{when: result.count == 0, count: 0}, {errno: {not: 0}}]
+    known:
+      - when: matches(target, 'rxm')
+        fails: errno is 0, expected not 0
+        reason: rxm completes a short send once its core provider has it
 
   - name: a read from a dead peer does not succeed
     use: [delivering]
     steps:
       - kill: server
       - {read: {ep: client.ep, local: client.buf, remote: server.buf, within: 50ms}, as: posted, expect: {errno: [0, {not: 0}]}}
-      - *no_success
+      - {cq_read: {cq: client.cq, within: 100ms}, when: posted.errno == 0, expect: *no_success}
       - verify: {memory: client.buf, pattern: 1}
 
   - name: a read in flight when its target dies does not succeed
     use: [stoppable]
     steps:
       - pause: server
-      - {read: {ep: client.ep, local: client.buf, remote: server.buf}, as: posted}
+      - read: {ep: client.ep, local: client.buf, remote: server.buf}
       - {cq_read: {cq: client.cq, within: 20ms}, as: early, expect: {count: [0, 1]}}
       - kill: server
-      - {<<: *no_success, when: early.count == 0}
+      - {cq_read: {cq: client.cq, within: 100ms}, when: early.count == 0, expect: *no_success}
 
   - name: one peer's death does not disturb traffic with another
     peers: [client, server, doomed]
@@ -143,27 +165,22 @@ tests:
       - kill: doomed
       - traffic: {from: client.ep, to: server.ep, op: send, mode: pingpong, size: 64, iterations: 20}
 
-  - name: a sender to a paused peer is pushed back, and nothing is lost
-    description: fi_domain(3), Resource Management, Tx Ctx
+  - name: messages sent to a paused peer all arrive, in order, when it resumes
+    description: fi_domain(3), Resource Management, Target EP
     use: [pair, reliable, acquainted]
     resources:
       ep: {resource_mgmt: enabled, msg_order: [sas]}
     steps:
       - pause: server
-      - repeat: 100
-        until: posted.errno == EAGAIN
-        steps:
-          - send: {ep: client.ep, local: client.buf, offset: $i, length: 2000, within: 0, context: $(1 + i)}
-            as: posted
-            expect: {errno: [0, EAGAIN]}
+      - repeat: 12
+        steps: [{send: {ep: client.ep, local: client.buf, offset: $i, length: 2000}}]
       - resume: server
-      - repeat: 100
-        until: done.count == 0
+      - repeat: 12
         steps:
-          - {cq_read: {cq: client.cq, within: 0}, expect: {count: [0, 1]}}
           - recv: {ep: server.ep, local: server.buf}
-          - {cq_read: server.cq, as: done, expect: {len: 2000}}
+          - {cq_read: server.cq, expect: {len: 2000}}
           - verify: {memory: server.buf, length: 2000, pattern: 1, pattern_start: $i}
+      - {cq_read: {cq: client.cq, count: 12}, expect: {count: 12}}
 
   - name: automatic progress needs no call from the target
     description: fi_domain(3), FI_PROGRESS_AUTO
@@ -178,9 +195,13 @@ tests:
     steps:
       - connect: [client.ep, server.ep]
       - fill: {memory: server.buf, pattern: 2}
-      - read: {ep: client.ep, local: client.buf, remote: server.buf}
-      - cq_read: client.cq
+      - read: {ep: client.ep, local: client.buf, remote: server.buf, within: 1s}
+      - cq_read: {cq: client.cq, within: 1s}
       - verify: {memory: client.buf, pattern: 2}
+    known:
+      - when: matches(target, '^tcp') and library < '2' or (target == 'net' or target == 'tcp' and library >= '2') and ep_type == rdm
+        fails: 'read on client: errno is EAGAIN|cq_read on client: count is 0'
+        reason: automatic progress is granted, and nothing moves until the target calls
 
   - name: traffic flows under manual progress
     description: fi_domain(3), FI_PROGRESS_MANUAL

@@ -1,6 +1,7 @@
 rdmaspec: 1
 driver: fabric
 include: [fixtures.yaml]
+use: [lean]
 description: fi_tagged(3)
 fixtures:
   # A message with tag 7 has reached the server, where no receive matched it.
@@ -28,6 +29,10 @@ tests:
       - verify: {memory: server.buf, offset: 100, byte: 0}
       - {cq_read: {cq: server.cq, within: 10ms}, expect: {count: 0}}
       - {cq_read: {cq: client.cq, within: 0}, expect: {count: 0}}
+    known:
+      - when: target == 'sockets'
+        fails: result.flags = msg\|tagged
+        reason: sockets adds FI_MSG to a tagged completion
 
   - name: every form of send and receive honours the tag and the ignored bits
     use: [tagged_pair]
@@ -72,6 +77,12 @@ tests:
           - trecv: {ep: server.ep, tag: $(1 << i)}
           - {cq_read: server.cq, expect: {tag: $(1 << i)}}
           - cq_read: client.cq
+    known:
+      - &stuck
+        when: target == 'sm2'
+        fails: timed out
+        reason: sm2 hangs when it closes an endpoint with a message waiting, or discards one
+        timeout: 1s
 
   - name: each bit of the ignore mask ignores that bit alone
     use: [tagged_pair]
@@ -110,6 +121,8 @@ tests:
       - tsend: {ep: client.ep, local: client.buf, length: 64, tag: 0x1300}
       - {cq_read: {cq: server.cq, within: 30ms}, expect: {count: 0}}
       - verify: {memory: server.buf, byte: 0}
+    known:
+      - *stuck
 
   - name: the oldest of the receives that match wins, exact or not
     use: [tagged_pair]
@@ -131,9 +144,13 @@ tests:
     steps:
       - trecv: {ep: server.ep, local: server.buf, tag: 0x10, ignore: 0x0f, context: 5}
       - trecv: {ep: server.ep, local: server.buf, tag: 0x08, ignore: 0x0f, context: 6}
-      - {cq_read: server.cq, expect: {op_context: 6, tag: 7, len: 100, flags: [tagged, recv]}}
+      - {cq_read: {cq: server.cq, within: 1s}, expect: {op_context: 6, tag: 7, len: 100, flags: [tagged, recv]}}
       - verify: {memory: server.buf, length: 100, pattern: 1}
       - verify: {memory: server.buf, offset: 100, byte: 0}
+    known:
+      - when: target == 'shm' and library < '2'
+        fails: count is 0,
+        reason: shm does not apply the ignore mask to waiting messages
 
   - name: waiting messages with one tag are received in the order sent
     use: [waiting]
@@ -157,9 +174,13 @@ tests:
       - repeat: 5
         steps:
           - trecv: {ep: server.ep, local: server.buf, tag: $(4 - i)}
-          - {cq_read: server.cq, expect: {len: &size $(4 << 4 * (4 - i)), tag: $(4 - i)}}
+          - {cq_read: {cq: server.cq, within: 1s}, expect: {len: &size $(4 << 4 * (4 - i)), tag: $(4 - i)}}
           - verify: {memory: server.buf, length: *size, pattern: 1, pattern_start: $(4 - i)}
       - {cq_read: {cq: client.cq, count: 5}, expect: {count: 5}}
+    known:
+      - when: target == 'net'
+        fails: 'cq_read on server: count is 0,'
+        reason: a long waiting message blocks those behind it
 
   - name: tagged and untagged messages never match each other's receives
     use: [tagged_pair]
@@ -246,6 +267,10 @@ tests:
           - verify: {memory: server.buf, length: 16, pattern: 1}
           - fill: {memory: server.buf, byte: 0}
       - {cq_read: {cq: client.cq, within: 10ms}, expect: {count: 0}}
+    known:
+      - when: target == 'sm2'
+        fails: flags is (msg|tagged)\|recv,
+        reason: sm2 leaves FI_REMOTE_CQ_DATA out of the completion
 
   - name: a peek that finds nothing fails with ENOMSG and does not stay posted
     use: [tagged_pair]
@@ -255,6 +280,12 @@ tests:
       - trecv: {ep: server.ep, local: server.buf, tag: 7, context: 2}
       - tsend: {ep: client.ep, local: client.buf, length: 8, tag: 7}
       - {cq_read: server.cq, expect: {op_context: 2, len: 8}}
+    known:
+      - &no_peek
+        when: target == 'shm' and library < '2'
+        fails: err is -265|errno is 0, expected ENOMSG|timed out
+        reason: shm ignores FI_PEEK, and posts an ordinary receive
+        timeout: 1s
 
   - name: a peek reports a waiting message and leaves it there
     use: [waiting]
@@ -264,12 +295,17 @@ tests:
       - trecv: {ep: server.ep, local: server.buf, tag: 7, context: 6}
       - {cq_read: server.cq, expect: {op_context: 6, len: 100}}
       - verify: {memory: server.buf, length: 100, pattern: 1}
+    known:
+      - *no_peek
 
   - name: a peek does not see a message with another tag
     use: [waiting]
     steps:
       - trecvmsg: {ep: server.ep, tag: 8, flags: [peek]}
       - {cq_read: server.cq, expect: {errno: ENOMSG}}
+    known:
+      - *no_peek
+      - *stuck
 
   - name: a claimed message goes to its claimer and to nobody else
     use: [waiting]
@@ -282,6 +318,11 @@ tests:
       - {cq_read: server.cq, expect: {op_context: 5, len: 100, tag: 7}}
       - verify: {memory: server.buf, length: 100, pattern: 1}
       - verify: {memory: server.buf, offset: 100, byte: 0}
+    known:
+      - *no_peek
+      - when: target == 'udp;ofi_rxd'
+        fails: errno is FI_ETRUNC,
+        reason: rxd reports a claim into a larger buffer as truncated
 
   - name: a peek with discard drops the message
     use: [waiting]
@@ -292,6 +333,9 @@ tests:
         trecv: {ep: server.ep, local: server.buf, tag: 7, context: 6}
       - tsend: {ep: client.ep, local: client.buf, length: 8, tag: 7}
       - {cq_read: server.cq, expect: {op_context: 6, len: 8}}
+    known:
+      - *no_peek
+      - *stuck
 
   - name: a claimed message can be discarded
     use: [waiting]
@@ -304,6 +348,9 @@ tests:
       - *next_is_received
       - tsend: {ep: client.ep, local: client.buf, length: 8, tag: 7}
       - {cq_read: server.cq, expect: {op_context: 6, len: 8}}
+    known:
+      - *no_peek
+      - *stuck
 
   - name: a long message can be peeked, with its length and data, and then claimed
     use: [waiting, with_cq_data]
@@ -320,3 +367,6 @@ tests:
       - trecvmsg: {ep: server.ep, local: server.buf, tag: 8, flags: [claim], context: 5}
       - {cq_read: server.cq, expect: {len: 512KiB, tag: 8, data: 0xfeedf00d}}
       - verify: {memory: server.buf, pattern: 1}
+    known:
+      - *no_peek
+      - *stuck
