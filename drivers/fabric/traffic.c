@@ -20,7 +20,8 @@ struct fabric_end {
     struct endpoint *endpoint;
     struct fid_ep *receiver;
     struct role role;
-    size_t prefix;
+    size_t tx_prefix;
+    size_t rx_prefix;
     fi_addr_t address;
     struct region region;
     uint64_t remote_base;
@@ -75,21 +76,27 @@ static struct traits traits_of(const struct fabric_end *end)
     const bool managed = reliable && info->domain_attr->resource_mgmt == FI_RM_ENABLED;
     return (struct traits){
         .max_size = info->ep_attr->max_msg_size,
-        .inject_size = info->tx_attr->inject_size - MIN(info->tx_attr->inject_size, end->prefix),
-        .prefix = end->prefix,
+        .inject_size = info->tx_attr->inject_size - MIN(info->tx_attr->inject_size, end->tx_prefix),
+        .prefix = MAX(end->tx_prefix, end->rx_prefix),
         .send_depth = managed ? SIZE_MAX : info->tx_attr->size,
         .receive_depth = (endpoint->srx ? endpoint->srx : endpoint)->info->rx_attr->size,
         .completion_depth =
             managed ? SIZE_MAX : MIN(depth_of(endpoint->tx_cq), depth_of(endpoint->rx_cq)),
         .data_mask = data_size < sizeof(uint64_t) ? (UINT64_C(1) << 8 * data_size) - 1 : UINT64_MAX,
         .receive_queue = end->receiver,
-        .injects = info->tx_attr->inject_size > end->prefix,
+        .injects = info->tx_attr->inject_size > end->tx_prefix,
         .reliable = reliable,
         .ordered = info->tx_attr->msg_order & info->rx_attr->msg_order & FI_ORDER_SAS,
         .holds_unexpected = managed,
         .data_takes_receive = (info->mode | info->rx_attr->mode) & FI_RX_CQ_DATA,
         .pins_memory = domain_needs(endpoint->domain, FI_MR_LOCAL | FI_MR_ALLOCATED),
     };
+}
+
+/* A provider may want the prefix in one direction only, as verbs does for the GRH. */
+static size_t prefix_for(const struct endpoint *endpoint, uint64_t mode, uint64_t opposite_mode)
+{
+    return (opposite_mode & ~mode & FI_MSG_PREFIX) ? 0 : endpoint_prefix(endpoint);
 }
 
 static bool open_end(struct call *call, void *self, const struct role *role, struct traits *traits,
@@ -102,7 +109,11 @@ static bool open_end(struct call *call, void *self, const struct role *role, str
     end->endpoint = endpoint;
     end->receiver = endpoint->srx ? endpoint->srx->ep : endpoint->ep;
     end->role = *role;
-    end->prefix = role->op == TRAFFIC_SEND ? endpoint_prefix(endpoint) : 0;
+    if (role->op == TRAFFIC_SEND) {
+        const struct fi_info *info = endpoint->info;
+        end->tx_prefix = prefix_for(endpoint, info->tx_attr->mode, info->rx_attr->mode);
+        end->rx_prefix = prefix_for(endpoint, info->rx_attr->mode, info->tx_attr->mode);
+    }
     *traits = traits_of(end);
     note_put_number(hello, "id", endpoint->id);
     return true;
@@ -148,7 +159,7 @@ static ssize_t inject(const struct fabric_end *end, const struct request *reques
     const uint64_t remote = end->remote_base + request->remote_offset;
     switch (end->role.op) {
     case TRAFFIC_SEND:
-        return fi_inject(ep, request->bytes - end->prefix, request->size + end->prefix,
+        return fi_inject(ep, request->bytes - end->tx_prefix, request->size + end->tx_prefix,
                          end->address);
     case TRAFFIC_WRITE:
         return fi_inject_write(ep, request->bytes, request->size, end->address, remote,
@@ -167,7 +178,7 @@ static ssize_t post_plain(const struct fabric_end *end, const struct request *re
     const uint64_t remote = end->remote_base + request->remote_offset;
     switch (end->role.op) {
     case TRAFFIC_SEND:
-        return fi_send(ep, request->bytes - end->prefix, request->size + end->prefix, desc,
+        return fi_send(ep, request->bytes - end->tx_prefix, request->size + end->tx_prefix, desc,
                        end->address, request->context);
     case TRAFFIC_WRITE:
         return fi_write(ep, request->bytes, request->size, desc, end->address, remote,
@@ -186,7 +197,7 @@ static ssize_t post_asking(const struct fabric_end *end, const struct request *r
 {
     struct fid_ep *ep = end->endpoint->ep;
     void *desc = end->region.desc;
-    const struct iovec iov = {request->bytes - end->prefix, request->size + end->prefix};
+    const struct iovec iov = {request->bytes - end->tx_prefix, request->size + end->tx_prefix};
     const struct fi_rma_iov remote = {end->remote_base + request->remote_offset, request->size,
                                       end->remote_key};
     const struct fi_msg message = {&iov, &desc, 1, end->address, request->context, 0};
@@ -236,7 +247,7 @@ static enum posted post_receive(struct call *call, void *self, const struct requ
 {
     const struct fabric_end *end = self;
     void *desc = end->region.desc;
-    const struct iovec iov = {request->bytes - end->prefix, request->size + end->prefix};
+    const struct iovec iov = {request->bytes - end->rx_prefix, request->size + end->rx_prefix};
     const struct fi_msg message = {&iov, &desc, 1, FI_ADDR_UNSPEC, request->context, 0};
     /* Unlike fi_recv, this ignores op_flags, which may hold FI_MULTI_RECV. */
     const ssize_t code = fi_recvmsg(end->receiver, &message, FI_COMPLETION);
@@ -251,14 +262,14 @@ static bool take(struct call *call, struct flow *flow, const struct fabric_end *
     const bool received = flags & FI_RECV && end->role.op == TRAFFIC_SEND;
     const bool has_data = flags & FI_REMOTE_CQ_DATA && flags & (FI_REMOTE_WRITE | FI_RECV) &&
                           cq->entry_size >= sizeof(struct fi_cq_data_entry);
-    if (received && entry->len < end->prefix)
+    if (received && entry->len < end->rx_prefix)
         return call_fail(call, "%s completed with length %zu, less than the prefix",
                          traffic_describe(flow, entry->op_context), entry->len);
     const struct completion completion = {
         .context = entry->op_context,
         .incoming = received || has_data,
         .has_length = received,
-        .length = received ? entry->len - end->prefix : 0,
+        .length = received ? entry->len - end->rx_prefix : 0,
         .has_data = has_data,
         .data = has_data ? entry->data : 0,
     };

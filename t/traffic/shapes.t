@@ -52,6 +52,16 @@ tests:
       - traffic: {from: a.ep, to: b.ep, op: $op, size: 1, iterations: 20000}
 YAML
 
+passes(run_spec("driver: fabric\n$pair" . <<'YAML', qw(--provider shm --peer b=env)), 'between hosts, grants go in notes');
+tests:
+  - name: distant
+    matrix:
+      op: [send, write, writedata, read]
+    steps:
+      - traffic: {from: a.ep, to: b.ep, op: $op, size: [1, 100KiB, 7], iterations: 100, window: 4}
+      - traffic: {from: a.ep, to: b.ep, op: $op, size: 1, iterations: 20000}
+YAML
+
 my $sweeps = on_shm($pair . <<'YAML');
 tests:
   - name: short

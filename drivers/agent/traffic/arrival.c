@@ -38,12 +38,11 @@ static bool resembles(struct arrival *arrival, const struct flow *candidate, uin
     return matches && !arrival->unreadable;
 }
 
+/* An answer to a message that was taken for another comes before it is granted. */
 static uint64_t awaited_end(const struct flow *flow)
 {
     const struct receiver *receiver = &flow->receiver;
-    if (!flow->plan.answered)
-        return receiver->told;
-    return MIN(receiver->granted, receiver->settled + 1);
+    return flow->plan.answered ? MIN(flow->plan.total, receiver->settled + 1) : receiver->told;
 }
 
 static bool could_receive(const struct flow *flow, const struct flow *candidate)

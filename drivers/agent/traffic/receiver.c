@@ -31,9 +31,8 @@ void receiver_settle(struct flow *flow, uint64_t number, enum fate fate)
     }
     if (flow->plan.op != TRAFFIC_SEND && !late)
         retire_place(flow, ring_slot(&receiver->places, number));
-    while (receiver->settled < receiver->granted &&
-           fate_of(receiver, receiver->settled) != FATE_AWAITED)
-        receiver->settled++;
+    while (fate_of(receiver, receiver->settled) != FATE_AWAITED)
+        receiver->fates[(receiver->settled++ + MAX_AHEAD) % FATES] = FATE_AWAITED;
 }
 
 void receiver_release(struct flow *flow, uint64_t count)
@@ -130,8 +129,8 @@ static bool worth_telling(const struct flow *flow)
 static void grant(struct flow *flow)
 {
     struct receiver *receiver = &flow->receiver;
-    for (const uint64_t limit = room(flow); receiver->granted < limit; receiver->granted++)
-        receiver->fates[receiver->granted % FATES] = FATE_AWAITED;
+    const uint64_t limit = room(flow);
+    receiver->granted = MAX(receiver->granted, limit);
     if (worth_telling(flow)) {
         flow_publish(flow, "grant", receiver->told = receiver->granted);
         receiver->must_tell = false;

@@ -21,9 +21,9 @@ static uint64_t allowance(const struct flow *flow)
     /* A ping or a pong is itself the grant for what follows it, so room for that comes first. */
     if (flow->side == 0)
         return sender->granted > 0 ? MIN(receiver->settled + 1, receiver->granted) : 0;
-    const bool room =
-        receiver->granted > receiver->settled || receiver->settled == flow->plan.total;
-    return room || receiver->settled == 0 ? receiver->settled : receiver->settled - 1;
+    if (receiver->granted == flow->plan.total || receiver->granted == 0)
+        return MIN(receiver->settled, receiver->granted);
+    return MIN(receiver->settled, receiver->granted - 1);
 }
 
 static bool prepare(struct flow *flow, struct slot *slot)
