@@ -96,7 +96,7 @@ subtest 'make uninstall' => sub {
 subtest 'make deb' => sub {
     plan skip_all => 'this is not Debian' if command(qw(dpkg --version))->{exit};
     my $run = make('deb');
-    is $run->{exit}, 0, 'succeeds' or diag $run->{stderr};
+    is_deeply [ @$run{qw(exit stderr)} ], [ 0, '' ], 'succeeds without a warning';
     chomp(my $package = $run->{stdout});
     like command(qw(dpkg-deb --field), $package, 'Depends')->{stdout}, qr/libfabric1.*libibverbs1.*libyaml/, 'it depends on the libraries';
     command(qw(dpkg-deb --extract), $package, 'unpacked');
