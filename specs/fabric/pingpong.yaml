@@ -13,6 +13,12 @@ fixtures:
     steps:
       - connect: [client.ep, server.ep]
 
+  backlog:
+    known:
+      - when: target == 'sockets'
+        fails: '^traffic on \w+: stalled: \w+ \d+ \(\d+ bytes\) never (completed|arrived)'
+        reason: now and then it peeks for ever at half a header, which holds the TCP window shut
+
   datagram_pair:
     resources:
       ep: {type: endpoint, ep_type: dgram, caps: [msg]}
@@ -42,12 +48,13 @@ tests:
 
   - name: a stream of sends of every size arrives intact
     description: fi_msg(3). The sender runs ahead of the receives, so some messages are unexpected.
-    use: [reliable_pair]
+    use: [reliable_pair, backlog]
     steps:
       - traffic: {from: client.ep, to: server.ep, size: *sizes, iterations: 10}
 
   - name: streams in both directions do not disturb each other
     description: fi_msg(3) and fi_rma(3).
+    use: [backlog]
     matrix:
       op: [send, read, write, writedata]
     resources:

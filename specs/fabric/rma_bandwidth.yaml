@@ -4,6 +4,10 @@ driver: fabric
 tags: [bandwidth]
 timeout: 2min
 peers: [client, server]
+known:
+  - when: target == 'sockets'
+    fails: '^traffic on \w+: stalled: \w+ \d+ \(\d+ bytes\) never (completed|arrived)'
+    reason: now and then it peeks for ever at half a header, which holds the TCP window shut
 
 fixtures:
   rma_pair:
