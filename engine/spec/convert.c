@@ -128,7 +128,7 @@ static const struct value *to_integer(const struct conversion *conversion,
     const struct value *number = as_number(conversion->scope, value);
 
     if (!number || number->kind != VALUE_INTEGER)
-        return refuse(conversion, value, "an integer or a size",
+        return refuse(conversion, value, "an integer or a size such as 4KiB",
                       value->text && dotted_name_length(value->text) ? "; a name needs a '$'" : "");
     return fitted(conversion, value, VALUE_INTEGER, number->integer);
 }

@@ -237,7 +237,7 @@ static const struct value *unknown_name(struct path *path, const char *name)
     if (strcmp(name, "result") == 0)
         hint = "; 'result' exists only inside 'expect'";
     else if (suggestion.best && strcmp(suggestion.best, name) != 0)
-        hint = suggestion_text(&suggestion, scope->arena);
+        hint = arena_printf(scope->arena, "%s%s", hint, suggestion_text(&suggestion, scope->arena));
     else if (path->after_dollar)
         hint = "; write $$ for a dollar sign";
     complain(scope->problems, path->place, "unknown %s '%s'%s", word_fits ? "word" : "name", name,

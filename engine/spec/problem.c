@@ -21,6 +21,15 @@ static int compare_places(const struct place *a, const struct place *b)
     return (a->column > b->column) - (a->column < b->column);
 }
 
+const char *lookalike_hint(const char *text)
+{
+    if (strstr(text, "\u00a0"))
+        return "; there is a no-break space here, which only looks like a space";
+    if (strstr(text, "\u2018") || strstr(text, "\u201c"))
+        return "; there is a curly quote here, which quotes nothing";
+    return "";
+}
+
 bool complain(struct problems *problems, struct place place, const char *format, ...)
 {
     va_list arguments;
@@ -35,7 +44,8 @@ bool complain(struct problems *problems, struct place place, const char *format,
     va_end(arguments);
     if (strlen(text) > LONGEST_PROBLEM)
         memcpy(text + LONGEST_PROBLEM - 3, "...", sizeof("..."));
-    const struct problem problem = {place, text};
+    const struct problem problem = {
+        place, arena_printf(&problems->arena, "%s%s", text, lookalike_hint(text))};
     ARENA_APPEND(&problems->arena, problems->items, problems->count, problem);
     return false;
 }

@@ -25,6 +25,9 @@ struct problems {
     size_t count;
 };
 
+/* For text pasted from a page or a word processor: a remark on such a character, or "". */
+const char *lookalike_hint(const char *text);
+
 /* Keeps only the first complaint about each place. Always returns false. */
 bool complain(struct problems *problems, struct place place, const char *format, ...)
     PRINTF_LIKE(3);

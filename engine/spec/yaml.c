@@ -75,8 +75,24 @@ static struct place place_of_offset(const struct reader *reader, size_t offset)
     return place;
 }
 
-static const char *syntax_hint(const yaml_parser_t *parser)
+/* The line of a syntax error with the one before it, where the cause often is. */
+static const char *lines_up_to(struct reader *reader, size_t line)
 {
+    size_t start = 0, end = 0;
+
+    for (size_t seen = 0; end < reader->length && seen <= line; end++)
+        if (reader->bytes[end] == '\n' && ++seen < line)
+            start = end;
+    return arena_copy(&reader->scratch, (const char *)reader->bytes + start, end - start);
+}
+
+static const char *syntax_hint(struct reader *reader)
+{
+    const yaml_parser_t *parser = &reader->parser;
+    const char *lookalike = lookalike_hint(lines_up_to(reader, parser->problem_mark.line));
+
+    if (*lookalike)
+        return lookalike;
     if (strstr(parser->problem, "tab") || strstr(parser->problem, "cannot start any token"))
         return "; indent with spaces, not tabs, and quote text that starts with a symbol";
     if (parser->context && strstr(parser->context, "flow"))
@@ -103,7 +119,7 @@ static bool complain_of_syntax(struct reader *reader)
                                              parser->context_mark.line + 1);
 
     return complain(reader->problems, place_of(reader, parser->problem_mark), "%s%s%s",
-                    parser->problem, context, syntax_hint(parser));
+                    parser->problem, context, syntax_hint(reader));
 }
 
 static bool advance(struct reader *reader)

@@ -48,6 +48,8 @@ refused("${top}tests: §{name: t}",          q{'tests' must be a list});
 refused("${top}tests: §*nowhere",           'no anchor &nowhere');
 refused("${top}tests: []\n---\n§tests: []", 'a second YAML document');
 refused("${top}description: caf§\xff\n",    'save the file as UTF-8');
+refused("${top}description:\xc2\xa0x\n§" . 'tests: []', 'no-break space');
+refused("$top§\xc2\xa0\xc2\xa0tests: []",   'no-break space');
 refused("${top}include: [§absent.yaml]",    'cannot read absent.yaml');
 refused("${top}include: [§bad.yaml]",       'makes a cycle');
 refused("rdmaspec: 1\ndriver: §verb",       q{did you mean 'verbs'?});
@@ -117,6 +119,7 @@ refused_step('assert: §result.len > 0',                         q{only inside '
 refused_step('assert: §i > 0',                                  q{unknown word 'i'});
 refused_step('assert: §send',                                   'neither true nor false');
 refused_step(q{assert: "§'1 == 2'"},                            'neither true nor false');
+refused_step('assert: target == §‘shm’',                        'curly quote');
 refused_step('assert: op §= send',                              q{compare with '=='});
 refused_step('assert: 1 < 2 §< 3',                              'do not chain');
 refused_step('assert: 1 §/ 0 == 1',                             'division by zero');
