@@ -2,6 +2,7 @@
 #include "engine/run/crew.h"
 
 #include "engine/base/clock.h"
+#include "engine/run/guest/guest.h"
 #include "engine/run/interrupt.h"
 
 #include <stdlib.h>
@@ -79,6 +80,20 @@ static void take_output(struct crew *crew, size_t peer)
     json_object_put(reply);
 }
 
+/* It may hold locks that later cases need. A guest can be replaced; a host cannot. */
+static void report_stuck(struct crew *crew, size_t peer)
+{
+    struct guest *guest = crew->members[peer].agent->site->guest;
+
+    crew->step_peer = peer;
+    if (guest) {
+        guest_condemn(guest);
+        crew_lose(crew, peer);
+    } else {
+        crew_fail(crew, BLAME_TARGET, "a process is stuck in the kernel, and survives SIGKILL");
+    }
+}
+
 static void stop_worker(struct crew *crew, size_t peer, bool at_once)
 {
     struct agent *agent = crew->members[peer].agent;
@@ -87,7 +102,11 @@ static void stop_worker(struct crew *crew, size_t peer, bool at_once)
         json_object *request = wire_request("agent", "stop");
 
         json_object_object_add(request, "kill", json_object_new_boolean(at_once));
-        json_object_put(ask_supervisor(crew, peer, request, "stopped", STOP_TIMEOUT));
+        json_object *reply = ask_supervisor(crew, peer, request, "stopped", STOP_TIMEOUT);
+
+        if (reply && !json_object_get_boolean(json_object_object_get(reply, "stopped")))
+            report_stuck(crew, peer);
+        json_object_put(reply);
     }
     agent->has_worker = false;
     agent->catalog = NULL;

@@ -20,17 +20,26 @@ my $netem   = $modules{sch_netem} =~ s/~Module signature appended~\n\z//r;
 # printk warns of a conversion that it does not know.
 write_file('warns.ko', $netem =~ s/netem: version/netem: %ysion /r);
 
-# Each function begins with endbr64, which becomes an invalid instruction in the first to run.
-my ($size, $offset) = map { hex }
-  command('objdump', '-h', 'warns.ko')->{stdout} =~ /\.init\.text +(\w+) +\w+ +\w+ +(\w+)/;
-substr($netem, $offset, $size) =~ s/\xf3\x0f\x1e\xfa/\x0f\x0b\x90\x90/ or die "no endbr64\n";
-write_file('oopses.ko', $netem);
+# Replaces the endbr64 with which the module's first function begins.
+sub write_patched ($name, $code) {
+    my ($size, $offset) =
+      map { hex } command('objdump', '-h', 'warns.ko')->{stdout} =~ /\.init\.text +(\w+) +\w+ +\w+ +(\w+)/;
+    my $module = $netem;
+    substr($module, $offset, $size) =~ s/\xf3\x0f\x1e\xfa/$code/ or die "no endbr64\n";
+    return write_file($name, $module);
+}
+write_patched('oopses.ko', "\x0f\x0b\x90\x90");    # ud2
+write_patched('hangs.ko',  "\xfa\xeb\xfe\x90");    # cli, and a jump to itself
 
-write_file('hang', <<'END');
-echo -1 >/proc/sys/kernel/sched_rt_runtime_us
-chrt -f -p 99 $$
-for cpu in $(seq 1 $(($(nproc) - 1))); do taskset -c $cpu sh -c 'while :; do :; done' & done
-taskset -c 0 sh -c 'while :; do :; done'
+# These run in the case before their fault, so that it needs little of its short deadline.
+# The first version of the freezer holds even a process that has been killed.
+write_file('ready-to-stick', <<'END');
+mkdir /run/freezer && mount -t cgroup -o freezer none /run/freezer && mkdir /run/freezer/ice &&
+    echo FROZEN >/run/freezer/ice/freezer.state && touch /dev/shm/first
+END
+write_file('ready-to-hang', <<'END');
+for cpu in /sys/devices/system/cpu/cpu[1-9]; do echo 0 >$cpu/online; done
+rmmod sch_netem
 END
 
 sub shell_test ($name, $script, $timeout = '60s') {
@@ -53,8 +62,10 @@ my $run    = run_spec(
         shell_test('panic',         'echo c >/proc/sysrq-trigger'),
         shell_test('after panic',   $inside),
         shell_test('slow',          'sleep 1000', '1s'),
-        shell_test('after slow',    $inside),
-        shell_test('hang',          'sh hang', '5s'),
+        shell_test('after slow',    'sh ready-to-stick'),
+        shell_test('stuck',         'echo 0 >/run/freezer/ice/tasks', '3s'),
+        shell_test('after stuck',   'test ! -e /dev/shm/first && sh ready-to-hang'),
+        shell_test('hang',          'insmod hangs.ko', '5s'),
         shell_test('after hang',    $inside)),
     '--vm', '-j1'
 );
@@ -62,26 +73,47 @@ my %case = map { $_->{name} =~ /: ([\w ]*\w)/ => $_ } @{ $run->{cases} };
 
 is_deeply $run->{tap_errors}, [], 'the TAP is complete';
 is $run->{exit}, 1, 'the run fails';
-is_deeply [ sort grep { !$case{$_}{ok} } keys %case ], [qw(hang oops panic slow warning)],
+is_deeply [ sort grep { !$case{$_}{ok} } keys %case ], [qw(hang oops panic slow stuck warning)],
   'each fault costs its own case and no other'
   or diag $run->{stdout}, $run->{stderr};
-like everything($case{warning}), qr/WARNING: .*vsprintf.*Call Trace/s,     'a warning is quoted';
-like everything($case{oops}),    qr/invalid opcode.*sch_netem/s,           'an oops is quoted';
-like everything($case{panic}),   qr/panicked.*sysrq triggered crash/s,     'a panic is quoted';
-like everything($case{hang}),    qr/the guest hung.*RIP/s,                 'a hang shows where';
-like $case{slow}{message},       qr/timed out/,                            'a slow case times out';
+like everything($case{warning}), qr/WARNING: .*vsprintf.*Call Trace/s,  'a warning is quoted';
+like everything($case{oops}),    qr/invalid opcode.*sch_netem/s,        'an oops is quoted';
+like everything($case{panic}),   qr/panicked.*sysrq triggered crash/s,  'a panic is quoted';
+like everything($case{hang}),    qr/the guest hung.*RIP: .*sch_netem/s, 'a hang shows where';
+like everything($case{stuck}), qr/survives SIGKILL.*\(sh\) is blocked in:.*refrigerator/s,
+  'so does a stuck process';
+like $case{slow}{message},      qr/timed out/, 'a slow case times out';
 unlike everything($case{slow}), qr/the guest/, 'and the guest is not blamed';
 is_deeply survivors($$), [], 'nothing is left running';
 
+subtest 'a panic under -j2, with two peers' => sub {
+    my $both = run_spec(<<'END', '--vm', '-j2');
+driver: host
+peers: [a, b]
+timeout: 2min
+tests:
+  - {name: bystander, steps: [exec: {argv: [sh, -c, 'touch /dev/shm/begun; sleep 1000']}]}
+  - name: culprit
+    steps:
+      - exec: {argv: [sh, -c, 'until test -e /dev/shm/begun; do :; done; echo c >/proc/sysrq-trigger']}
+  - {name: later, matrix: {n: [1, 2, 3]}, steps: [exec: {argv: ['true']}]}
+END
+    is_deeply [ map { 0 + $_->{ok} } @{ $both->{cases} } ], [ 0, 0, 1, 1, 1 ], 'fails those that are running'
+      or diag $both->{stdout};
+    is scalar(() = $_->{message} =~ /sysrq triggered crash/g), 1, 'and each quotes it once'
+      for @{ $both->{cases} }[ 0, 1 ];
+};
+
 subtest 'QEMU ends with the engine' => sub {
-    write_file('wait.yaml', "rdmaspec: 1\ndriver: host\ntests:\n" . shell_test('waits', 'touch up; sleep 1000'));
+    write_file('wait.yaml',
+        "rdmaspec: 1\ndriver: host\ntests:\n" . shell_test('waits', 'touch up; sleep 1000'));
     for my $signal (qw(INT KILL)) {
         unlink scratch('up');
         my $job = start(built('rdmaspec'), 'run', '--vm', 'wait.yaml');
         ok eventually(sub { -e scratch('up') }) && marked_processes($$, qr/qemu/), 'a guest runs';
         kill $signal => $job->{pid};
         my $ended = parse_tap(finish($job));
-        is_deeply survivors($$), [], "nothing outlives SIG$signal";
+        is_deeply survivors($$),        [], "nothing outlives SIG$signal";
         is_deeply $ended->{tap_errors}, [], 'and the TAP is complete' if $signal eq 'INT';
     }
 };

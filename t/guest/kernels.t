@@ -26,7 +26,7 @@ sub build_tree ($name, $options = $config) {
 }
 
 sub start_preparing ($path) { return start(built('libexec/rdmaspec-prepare-kernel'), $path) }
-sub prepare ($path)         { return finish(start_preparing($path))->{stdout} =~ s/\n\z//r }
+sub prepare         ($path) { return finish(start_preparing($path))->{stdout} =~ s/\n\z//r }
 
 sub packed_modules ($entry) {
     return [ command('cpio', '-t', '-F', "$entry/modules.cpio")->{stdout} =~ /^modules.\d+-(.*)/mg ];
@@ -60,8 +60,8 @@ subtest 'the cache' => sub {
     my $entry   = prepare($tree);
     is_deeply [ keys %entries ], ["$entry\n"], 'runs at the same time share one entry';
     is prepare("$tree/arch/x86/boot/bzImage"), $entry, 'the image names its tree';
-    like "@{ [ sort { $a cmp $b } @{ packed_modules($entry) } ] }", qr/ib_core .*udp_tunnel/,
-      'modules bring those they need';
+    like "@{ packed_modules($entry) }", qr/ib_core .*udp_tunnel .*rdma_rxe/,
+      'a module comes after those that it needs';
 
     write_file("$tree/drivers/rdma_rxe/rdma_rxe.ko", $modules{rdma_rxe});
     isnt prepare($tree), $entry, 'a rebuilt module is noticed';
@@ -93,9 +93,9 @@ subtest 'an ordinary user boots a build tree' => sub {
     my @run = (@user, 'env', 'PATH=/usr/bin:/bin', './rdmaspec-guest', '--kernel', $tree, 'sh', '-c');
 
     my $first = command(@run, 'ls /sys/class/infiniband >devices');
-    is $first->{exit},                0,              'it runs' or diag $first->{stderr};
-    is read_file(scratch('devices')), "rxe0\nrxe1\n", 'with both devices';
-    is + (stat scratch('devices'))[4], $> || 65534, "and what it writes is the user's";
+    is $first->{exit},                 0,              'it runs' or diag $first->{stderr};
+    is read_file(scratch('devices')),  "rxe0\nrxe1\n", 'with both devices';
+    is + (stat scratch('devices'))[4], $> || 65534,    "and what it writes is the user's";
 
   SKIP: {
         my ($snapshot) = glob qq{"$ENV{XDG_CACHE_HOME}"/rdmaspec/*/snapshot-*};

@@ -15,7 +15,7 @@ my $guest = built('libexec/rdmaspec-guest');
 
 subtest 'the view from inside' => sub {
     my $folder = q{a folder, with 'quotes'};
-    write_file('outside', "the host's\n");
+    write_file('outside',      "the host's\n");
     write_file("$folder/look", <<'END');
 echo "folder: $PWD"
 echo "variables: $RDMASPEC_GUEST $FI_ODD"
@@ -41,13 +41,13 @@ END
     is $seen{path},      $ENV{PATH},       'and PATH';
     is $seen{memlock},   'unlimited',      'any amount of memory can be locked';
     cmp_ok $seen{time}, '>=', $before - 1, 'the clock has not stayed in the snapshot';
-    is $seen{interfaces},      'lo veth0 veth1', 'the interfaces are a veth pair';
-    is $seen{'network cards'}, 0,                'there is no network card';
+    is $seen{interfaces},                            'lo veth0 veth1',   'the interfaces are a veth pair';
+    is $seen{'network cards'},                       0,                  'there is no network card';
     is $seen{"/sys/class/infiniband/rxe$_/ports/1"}, "veth$_ 4: ACTIVE", "rxe$_ is up" for 0, 1;
-    is $seen{outside},                       "the host's",   "the host's files can be read";
-    is $seen{changed},                       'changed',      'and written';
-    is contents(scratch('outside')),         "the host's\n", 'which the host never sees';
-    is contents(scratch("$folder/written")), "kept\n",       'but in the working folder';
+    is $seen{outside},                               "the host's",       "the host's files can be read";
+    is $seen{changed},                               'changed',          'and written';
+    is contents(scratch('outside')),                 "the host's\n",     'which the host never sees';
+    is contents(scratch("$folder/written")),         "kept\n",           'but in the working folder';
 };
 
 subtest 'bulk data crosses the channel intact, both ways at once' => sub {
@@ -60,13 +60,13 @@ subtest 'bulk data crosses the channel intact, both ways at once' => sub {
 
 subtest 'SIGKILL leaves nothing' => sub {
     mkdir scratch('tmp');
-    my $job = start('env', "TEST_MARK=$$", 'TMPDIR=' . scratch('tmp'),
-        $guest, 'sh', '-c', 'echo up; sleep 1000');
+    my $job =
+      start('env', "TEST_MARK=$$", 'TMPDIR=' . scratch('tmp'), $guest, 'sh', '-c', 'echo up; sleep 1000');
     ok eventually(sub { contents($job->{stdout_path}) =~ /up/ }), 'the guest runs';
     is scalar marked_processes($$, qr/qemu-system/), 1, 'in one QEMU';
     kill KILL => $job->{pid};
     finish($job);
-    is_deeply survivors($$),              [], 'no process';
+    is_deeply survivors($$),             [], 'no process';
     is_deeply [ glob scratch('tmp/*') ], [], 'no file';
 };
 

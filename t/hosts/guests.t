@@ -16,8 +16,8 @@ local $ENV{PATH}      = built('libexec') . ":$ENV{PATH}:/usr/sbin:/sbin";
 
 # The server has two devices, and the client one.
 my @guests = (
-    '--peer', 'client=rdmaspec-guest --link a.sock --to b.sock --address 192.0.2.1',
-    '--peer', 'server=rdmaspec-guest --link b.sock --to a.sock --address 192.0.2.2,192.0.2.3',
+    '--peer',          'client=rdmaspec-guest --link a.sock --to b.sock --address 192.0.2.1',
+    '--peer',          'server=rdmaspec-guest --link b.sock --to a.sock --address 192.0.2.2,192.0.2.3',
     '--timeout-scale', 4,
 );
 

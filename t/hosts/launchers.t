@@ -35,28 +35,49 @@ sub refused ($name, $script, $message, @options) {
 
 passes(run_spec($three, launcher('exec "$@"')), 'a launcher that works');
 is starts(), 1, 'is started once for the run';
-passes(
-    run_spec($three, launcher(q{echo Welcome; echo '{"motd":1}'; echo Hi >&2; printf '$ '; exec "$@"})),
-    'a banner is passed over, even JSON or an unfinished line'
+passes(run_spec($three, launcher(q{echo Welcome; echo '{"motd":1}'; echo Hi >&2; printf '$ '; exec "$@"})),
+    'a banner is passed over, even JSON or an unfinished line');
+
+refused(
+    'one that fails',
+    'echo no such node >&2; exit 3',
+    qr/start on server: the launcher \(sh launch\) exited with status 3: no such node/
+);
+refused('one that only prints a banner', 'echo Closed for maintenance', qr/Closed for maintenance/);
+refused('one that keeps its input',      'exec "$@" </dev/null',        qr/must pass its input on/);
+refused('one that hangs', 'echo queued >&2; sleep 1000', qr/does not answer: queued/, '--timeout-scale', 0.1);
+refused(
+    'a prompt on standard error',
+    q{printf 'Password: ' >&2; sleep 1000},
+    qr/asks for a password.*Password:/
+);
+refused(
+    'a prompt on standard output',
+    q{printf 'Enter passphrase for key: '; sleep 1000},
+    qr/asks for a password/
+);
+refused(
+    'one that echoes',
+    'exec 3>&1; while read -r line; do echo "$line" >&3; echo "$line"; done | "$@"',
+    qr/echoes its input/
+);
+refused(
+    'one that starts two agents',
+    qq{"@{[ built('rdmaspec') ]}" agent </dev/null; exec "\$@"},
+    qr/more than one agent/
+);
+refused(
+    'no rdmaspec at the far end',
+    'exec "$@"',        qr{/no/where.*not found.*--remote-program}s,
+    '--remote-program', 'server=/no/where'
 );
 
-refused('one that fails', 'echo no such node >&2; exit 3',
-    qr/start on server: the launcher \(sh launch\) exited with status 3: no such node/);
-refused('one that only prints a banner', 'echo Closed for maintenance', qr/Closed for maintenance/);
-refused('one that keeps its input', 'exec "$@" </dev/null', qr/must pass its input on/);
-refused('one that hangs', 'echo queued >&2; sleep 1000', qr/does not answer: queued/, '--timeout-scale', 0.1);
-refused('a prompt on standard error', q{printf 'Password: ' >&2; sleep 1000}, qr/asks for a password.*Password:/);
-refused('a prompt on standard output', q{printf 'Enter passphrase for key: '; sleep 1000}, qr/asks for a password/);
-refused('one that echoes', 'exec 3>&1; while read -r line; do echo "$line" >&3; echo "$line"; done | "$@"',
-    qr/echoes its input/);
-refused('one that starts two agents', qq{"@{[ built('rdmaspec') ]}" agent </dev/null; exec "\$@"},
-    qr/more than one agent/);
-refused('no rdmaspec at the far end', 'exec "$@"', qr{/no/where.*not found.*--remote-program}s,
-    '--remote-program', 'server=/no/where');
-
 chmod 0755, write_file('older', qq{#!/bin/sh\necho '{"rdmaspec":"0.0.1"}'\nexec cat >/dev/null\n});
-refused('another version', 'exec "$@"', qr/far end is rdmaspec 0\.0\.1, but this is rdmaspec \d/,
-    '--remote-program', scratch('older'));
+refused(
+    'another version',
+    'exec "$@"',        qr/far end is rdmaspec 0\.0\.1, but this is rdmaspec \d/,
+    '--remote-program', scratch('older')
+);
 
 subtest 'one that dies in the middle of a case' => sub {
     my $kill = sub ($job) { kill KILL => marked_processes($$, qr/^cat /) };

@@ -24,11 +24,14 @@ add_host('n2', before => sub { add_decoys('n2', 20) });
 my @two = peers(client => launch('n1'), server => launch('n2'));
 my @rxm = ('--provider', 'tcp;ofi_rxm');
 
-sub targets ($run) { return [ map { $_->{name} =~ /target=(\S+?)[ \]]/ } @{ $run->{cases} } ] }
+sub targets ($run) {
+    return [ map { $_->{name} =~ /target=(\S+?)[ \]]/ } @{ $run->{cases} } ];
+}
 
 # Without the cases for an endpoint type that the provider lacks.
 sub select_devices ($provider, $transport, @options) {
-    return shipped('fabric/device_selection', '--provider', $provider, '--set', "transport=$transport", @options);
+    return shipped('fabric/device_selection', '--provider', $provider, '--set', "transport=$transport",
+        @options);
 }
 
 subtest 'traffic takes the network that both hosts are on' => sub {
@@ -37,13 +40,15 @@ subtest 'traffic takes the network that both hosts are on' => sub {
     passes($run, 'on every provider');
     cmp_ok sent_bytes('n2', 'eth0') - $before, '>', @{ $run->{cases} } * 100_000, 'over the wire';
     like $run->{stdout}, qr/^# $_->[0]: host $_->[1], through .*^# tcp on $_->[0]: .*libfabric/ms,
-      "the header describes $_->[1]" for [qw(client n1)], [qw(server n2)];
+      "the header describes $_->[1]"
+      for [qw(client n1)], [qw(server n2)];
     passes(run_spec(ping_pong(), peers(server => launch('n2')), @rxm), 'also from the engine\'s host');
     passes(run_spec(ping_pong(), peers(server => 'env'), @rxm), 'and through a launcher that goes nowhere');
 };
 
 subtest 'each peer has its own facts and options' => sub {
-    passes(run_spec(<<'END', peers(client => launch('n1'), server => launch('n2') . ' env SIDE=far')), 'facts');
+    passes(
+        run_spec(<<'END', peers(client => launch('n1'), server => launch('n2') . ' env SIDE=far')), 'facts');
 driver: host
 tests:
   - name: facts
@@ -52,7 +57,8 @@ tests:
       - assert: hosts == 2 and client.env.SIDE == '' and server.env.SIDE == 'far'
 END
     my $absent = run_spec(ping_pong(), @two, '--provider', 'server=tcp@eth9');
-    like "$absent->{exit} $absent->{stderr}", qr/^2 .*no provider 'tcp\@eth9' on server/s, 'a device that one host lacks';
+    like "$absent->{exit} $absent->{stderr}", qr/^2 .*no provider 'tcp\@eth9' on server/s,
+      'a device that one host lacks';
 };
 
 subtest 'device selection' => sub {
@@ -74,9 +80,15 @@ subtest 'device selection' => sub {
       [ 'ok', 'ok', 'counter on server' ], 'traffic that takes another device fails the case';
     is targets($astray)->[2], 'udp;ofi_rxd@eth0,udp;ofi_rxd@eth2', 'the host with fewer devices starts again';
 
-    must(inside('n2'), split ' ') for 'ip route add 10.0.0.0/24 dev eth2 table 2', 'ip rule add from 10.0.0.102 table 2';
-    passes(select_devices('udp;ofi_rxd', 'rdm', @two, '--provider', 'client=udp;ofi_rxd@eth0', '--provider', 'server=udp;ofi_rxd@eth2'),
-        'and passes once it is routed through its own');
+    must(inside('n2'), split ' ')
+      for 'ip route add 10.0.0.0/24 dev eth2 table 2', 'ip rule add from 10.0.0.102 table 2';
+    passes(
+        select_devices(
+            'udp;ofi_rxd',             'rdm',        @two, '--provider',
+            'client=udp;ofi_rxd@eth0', '--provider', 'server=udp;ofi_rxd@eth2'
+        ),
+        'and passes once it is routed through its own'
+    );
 };
 
 subtest 'hosts with a router between them' => sub {
@@ -87,7 +99,8 @@ subtest 'hosts with a router between them' => sub {
     must(qw(ip -n far link del eth0));
     must(qw(ip -n far route add default via), address('router', 5));
     must(qw(ip -n n1 route add default via),  address('router'));
-    passes(run_spec(ping_pong(), peers(client => launch('n1'), server => launch('far')), @rxm), 'use their default routes');
+    passes(run_spec(ping_pong(), peers(client => launch('n1'), server => launch('far')), @rxm),
+        'use their default routes');
 };
 
 subtest 'eight hosts' => sub {

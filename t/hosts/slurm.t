@@ -30,20 +30,25 @@ SKIP: {
     skip 'the fabric driver was not built', 1 if !-x built('libexec/rdmaspec-fabric');
     passes(run_spec(ping_pong(), @two, '--provider', 'tcp;ofi_rxm'), 'and traffic flows between them');
 }
-fails_with(run_spec($spec, peers(server => 'srun -w n9')), qr/srun: error: .*node/i, "srun's refusal is quoted");
+fails_with(
+    run_spec($spec, peers(server => 'srun -w n9')),
+    qr/srun: error: .*node/i,
+    "srun's refusal is quoted"
+);
 fails_with(run_spec($spec, peers(server => 'srun -n 2')), qr/must run one task/, 'two tasks are refused');
 is_idle('no job is left');
 
 subtest 'a job is cancelled in the middle of a case' => sub {
     my $run = interrupt_case($$, sub ($job) { must(qw(scancel --nodelist n2)) }, @two);
     is_deeply $run->{tap_errors}, [], 'the TAP is complete';
-    like $run->{cases}[0]{message}, qr/^exec on server: the launcher .*(CANCELLED|Terminated|aborted)/s, 'the case fails';
+    like $run->{cases}[0]{message}, qr/^exec on server: the launcher .*(CANCELLED|Terminated|aborted)/s,
+      'the case fails';
     is_idle('no job is left');
 };
 
 subtest 'the documented array job' => sub {
     my ($script) = read_file(root('docs/hosts.md')) =~ /^```sh\n(#!.*?#SBATCH.*?)^```/ms;
-    write_file('array.sh', $script);
+    write_file('array.sh',          $script);
     write_file('specs/across.yaml', <<'END');
 rdmaspec: 1
 driver: host
@@ -57,7 +62,8 @@ tests:
 END
     must(qw(sbatch array.sh));
     is_idle('it ends');
-    my @shards = map { parse_tap({ exit => 0, stderr => '', stdout => read_file($_) }) } glob scratch('shard-*.tap');
+    my @shards =
+      map { parse_tap({ exit => 0, stderr => '', stdout => read_file($_) }) } glob scratch('shard-*.tap');
     is scalar @shards, 4, 'with four shards';
     passes($_, 'a shard passes') for @shards;
     my @sizes = map { scalar @{ $_->{cases} } } @shards;

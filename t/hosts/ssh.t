@@ -15,7 +15,7 @@ local $ENV{RDMASPEC_LOCK} = scratch('lock');
 add_host($_) for qw(n1 n2 strict dark);
 my @marked = ("SetEnv TEST_MARK=$$ RDMASPEC_LOCK=$ENV{RDMASPEC_LOCK}");
 my $sshd   = start_sshd('n1', @marked);
-start_sshd('n2', @marked, 'Banner ' . write_file('banner', "Authorised use only\n"));
+start_sshd('n2',     @marked,                   'Banner ' . write_file('banner', "Authorised use only\n"));
 start_sshd('strict', 'PubkeyAuthentication no', 'PasswordAuthentication yes');
 local $ENV{TEST_MARK} = $$;
 
@@ -39,7 +39,9 @@ subtest 'odd paths and arguments' => sub {
     my $folder = scratch(q{it's a "lab" $HOME; *});
     mkdir $folder;
     must('cp', '-a', built('rdmaspec'), built('libexec'), $folder);
-    passes(run_spec(<<'END', peers(server => ssh('n2')), '--remote-program', "server=$folder/rdmaspec"), 'survive ssh');
+    passes(
+        run_spec(
+            <<'END', peers(server => ssh('n2')), '--remote-program', "server=$folder/rdmaspec"), 'survive ssh');
 driver: host
 tests:
   - name: odd
@@ -59,14 +61,15 @@ sub refused ($name, $launcher, $message) {
     return is_deeply survivors($$), [], 'and nothing is left running';
 }
 
-refused('a host that wants a password', ssh('strict'), qr/on server: .*Permission denied/s);
-refused('a host without sshd',          ssh('dark'),   qr/on server: .*Connection refused/s);
+refused('a host that wants a password', ssh('strict'),    qr/on server: .*Permission denied/s);
+refused('a host without sshd',          ssh('dark'),      qr/on server: .*Connection refused/s);
 refused('ssh with a terminal',          ssh('n2', '-tt'), qr/must not use a terminal/);
 
 subtest 'ssh dies in the middle of a case' => sub {
     my $run = interrupt_case($$, sub ($job) { kill KILL => marked_processes($$, qr/^ssh .* n2 sh/) }, @two);
     is_deeply $run->{tap_errors}, [], 'the TAP is complete';
-    like $run->{cases}[0]{message}, qr/^exec on server: the launcher .*(signal 9|status 137)/, 'the case fails';
+    like $run->{cases}[0]{message}, qr/^exec on server: the launcher .*(signal 9|status 137)/,
+      'the case fails';
     ok $run->{cases}[1]{ok}, 'the next one logs in again';
     is_deeply survivors($$), [], 'nothing is left running';
 };
@@ -75,8 +78,9 @@ subtest 'the link is cut in the middle of a case' => sub {
     my $cut = sub ($job) { must(qw(ip link set n2-eth0 nomaster)); must(qw(ip neigh flush all)) };
     my $run = interrupt_case($$, $cut, @two);
     is_deeply $run->{tap_errors}, [], 'the TAP is complete';
-    like $run->{cases}[0]{message}, qr/^exec on server: .*gone silent/, 'the case does not wait for its deadline';
-    like $run->{cases}[1]{message}, qr/No route to host/,               "the next one has ssh's message";
+    like $run->{cases}[0]{message}, qr/^exec on server: .*gone silent/,
+      'the case does not wait for its deadline';
+    like $run->{cases}[1]{message}, qr/No route to host/, "the next one has ssh's message";
     is_deeply survivors($$, 60), [], 'the far end gives up by itself';
 };
 

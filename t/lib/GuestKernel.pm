@@ -19,7 +19,7 @@ sub need_guest () {
     my $prepared = command(built('libexec/rdmaspec-prepare-kernel'), '6.12');
     chomp($folder = $prepared->{stdout});
     plan skip_all => $folder if $folder =~ /needs Debian's apt-get/;
-    die "$folder\n"          if $prepared->{exit};
+    die "$folder\n" if $prepared->{exit};
     return;
 }
 

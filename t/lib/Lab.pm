@@ -18,8 +18,7 @@ BEGIN {
         local $ENV{RDMASPEC_IN_LAB} = 1;
 
         # The shell stays as the first process, which reaps orphans.
-        exec 'setpriv', '--pdeathsig', 'KILL', @unshare, 'sh', '-c', '"$@"; exit', 'lab', $^X, $0,
-          @ARGV;
+        exec 'setpriv', '--pdeathsig', 'KILL', @unshare, 'sh', '-c', '"$@"; exit', 'lab', $^X, $0, @ARGV;
     }
 }
 
@@ -42,8 +41,10 @@ sub must (@argv) {
 
 sub need_programs (%package_of) {
     for my $program (sort keys %package_of) {
-        plan skip_all => "needs the package $package_of{$program}"
-          if !grep { -x "$_/$program" } split /:/, $ENV{PATH};
+        plan
+          skip_all => "needs the package $package_of{$program}"
+          if !grep { -x "$_/$program" } split /:/,
+          $ENV{PATH};
     }
     return;
 }
@@ -62,8 +63,11 @@ sub _bridge ($network) {
 
 # Plugs the host into a network. The switch's end of the cable is named HOST-INTERFACE.
 sub add_interface ($host, $interface, $network, $address = address($host, $network)) {
-    must(qw(ip link add), "$host-$interface", 'master', _bridge($network),
-        qw(up type veth peer name), $interface, 'netns', $host);
+    must(
+        qw(ip link add),
+        "$host-$interface", 'master', _bridge($network), qw(up type veth peer name),
+        $interface,         'netns',  $host
+    );
     must('ip', '-n', $host, qw(address add), "$address/24", 'dev', $interface);
     must('ip', '-n', $host, qw(link set), $interface, 'up');
     eventually(sub { must(qw(bridge link show dev), "$host-$interface") =~ /forwarding/ });
@@ -74,9 +78,9 @@ sub add_interface ($host, $interface, $network, $address = address($host, $netwo
 sub add_host ($host, %options) {
     $number_of{$host} = keys %number_of;
     must(qw(ip netns add), $host);
-    must('touch',   "/run/uts-$host");
-    must('unshare', "--uts=/run/uts-$host", 'hostname', $host);
-    must('ip', '-n', $host, qw(link set lo up));
+    must('touch',          "/run/uts-$host");
+    must('unshare',        "--uts=/run/uts-$host", 'hostname', $host);
+    must('ip',             '-n',                   $host,      qw(link set lo up));
 
     # IPv6 sends packets of its own accord, which would show in the counters.
     must(inside($host), 'sh', '-c', 'echo 1 >/proc/sys/net/ipv6/conf/default/disable_ipv6 || :');

@@ -8,7 +8,7 @@ use Await    qw(eventually);
 use Exporter qw(import);
 use RdmaSpec qw(:all);
 
-our @EXPORT_OK = qw(on_hosts ping_pong waits_on_server interrupt_case shipped);
+our @EXPORT_OK   = qw(on_hosts ping_pong waits_on_server interrupt_case shipped);
 our %EXPORT_TAGS = (all => \@EXPORT_OK);
 
 # Cases in which each peer checks its host's name.

@@ -126,10 +126,11 @@ static void start(struct supervisor *supervisor, json_object *request)
 
 static void stop(struct supervisor *supervisor, json_object *request)
 {
-    worker_stop(&supervisor->worker, &supervisor->capture,
-                json_object_get_boolean(json_object_object_get(request, "kill")));
+    const bool at_once = json_object_get_boolean(json_object_object_get(request, "kill"));
+    const bool ended = worker_stop(&supervisor->worker, &supervisor->capture, at_once);
+
     kernel_log_report(&supervisor->kernel, &supervisor->engine);
-    outbox_add_line(&supervisor->engine, "{\"stopped\":true}");
+    outbox_add_line(&supervisor->engine, ended ? "{\"stopped\":true}" : "{\"stopped\":false}");
 }
 
 static void pause_worker(struct supervisor *supervisor, json_object *request)

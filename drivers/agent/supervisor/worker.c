@@ -146,7 +146,7 @@ static void run_undos(const char *scratch, struct capture *capture)
     close(output);
 }
 
-void worker_stop(struct worker *worker, struct capture *capture, bool at_once)
+bool worker_stop(struct worker *worker, struct capture *capture, bool at_once)
 {
     const bool ended = children_end_all(at_once);
 
@@ -158,4 +158,5 @@ void worker_stop(struct worker *worker, struct capture *capture, bool at_once)
         run_undos(worker->scratch, capture);
     buffer_truncate(&capture->stray, 0);
     release(worker);
+    return ended;
 }

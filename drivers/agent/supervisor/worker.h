@@ -34,8 +34,9 @@ char *worker_start(struct worker *worker, const char *driver, json_object *env);
 void worker_read_stdout(struct worker *worker, struct capture *capture);
 void worker_read_stderr(struct worker *worker, struct capture *capture);
 
-/* Ends it and its descendants, runs its `undo` commands and removes what it left. */
-void worker_stop(struct worker *worker, struct capture *capture, bool at_once);
+/* Ends it and its descendants, runs its `undo` commands and removes what it left. False if one of
+ * them survives SIGKILL. */
+bool worker_stop(struct worker *worker, struct capture *capture, bool at_once);
 
 void close_descriptor(int *fd);
 

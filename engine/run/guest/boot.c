@@ -68,11 +68,12 @@ static bool is_done(const struct attempt *attempt, int stream, struct buffer *an
     return length == 0 && strcmp(buffer_text(answer), REQUEST_DONE) == 0;
 }
 
-bool answers_ping(struct machine *machine, int64_t deadline)
+bool guest_obeys(struct machine *machine, const char *request, int64_t deadline)
 {
     const struct attempt attempt = {.cancel_fd = -1, .deadline = deadline};
     struct buffer answer = {0};
-    const bool done = is_done(&attempt, machine_request(machine, ping), &answer);
+    const bool done =
+        is_done(&attempt, machine_request(machine, (const char *[]){request, NULL}), &answer);
 
     buffer_free(&answer);
     return done;

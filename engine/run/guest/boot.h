@@ -7,7 +7,7 @@
 /* Gives a guest that has mounted the host's files, or NULL and the reason. */
 struct machine *boot(const struct machine_plan *plan, int cancel_fd, char **problem);
 
-/* Whether the guest's first process answers by the deadline. */
-bool answers_ping(struct machine *machine, int64_t deadline);
+/* Whether the guest carries out a request of one word by the deadline. */
+bool guest_obeys(struct machine *machine, const char *request, int64_t deadline);
 
 #endif

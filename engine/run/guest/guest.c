@@ -35,6 +35,8 @@ struct guest {
 
 /* A thread learns of its guest's death even if another thread has booted the next one since. */
 static _Thread_local unsigned int boot_in_use;
+/* Each of a case's peers is lost, but the console is quoted once. */
+static _Thread_local unsigned int boot_quoted;
 
 struct guest *guest_open(const char *kernel, char **problem)
 {
@@ -58,13 +60,14 @@ void guest_plug(struct guest *guest, const struct guest_link *link)
     guest->plan.link = link;
 }
 
-static void bury(struct guest *guest, bool hung)
+/* `fate` is NULL for a guest that has ended by itself. */
+static void bury(struct guest *guest, const char *fate)
 {
     char *console = machine_console(guest->machine);
-    const char *fate = hung                              ? "the guest hung"
-                       : strstr(console, "Kernel panic") ? "the guest's kernel panicked"
-                                                         : "the guest stopped";
 
+    if (!fate)
+        fate =
+            strstr(console, "Kernel panic") ? "the guest's kernel panicked" : "the guest stopped";
     free(guest->obituary);
     guest->obituary = xasprintf("%s%s%s", fate, *console ? "; its console:\n" : "", console);
     guest->dead_boot = guest->boots;
@@ -76,7 +79,7 @@ static void bury(struct guest *guest, bool hung)
 static bool ensure_running(struct guest *guest, int cancel_fd, char **problem)
 {
     if (guest->machine && machine_ended(guest->machine, 0))
-        bury(guest, false);
+        bury(guest, NULL);
     if (guest->machine)
         return true;
     if (guest->unbootable) {
@@ -147,7 +150,7 @@ static void examine(struct guest *guest)
 {
     const int64_t deadline = clock_now() + PING_LIMIT_S * NS_PER_S;
 
-    if (answers_ping(guest->machine, deadline))
+    if (guest_obeys(guest->machine, REQUEST_PING, deadline))
         return;
     const bool hung = !machine_ended(guest->machine, deadline);
 
@@ -155,7 +158,7 @@ static void examine(struct guest *guest)
         machine_interrupt(guest->machine);
         machine_ended(guest->machine, clock_now() + LAST_WORDS_LIMIT_S * NS_PER_S);
     }
-    bury(guest, hung);
+    bury(guest, hung ? "the guest hung" : NULL);
 }
 
 char *guest_autopsy(struct guest *guest)
@@ -167,10 +170,24 @@ char *guest_autopsy(struct guest *guest)
 
     if (was_running)
         examine(guest);
-    if ((was_running && !guest->machine) || (guest->obituary && boot_in_use == guest->dead_boot))
+    if ((was_running && !guest->machine) || (guest->obituary && boot_in_use == guest->dead_boot)) {
         obituary = xstrdup(guest->obituary);
+        if (boot_quoted == guest->dead_boot)
+            obituary[strcspn(obituary, ";")] = '\0';
+        boot_quoted = guest->dead_boot;
+    }
     pthread_mutex_unlock(&guest->lock);
     return obituary;
+}
+
+void guest_condemn(struct guest *guest)
+{
+    pthread_mutex_lock(&guest->lock);
+    if (guest->machine && boot_in_use == guest->boots) {
+        guest_obeys(guest->machine, REQUEST_SHOW_STUCK, clock_now() + PING_LIMIT_S * NS_PER_S);
+        bury(guest, "a process is stuck in the guest's kernel, and survives SIGKILL");
+    }
+    pthread_mutex_unlock(&guest->lock);
 }
 
 void guest_close(struct guest *guest)

@@ -29,6 +29,9 @@ int guest_connect(struct guest *guest, int cancel_fd, char **problem);
  */
 char *guest_autopsy(struct guest *guest);
 
+/* Ends a guest in which a process cannot be killed. The autopsy then says where it was stuck. */
+void guest_condemn(struct guest *guest);
+
 /* As guest_connect, for any program. The socket is its standard input and output. */
 int guest_run(struct guest *guest, const char *const *argv, int cancel_fd, char **problem);
 

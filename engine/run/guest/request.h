@@ -6,6 +6,8 @@
 #define RDMASPEC_RUN_GUEST_REQUEST_H
 
 #define REQUEST_PING "ping"
+/* Writes the kernel stacks of the processes that cannot be interrupted to the console. */
+#define REQUEST_SHOW_STUCK "show-stuck"
 /* TIME_NS SEED WORKING_FOLDER LIBEXEC_FOLDER: mounts the host's files. */
 #define REQUEST_ATTACH "attach"
 /* FOLDER VARIABLE... "" ARGUMENT...: the rest of the stream is the program's input and output. */

@@ -46,7 +46,8 @@ sub start_slurm (@nodes) {
     mkdir scratch("slurm/spool-$_") for @nodes;
     must(qw(mungekey --create --keyfile slurm/munge.key));
     start_in(
-        'head', qr/Created \d+ work thread/,
+        'head',
+        qr/Created \d+ work thread/,
         qw(munged --foreground --force --socket /run/munge.socket),
         map { ("--$_-file", scratch("slurm/munge.$_")) } qw(key pid seed)
     );

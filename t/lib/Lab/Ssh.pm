@@ -16,7 +16,7 @@ my $sshd;
 # The package is only unpacked, because installing it would open this machine's port 22.
 sub _find_sshd () {
     my ($found) = grep { -x } '/usr/sbin/sshd', built('t/sshd');
-    return $found if $found;
+    return $found                                               if $found;
     die "there is no sshd; `make all-tests` unpacks Debian's\n" if -e '/etc/debian_version';
     return plan skip_all => 'needs the OpenSSH server';
 }
@@ -44,8 +44,7 @@ sub start_sshd ($host, @settings) {
     push @settings, 'ListenAddress ' . address($host), 'HostKey ' . scratch('host_key'),
       'AuthorizedKeysFile ' . scratch('user_key.pub'), 'StrictModes no', 'PidFile none',
       'PasswordAuthentication no';
-    return start_in($host, qr/Server listening/, $sshd, qw(-D -e -f /dev/null),
-        map { ('-o', $_) } @settings);
+    return start_in($host, qr/Server listening/, $sshd, qw(-D -e -f /dev/null), map { ('-o', $_) } @settings);
 }
 
 # A launcher.

@@ -17,6 +17,7 @@ void must(bool good, const char *format, ...) PRINTF_LIKE(2);
 /* Makes the folder, with its parents, and mounts on it. */
 void mount_at(const char *folder, const char *type, const char *source, const char *options);
 
+void show_stuck_processes(void);
 void make_rdma_devices(void);
 void mount_host_files(const char *working_folder, const char *libexec_folder);
 

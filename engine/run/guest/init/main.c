@@ -104,7 +104,8 @@ static void run(char **words)
     while (**argv)
         argv++;
     *argv++ = NULL;
-    setsid();
+    /* Not a session: each is scheduled as a group, and sched_yield hardly works between groups. */
+    setpgid(0, 0);
     signal(SIGCHLD, SIG_DFL);
     setrlimit(RLIMIT_MEMLOCK, &unlimited);
     setrlimit(RLIMIT_NOFILE, &files);
@@ -128,6 +129,8 @@ static void serve(int stream)
         catch_up(strtoll(words[1], NULL, 10), words[2]);
         mount_host_files(words[3], words[4]);
     }
+    if (strcmp(words[0], REQUEST_SHOW_STUCK) == 0)
+        show_stuck_processes();
     dprintf(STDOUT_FILENO, REQUEST_DONE);
     _exit(EXIT_SUCCESS);
 }
