@@ -3,11 +3,11 @@
 #include "drivers/fabric/av.h"
 #include "drivers/fabric/binding.h"
 #include "drivers/fabric/cntr.h"
+#include "drivers/fabric/device.h"
 #include "drivers/fabric/eq.h"
 #include "drivers/fabric/modules.h"
 #include "drivers/fabric/mr.h"
 #include "drivers/fabric/passive.h"
-#include "drivers/fabric/statistics.h"
 #include "drivers/fabric/target.h"
 #include "drivers/fabric/transfer.h"
 #include "drivers/fabric/values.h"
@@ -84,7 +84,7 @@ static bool read_counter(struct call *call, const char *name, uint64_t *value)
     struct fi_info *info =
         object ? info_copy(((const struct domain *)object->data)->info) : info_default(call);
     const bool found = info && info->domain_attr->name &&
-                       statistics_read("/sys/class", info->domain_attr->name, name, value);
+                       device_counter("/sys/class", info->domain_attr->name, name, value);
     fi_freeinfo(info);
     return found;
 }
@@ -98,10 +98,13 @@ static const struct field facts[] = {
 };
 
 static const struct module *const modules[] = {
-    &domain_module,  &getinfo_module, &endpoint_module, &binding_module, &context_module,
-    &connect_module, &passive_module, &av_module,       &cq_module,      &cntr_module,
-    &eq_module,      &mr_module,      &message_module,  &tagged_module,  &rma_module,
-    &atomic_module,  &values_module,  &transfer_module, &traffic_module, NULL,
+    &domain_module,  &getinfo_module,     &endpoint_module,
+    &binding_module, &context_module,     &connect_module,
+    &passive_module, &av_module,          &cq_module,
+    &cntr_module,    &eq_module,          &mr_module,
+    &message_module, &tagged_module,      &rma_module,
+    &atomic_module,  &values_module,      &transfer_module,
+    &traffic_module, &wait_object_module, NULL,
 };
 
 const struct driver the_driver = {

@@ -36,7 +36,7 @@ struct endpoint {
     int index;               /* of a context */
     bool enabled;
     bool stranded; /* traffic left receives posted that could not be cancelled */
-    bool joined; /* fi_connect or fi_accept has been called */
+    bool joined;   /* fi_connect or fi_accept has been called */
 };
 
 extern const struct object_type endpoint_type;

@@ -11,5 +11,6 @@ extern const struct module message_module;
 extern const struct module rma_module;
 extern const struct module tagged_module;
 extern const struct module traffic_module;
+extern const struct module wait_object_module;
 
 #endif

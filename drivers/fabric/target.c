@@ -1,5 +1,6 @@
 #include "drivers/fabric/target.h"
 
+#include "drivers/fabric/device.h"
 #include "drivers/fabric/info.h"
 #include "engine/base/buffer.h"
 
@@ -33,17 +34,6 @@ void target_free(struct target *target)
 static bool name_matches(const char *wanted, const char *name)
 {
     return !wanted || (name && strcmp(wanted, name) == 0);
-}
-
-size_t device_name_length(const char *domain)
-{
-    static const char *const suffixes[] = {"-rdm", "-dgrm", "-dgram", "-xrc"};
-    const char *dash = strrchr(domain, '-');
-    for (size_t i = 0; dash && i < ARRAY_SIZE(suffixes); i++) {
-        if (strcmp(dash, suffixes[i]) == 0)
-            return dash - domain;
-    }
-    return strlen(domain);
 }
 
 static bool same_device(const char *domain, const char *other)

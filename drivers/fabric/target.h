@@ -22,9 +22,6 @@ void target_free(struct target *target);
 const struct fi_info *target_choose(const struct target *target, const struct fi_info *list,
                                     bool remote);
 
-/* A domain is named after its device, perhaps with a suffix for the type of endpoint. */
-size_t device_name_length(const char *domain);
-
 void list_targets(struct target_list *list, const char *selector, bool each_device);
 void report_providers(void);
 

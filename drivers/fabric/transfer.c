@@ -171,8 +171,10 @@ bool transfer_completed(struct call *call, const void *context, uint64_t flags, 
                         uint64_t *number)
 {
     *number = 0;
+    const bool posted = flags & (FI_SEND | FI_RECV | FI_READ | FI_WRITE) &&
+                        !(flags & (FI_REMOTE_READ | FI_REMOTE_WRITE));
     if (!context)
-        return true;
+        return failed || !posted || call_fail(call, "op_context is NULL for a posted operation");
     struct transfer *transfer = with_context(session_of(call), context);
     if (!transfer)
         return call_fail(call, "op_context is %p, which no operation was given", context);

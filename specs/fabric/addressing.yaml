@@ -179,6 +179,47 @@ tests:
       - {cq_read: left.cq, expect: {len: 10}}
       - {cq_read: right.cq, expect: {len: 20}}
 
+  - name: every form of send reaches the peer that it is addressed to
+    use: [crowd]
+    resources:
+      ep: {caps: [msg, tagged]}
+    steps:
+      - repeat: 6
+        steps: [{recv: {ep: right.ep, local: right.buf}}, {trecv: {ep: right.ep, local: right.buf}}]
+      - send: &to_right {ep: server.ep, local: server.buf, length: 8, dest: right.ep}
+      - sendv: *to_right
+      - sendmsg: *to_right
+      - senddata: *to_right
+      - inject: *to_right
+      - injectdata: *to_right
+      - tsend: *to_right
+      - tsendv: *to_right
+      - tsendmsg: *to_right
+      - tsenddata: *to_right
+      - tinject: *to_right
+      - tinjectdata: *to_right
+      - {cq_read: {cq: right.cq, count: 12}, expect: {count: 12}}
+
+  - name: every form of RMA reaches the peer that it is addressed to
+    use: [crowd]
+    resources:
+      ep: {caps: [rma], mode: [context, context2]}
+      buf: {access: [read, write, remote_read, remote_write]}
+    steps:
+      - write: &on_right {ep: server.ep, local: server.buf, length: 8, remote: right.buf}
+      - writev: {<<: *on_right, remote_offset: 8}
+      - writemsg: {<<: *on_right, remote_offset: 16}
+      - writedata: {<<: *on_right, remote_offset: 24}
+      - inject_write: {<<: *on_right, remote_offset: 32}
+      - verify: {memory: right.buf, length: 40, byte: 0, within: 5s}
+      - {cq_read: {cq: server.cq, count: 4}, expect: {count: 4}}
+      - read: {<<: *on_right, offset: 0, remote_offset: 40}
+      - readv: {<<: *on_right, offset: 8, remote_offset: 48}
+      - readmsg: {<<: *on_right, offset: 16, remote_offset: 56}
+      - {cq_read: {cq: server.cq, count: 3}, expect: {count: 3}}
+      - verify: {memory: server.buf, length: 24, pattern: 2, pattern_start: 40}
+      - verify: {memory: left.buf, pattern: 1}
+
   - name: a directed receive takes only its sender's message
     description: fi_getinfo(3), FI_DIRECTED_RECV
     use: [crowd]
@@ -186,7 +227,9 @@ tests:
       kind:
         variants:
           untagged: {send: send, recv: recv}
+          untagged_msg: {send: send, recv: recvmsg}
           tagged: {send: tsend, recv: trecv}
+          tagged_msg: {send: tsend, recv: trecvmsg}
     resources:
       ep: {caps: [msg, tagged, directed_recv]}
       server.other: {type: mr, length: 64}
@@ -200,7 +243,7 @@ tests:
       - verify: {memory: server.other, pattern: 1}
       - verify: {memory: server.buf, pattern: 2}
     known:
-      - when: '(target == ''net'' or target == ''tcp'' and library >= ''2'') and kind == untagged'
+      - when: '(target == ''net'' or target == ''tcp'' and library >= ''2'') and kind in [untagged, untagged_msg]'
         fails: op_context is 2, expected 1
         reason: the source address of an untagged receive is ignored
 

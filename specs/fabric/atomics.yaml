@@ -109,6 +109,25 @@ tests:
     steps:
       - verify: {memory: server.buf, offset: 8, byte: 0}
 
+  - name: each integer type has its own sign and width, in every family of atomics
+    description: The loop's counter is the datatype, and the even ones are signed. -3 wraps in the others.
+    use: [atomic_pair, fetching_often]
+    steps:
+      - repeat: 8
+        steps:
+          - fill_values: {memory: server.buf, datatype: $i, values: [5, 5, 5, -1, 7]}
+          - fill_values: {memory: client.buf, datatype: $i, values: [-3, 1]}
+          - atomic: {<<: &typed {ep: client.ep, local: client.buf, remote: server.buf, datatype: $i}, op: min}
+          - fetch_atomic: {<<: *typed, op: min, remote_offset: &width $(1 << i / 2), result: client.old}
+          - compare_atomic: {<<: *typed, op: cswap_lt, remote_offset: $(2 << i / 2), compare: client.buf, result: client.key}
+          - atomic: {<<: *typed, op: sum, offset: *width, remote_offset: $(3 << i / 2)}
+          - {cq_read: {cq: client.cq, count: 4}, expect: {count: 4}}
+          - verify_values:
+              memory: server.buf
+              datatype: $i
+              values: [&least $(8 * (i % 2) - 3), *least, *least, 0, 7]
+              within: 5s
+
   - name: a comparison uses all 64 bits
     use: [atomic_pair, fetching_often]
     steps:
@@ -181,9 +200,13 @@ tests:
   - name: an injected atomic frees its operand at once and gives no completion
     use: [numbers]
     steps:
-      - inject_atomic: {ep: client.ep, local: client.buf, count: 2, remote: server.buf, op: sum, overwrite: 0xee}
-      - verify_values: {memory: server.buf, values: [101, 202, 300], within: 5s}
+      - inject_atomic: {ep: client.ep, local: client.buf, count: 2, remote: server.buf, remote_offset: 8, op: sum, overwrite: 0xee, within: 1s}
+      - verify_values: {memory: server.buf, values: [100, 201, 302, 400], within: 5s}
       - {cq_read: {cq: client.cq, within: 10ms}, expect: {count: 0}}
+    known:
+      - when: target == 'udp;ofi_rxd'
+        fails: 'inject_atomic on client: errno is EAGAIN'
+        reason: rxd looks the peer up by the remote address, not by dest_addr
 
   - name: operands are gathered and results scattered
     use: [numbers, fetching_often]

@@ -20,6 +20,12 @@ fixtures:
     use: [waitable, pair]
     resources:
       ep: {cq: queue}
+  data_queue:
+    resources:
+      queue: {type: cq, format: data}
+  descriptor:
+    resources:
+      queue: {type: cq, wait_obj: fd}
   selective:
     use: [rma_pair]
     resources:
@@ -44,6 +50,15 @@ tests:
         expect:
           - {when: format == context, count: 3, op_contexts: [1, 2, 3]}
           - {count: 3, op_contexts: [1, 2, 3], len: 200, flags: [recv]}
+
+  - name: the data format carries remote CQ data
+    use: [data_queue, pair, with_cq_data]
+    resources:
+      ep: {cq: queue}
+    steps:
+      - recv: {ep: server.ep, local: server.buf}
+      - senddata: {ep: client.ep, local: client.buf, length: 64, data: 0x89abcdef}
+      - {cq_read: server.queue, expect: {len: 64, data: 0x89abcdef}}
 
   - name: an empty queue gives nothing, and has no error either
     use: [alone]
@@ -160,6 +175,43 @@ tests:
       - cancel: server.ep
       - {cq_sread: {cq: server.queue, timeout: 1s}, expect: {errno: ECANCELED, op_context: 5}}
 
+  - name: trywait never lets an application sleep on a queue that holds a completion
+    description: fi_poll(3), fi_trywait
+    use: [descriptor, pair, reliable]
+    resources:
+      ep: {rx_cq: queue}
+    steps:
+      - recv: {ep: server.ep, local: server.buf}
+      - send: {ep: client.ep, local: client.buf, length: 64}
+      - verify: {memory: server.buf, length: 64, pattern: 1, within: 5s}
+      - {trywait: server.queue, as: tried, expect: {errno: [0, EAGAIN]}}
+      - {getwait: {cq: server.queue, within: 1s}, when: tried.errno == 0, expect: {readable: true}}
+      - cq_read: server.queue
+    known:
+      - &no_descriptor
+        when: target == 'udp;ofi_rxd'
+        fails: 'create ep on client: errno is EPERM'
+        reason: rxd cannot bind a queue with a descriptor after one without
+
+  - name: a queue's descriptor wakes for a message
+    description: fi_poll(3), fi_trywait; fi_cq(3), FI_GETWAIT
+    use: [descriptor, pair, reliable]
+    resources:
+      queue: {polled: false}
+      ep: {rx_cq: queue}
+    steps:
+      - recv: {ep: server.ep, local: server.buf}
+      - send: {ep: client.ep, local: client.buf, length: 64}
+      - repeat: 100
+        until: taken.count == 1
+        steps:
+          - {trywait: server.queue, as: tried, expect: {errno: [0, EAGAIN]}}
+          - {getwait: server.queue, when: tried.errno == 0, expect: {readable: true}}
+          - {cq_read: {cq: server.queue, within: 1ms}, as: taken, expect: {count: [0, 1]}}
+      - assert: taken.count == 1
+    known:
+      - *no_descriptor
+
   - name: under selective completion only flagged transmits complete
     description: fi_endpoint(3), FI_SELECTIVE_COMPLETION
     use: [selective, reliable]
@@ -186,8 +238,12 @@ tests:
       - verify: {memory: server.buf, length: 64, pattern: 1, within: 5s}
       - read: {ep: client.ep, local: client.buf, offset: 64, length: 64, remote: server.buf, context: 2}
       - verify: {memory: client.buf, offset: 64, length: 64, pattern: 1, within: 5s}
-      - writemsg: {ep: client.ep, local: client.buf, length: 8, remote: server.buf, flags: [completion], context: 3}
+      - writemsg: &silent {ep: client.ep, local: client.buf, length: 8, remote: server.buf, context: 1}
+      - readmsg: *silent
+      - writemsg: {<<: *silent, flags: [completion], context: 3}
       - {cq_read: client.cq, expect: {op_context: 3}}
+      - readmsg: {<<: *silent, flags: [completion], context: 4}
+      - {cq_read: client.cq, expect: {op_context: 4}}
       - {cq_read: {cq: client.cq, within: 10ms}, expect: {count: 0}}
     known:
       - *unselective
@@ -206,6 +262,39 @@ tests:
       - {cq_read: {cq: server.cq, within: 10ms}, expect: {count: 0}}
     known:
       - *unselective
+
+  - name: under selective completion only flagged tagged operations complete
+    use: [tagged_pair]
+    resources:
+      ep: {selective_completion: [transmit, recv], msg_order: [sas]}
+    steps:
+      - trecv: {ep: server.ep, tag: 1, context: 1}
+      - trecvmsg: {ep: server.ep, tag: 2, context: 2}
+      - trecvmsg: {ep: server.ep, tag: 3, flags: [completion], context: 3}
+      - tsend: {ep: client.ep, tag: 1, context: 1}
+      - tsendmsg: {ep: client.ep, tag: 2, context: 2}
+      - tsendmsg: {ep: client.ep, tag: 3, flags: [completion], context: 3}
+      - {cq_read: server.cq, expect: {op_context: 3}}
+      - {cq_read: client.cq, expect: {op_context: 3}}
+      - {cq_read: {cq: server.cq, within: 10ms}, expect: {count: 0}}
+      - {cq_read: {cq: client.cq, within: 0}, expect: {count: 0}}
+    known:
+      - when: target == 'net'
+        fails: op_context is 1,
+        reason: net's RDM endpoints ignore FI_SELECTIVE_COMPLETION
+
+  - name: under selective completion only flagged atomics complete
+    use: [atomic_pair]
+    resources:
+      ep: {selective_completion: [transmit]}
+    steps:
+      - fill_values: {memory: client.buf, values: 1}
+      - atomic: {<<: &increment {ep: client.ep, local: client.buf, remote: server.buf}, context: 1}
+      - atomicmsg: {<<: *increment, context: 2}
+      - atomicmsg: {<<: *increment, flags: [completion], context: 3}
+      - verify_values: {memory: server.buf, values: 3, within: 5s}
+      - {cq_read: client.cq, expect: {op_context: 3}}
+      - {cq_read: {cq: client.cq, within: 10ms}, expect: {count: 0}}
 
   - name: completion among the default flags reaches plain calls but not msg calls
     description: fi_endpoint(3), Operation Flags

@@ -21,20 +21,24 @@ tests:
       - {cq_read: {cq: server.cq, within: 10ms}, expect: {count: 0}}
       - {cq_read: {cq: client.cq, within: 0}, expect: {count: 0}}
 
-  - name: the vector and msg forms carry a message too
+  - name: the other forms carry short and long messages too
     use: [pair, reliable]
     matrix:
       form:
         variants:
           vector: {send: sendv, recv: recvv}
           msg: {send: sendmsg, recv: recvmsg}
+    resources:
+      buf: {length: 256KiB}
     steps:
-      - $form.recv: {ep: server.ep, local: server.buf, context: 11}
-      - $form.send: {ep: client.ep, local: client.buf, length: 100, context: 22}
-      - {cq_read: server.cq, expect: {op_context: 11, len: 100, flags: [msg, recv]}}
-      - {cq_read: client.cq, expect: {op_context: 22, flags: [msg, send]}}
-      - verify: {memory: server.buf, length: 100, pattern: 1}
-      - verify: {memory: server.buf, offset: 100, byte: 0}
+      - repeat: 3
+        steps:
+          - $form.recv: {ep: server.ep, local: server.buf, context: 11}
+          - $form.send: {ep: client.ep, local: client.buf, length: &form_size $((128 << 5 * i) + 1), context: 22}
+          - {cq_read: server.cq, expect: {op_context: 11, len: *form_size, flags: [msg, recv]}}
+          - {cq_read: client.cq, expect: {op_context: 22, flags: [msg, send]}}
+          - verify: {memory: server.buf, length: *form_size, pattern: 1}
+          - verify: {memory: server.buf, offset: *form_size, byte: 0}
 
   - name: an empty message completes a receive and writes nothing
     use: [pair, reliable]
@@ -281,10 +285,10 @@ tests:
           - inject:
               ep: client.ep
               local: client.buf
-              length: &size $(max(1, min(client.ep.inject_size, 4096) * i / 2))
+              length: &injected $(max(1, min(client.ep.inject_size, 4096) * i / 2))
               overwrite: 0xee
-          - {cq_read: server.cq, expect: {len: *size, flags: [msg, recv]}}
-          - verify: {memory: server.buf, length: *size, pattern: $i}
+          - {cq_read: server.cq, expect: {len: *injected, flags: [msg, recv]}}
+          - verify: {memory: server.buf, length: *injected, pattern: $i}
       - {cq_read: {cq: client.cq, within: 10ms}, expect: {count: 0}}
 
   - name: the inject flag frees the buffer at once and still gives a completion
@@ -297,7 +301,7 @@ tests:
       - verify: {memory: server.buf, length: 32, pattern: 1}
     known:
       - when: target == 'udp;ofi_rxd'
-        fails: op_context is 0,
+        fails: op_context is NULL
         reason: rxd drops the context of a send with FI_INJECT
 
   - name: remote CQ data arrives at its full width
@@ -346,10 +350,10 @@ tests:
     steps:
       - repeat: 3
         steps:
-          - senddata: {ep: client.ep, local: client.buf, length: &size $(1024 << 5 * i), data: $(0x89abcd00 + i)}
+          - senddata: {ep: client.ep, local: client.buf, length: &long_size $(1024 << 5 * i), data: $(0x89abcd00 + i)}
           - {cq_read: {cq: server.cq, within: 10ms}, expect: {count: 0}}
           - recv: {ep: server.ep, local: server.buf}
-          - {cq_read: server.cq, expect: {len: *size, data: $(0x89abcd00 + i), flags: [remote_cq_data]}}
+          - {cq_read: server.cq, expect: {len: *long_size, data: $(0x89abcd00 + i), flags: [remote_cq_data]}}
           - cq_read: client.cq
     known:
       - *unflagged

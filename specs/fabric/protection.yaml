@@ -75,6 +75,19 @@ tests:
       - *completed
       - *failed
 
+  - name: a region refuses writes whichever function registered it
+    use: [rma_pair]
+    matrix:
+      function: [regv, regattr]
+    resources:
+      server.limited: {type: mr, length: 4KiB, access: [remote_read], function: $function}
+    steps:
+      - writemsg: {<<: *delivered, remote: server.limited}
+      - *outcome
+      - verify: {memory: server.limited, byte: 0}
+      - *completed
+      - *failed
+
   - name: the key of a closed region is refused
     description: fi_mr(3), fi_close
     use: [guarded]

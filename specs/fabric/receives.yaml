@@ -13,30 +13,6 @@ fixtures:
     steps:
       - connect: [client.ep, server.ep]
       - fill: {memory: client.buf, pattern: 1}
-  # Two messages leave a little more than the minimum, and then a little less.
-  used_up:
-    steps:
-      - {getopt: {ep: server.ep, optname: min_multi_recv}, as: least}
-      - recvmsg: {ep: server.ep, local: server.buf, length: $(least.optval + 1KiB), flags: [multi_recv], context: 9}
-      - recv: {ep: server.ep, local: server.buf, offset: 60KiB, context: 10}
-      - send: {ep: client.ep, local: client.buf, length: 1016}
-      - {cq_read: server.cq, expect: {op_context: 9, flags: {not: [multi_recv]}}}
-      - send: {ep: client.ep, local: client.buf, length: 16}
-      - {cq_read: server.cq, as: last, expect: {op_context: 9, len: 16}}
-      - cq_read: server.cq
-        when: multi_recv not in last.flags
-        expect: {op_context: 9, flags: [multi_recv]}
-      - send: {ep: client.ep, local: client.buf, length: 8}
-      - {cq_read: server.cq, expect: {op_context: 10, len: 8}}
-  own_minimum:
-    peers: [client, server]
-    resources:
-      ep: {type: endpoint, ep_type: rdm, caps: [msg, multi_recv], msg_order: [sas], enable: false}
-      buf: {type: mr, length: 64KiB}
-    steps:
-      - setopt: {ep: server.ep, optname: min_multi_recv, optval: 3000}
-      - connect: [client.ep, server.ep]
-      - {getopt: {ep: server.ep, optname: min_multi_recv}, expect: {optval: 3000}}
 tests:
   - name: a cancelled receive completes with ECANCELED and takes no message
     use: [pair, reliable]
@@ -116,18 +92,36 @@ tests:
       - verify: {memory: server.buf, length: 1KiB, pattern: 1}
       - verify: {memory: server.buf, offset: 1KiB, byte: 0}
 
-  - name: a multi-receive is released when less than the minimum is left
+  - name: a multi-receive is released once less than the minimum is left
     description: fi_cq(3), FI_MULTI_RECV, on the last message or in a completion of its own
-    use: [multi, used_up]
-
-  - name: a minimum that was set decides when a multi-receive is released
-    description: fi_endpoint(3), FI_OPT_MIN_MULTI_RECV
-    use: [own_minimum, used_up]
+    peers: [client, server]
+    matrix:
+      enabled: [false, true]
+    resources:
+      ep: {type: endpoint, ep_type: rdm, caps: [msg, multi_recv], enable: $enabled}
+      buf: {type: mr, length: 8KiB}
+    steps:
+      - setopt: {ep: server.ep, optname: min_multi_recv, optval: 3KiB}
+      - connect: [client.ep, server.ep]
+      - recvmsg: {ep: server.ep, local: server.buf, length: 4KiB, flags: [multi_recv], context: 9}
+      - recv: {ep: server.ep, local: server.buf, offset: 4KiB, context: 10}
+      - send: {ep: client.ep, local: client.buf, length: 1016}
+      - {cq_read: server.cq, expect: {op_context: 9, flags: {not: [multi_recv]}}}
+      - send: {ep: client.ep, local: client.buf, length: 16}
+      - {cq_read: server.cq, as: last, expect: {op_context: 9, len: 16}}
+      - cq_read: server.cq
+        when: multi_recv not in last.flags
+        expect: {op_context: 9, flags: [multi_recv]}
+      - send: {ep: client.ep, local: client.buf, length: 8}
+      - {cq_read: server.cq, expect: {op_context: 10, len: 8}}
     known:
-      - when: target == 'sm2' or target == 'shm' and library < '2'
-        fails: 'setopt on server: crashed with SIGSEGV'
+      - when: '(target == ''sm2'' or target == ''shm'' and library < ''2'') and enabled == ''false'''
+        fails: '(setopt on server|teardown on client): crashed with SIGSEGV'
         reason: the option is kept in a receive context that does not exist yet
         url: https://github.com/ofiwg/libfabric/issues/10591
+      - when: '(target == ''shm'' or matches(target, ''rxm'')) and library >= ''2'' and enabled == ''true'''
+        fails: len is 0, expected 16|flags is .*multi_recv, expected not
+        reason: the option is accepted and ignored once the endpoint is enabled
 
   - name: a multi-receive takes messages that were waiting
     use: [multi]

@@ -68,6 +68,28 @@ tests:
           - verify: {memory: client.buf, length: *size, pattern: 2, pattern_start: $i}
           - verify: {memory: client.buf, offset: *size, length: 1KiB, byte: 0}
 
+  - name: the vector and msg forms move long transfers exactly
+    use: [rma_pair]
+    matrix:
+      form:
+        variants:
+          vector: {write: writev, read: readv}
+          msg: {write: writemsg, read: readmsg}
+    resources:
+      buf: {length: 512KiB}
+    steps:
+      - repeat: 2
+        steps:
+          - fill: {memory: client.buf, pattern: $i}
+          - $form.write: &long {ep: client.ep, local: client.buf, length: &bytes $((4096 << 6 * i) + 1), remote: server.buf, remote_offset: 100001}
+          - cq_read: client.cq
+          - verify: {memory: server.buf, offset: 100001, length: *bytes, pattern: $i, within: 5s}
+          - verify: {memory: server.buf, offset: $((4096 << 6 * i) + 100002), byte: 0}
+          - fill: {memory: client.buf, byte: 0}
+          - $form.read: *long
+          - cq_read: client.cq
+          - verify: {memory: client.buf, length: *bytes, pattern: $i}
+
   - name: a transfer of no bytes completes and changes nothing
     use: [rma_pair, reliable, acquainted]
     matrix:
@@ -171,10 +193,10 @@ tests:
           local: client.buf
           length: &most $(min(client.ep.inject_size, 4000))
           remote: server.buf
-          remote_offset: 16
+          remote_offset: 17
           overwrite: 0xee
-      - verify: {memory: server.buf, offset: 16, length: *most, pattern: 1, within: 5s}
-      - verify: {memory: server.buf, offset: '$(16 + min(client.ep.inject_size, 4000))', byte: 0}
+      - verify: {memory: server.buf, offset: 17, length: *most, pattern: 1, within: 5s}
+      - verify: {memory: server.buf, offset: '$(17 + min(client.ep.inject_size, 4000))', byte: 0}
       - {cq_read: {cq: client.cq, within: 10ms}, expect: {count: 0}}
 
   - name: a write with the inject flag frees its buffer at once and completes
@@ -196,12 +218,13 @@ tests:
             local: client.buf
             length: 32
             remote: server.buf
+            remote_offset: 5
             data: &data $(0xf1e2d3c4b5a69788 >> (64 - 8 * min(client.ep.cq_data_size, 8)))
         when: op != writemsg
       - {writemsg: {<<: *notifying, flags: [remote_cq_data]}, when: op == writemsg}
       - {cq_read: server.cq, expect: {data: *data, flags: [remote_write, remote_cq_data]}}
-      - verify: {memory: server.buf, length: 32, pattern: 1}
-      - verify: {memory: server.buf, offset: 32, byte: 0}
+      - verify: {memory: server.buf, offset: 5, length: 32, pattern: 1}
+      - verify: {memory: server.buf, offset: 37, byte: 0}
       - {cq_read: client.cq, when: op != inject_writedata, expect: {flags: [rma, write]}}
       - {cq_read: {cq: server.cq, within: 10ms}, expect: {count: 0}}
       - {cq_read: {cq: client.cq, within: 0}, expect: {count: 0}}

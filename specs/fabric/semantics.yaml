@@ -46,10 +46,13 @@ tests:
 
   - name: a delivery-complete send to a paused peer waits for it
     use: [stoppable]
+    matrix:
+      asked: [by_default, by_flag]
     steps:
       - recv: {ep: server.ep, local: server.buf}
       - pause: server
-      - send: {ep: client.ep, local: client.buf, length: 64}
+      - {send: &short {ep: client.ep, local: client.buf, length: 64}, when: asked == by_default}
+      - {sendmsg: {<<: *short, flags: [delivery_complete]}, when: asked == by_flag}
       - {cq_read: {cq: client.cq, within: 50ms}, expect: {count: 0}}
       - resume: server
       - cq_read: client.cq
@@ -58,6 +61,23 @@ tests:
       - when: matches(target, 'rxm')
         fails: count is 1, expected 0
         reason: rxm completes a short send once its core provider has it
+
+  - name: a delivery-complete tagged send to a paused peer waits for it
+    use: [stoppable]
+    resources:
+      ep: {caps: [msg, tagged]}
+    steps:
+      - trecv: {ep: server.ep, local: server.buf}
+      - pause: server
+      - tsendmsg: {<<: *short, flags: [delivery_complete]}
+      - {cq_read: {cq: client.cq, within: 50ms}, expect: {count: 0}}
+      - resume: server
+      - cq_read: client.cq
+      - verify: {memory: server.buf, length: 64, pattern: 1}
+    known:
+      - when: matches(target, 'rxm') or target == 'sm2'
+        fails: count is 1, expected 0
+        reason: a short send completes as soon as it has left
 
   - name: a buffer may be reused once its send completes, though the peer is paused
     use: [pair, reliable, acquainted]
@@ -120,7 +140,11 @@ tests:
     steps:
       - connect: [client.ep, server.ep]
       - recv: {ep: server.ep, local: server.buf}
-      - send: {ep: client.ep, local: client.buf}
+      - repeat: 5000
+        until: first.errno == 0
+        steps:
+          - {cq_read: {cq: client.queue, within: 1ms}, expect: {count: 0}}
+          - {send: {ep: client.ep, local: client.buf, within: 0}, as: first, expect: {errno: [0, EAGAIN]}}
       - cq_read: client.queue
       - cq_read: server.cq
       - kill: server
@@ -132,6 +156,9 @@ tests:
       - when: matches(target, 'rxm')
         fails: errno is 0, expected not 0
         reason: rxm completes a short send once its core provider has it
+      - when: target == 'sm2'
+        fails: errno is 0, expected not 0
+        reason: sm2 takes a dead peer for one that has the message
 
   - name: a read from a dead peer does not succeed
     use: [delivering]

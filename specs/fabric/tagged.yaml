@@ -4,6 +4,13 @@ include: [fixtures.yaml]
 use: [lean]
 description: fi_tagged(3)
 fixtures:
+  forms:
+    matrix:
+      form:
+        variants:
+          plain: {send: tsend, recv: trecv}
+          vector: {send: tsendv, recv: trecvv}
+          msg: {send: tsendmsg, recv: trecvmsg}
   # A message with tag 7 has reached the server, where no receive matched it.
   waiting:
     use: [tagged_pair]
@@ -34,33 +41,31 @@ tests:
         fails: result.flags = msg\|tagged
         reason: sockets adds FI_MSG to a tagged completion
 
-  - name: every form of send and receive honours the tag and the ignored bits
-    use: [tagged_pair]
-    matrix:
-      form:
-        variants:
-          plain: {send: tsend, recv: trecv}
-          vector: {send: tsendv, recv: trecvv}
-          msg: {send: tsendmsg, recv: trecvmsg}
+  - name: every form honours the tag and the ignored bits, for short and long messages
+    use: [tagged_pair, forms]
+    resources:
+      buf: {length: 256KiB}
     steps:
-      - $form.recv: {ep: server.ep, local: server.buf, offset: 2KiB, tag: 0x5600, ignore: 0xff, context: 1}
-      - $form.recv: {ep: server.ep, local: server.buf, length: 2KiB, tag: 0x1200, ignore: 0xff, context: 2}
-      - $form.send: {ep: client.ep, local: client.buf, length: 64, tag: 0x12cd, context: 3}
-      - {cq_read: server.cq, expect: {op_context: 2, tag: 0x12cd, len: 64, flags: [tagged, recv]}}
-      - {cq_read: client.cq, expect: {op_context: 3, flags: [tagged, send]}}
-      - verify: {memory: server.buf, length: 64, pattern: 1}
-      - verify: {memory: server.buf, offset: 64, byte: 0}
+      - $form.recv: {ep: server.ep, local: server.buf, tag: 0x5600, ignore: 0xff, context: 1}
+      - repeat: 3
+        steps:
+          - $form.recv: {ep: server.ep, local: server.buf, tag: 0x1200, ignore: 0xff, context: 2}
+          - $form.send: {ep: client.ep, local: client.buf, length: &form_size $((128 << 5 * i) + 1), tag: 0x12cd, context: 3}
+          - {cq_read: server.cq, expect: {op_context: 2, tag: 0x12cd, len: *form_size, flags: [tagged, recv]}}
+          - {cq_read: client.cq, expect: {op_context: 3, flags: [tagged, send]}}
+          - verify: {memory: server.buf, length: *form_size, pattern: 1}
+          - verify: {memory: server.buf, offset: *form_size, byte: 0}
 
   - name: each tag bit tells posted receives apart
     description: fi_endpoint(3), mem_tag_format, whose highest bit is the highest in use
-    use: [tagged_pair]
+    use: [tagged_pair, forms]
     steps:
       - trecv: {ep: server.ep, tag: 0, context: 1000}
       - repeat: 64
         until: i == 63 or client.ep.mem_tag_format >> i == 1
         steps:
-          - trecv: {ep: server.ep, tag: $(1 << i), context: $(1 + i)}
-          - tsend: {ep: client.ep, tag: $(1 << i)}
+          - $form.recv: {ep: server.ep, tag: $(1 << i), context: $(1 + i)}
+          - $form.send: {ep: client.ep, tag: $(1 << i)}
           - {cq_read: server.cq, expect: {op_context: $(1 + i), tag: $(1 << i)}}
           - cq_read: client.cq
 
@@ -84,15 +89,15 @@ tests:
         reason: sm2 hangs when it closes an endpoint with a message waiting, or discards one
         timeout: 1s
 
-  - name: each bit of the ignore mask ignores that bit alone
-    use: [tagged_pair]
+  - name: each bit of the ignore mask ignores that bit, and no higher one
+    use: [tagged_pair, forms]
     steps:
-      - trecv: {ep: server.ep, tag: 0, ignore: 0, context: 1000}
       - repeat: 64
         until: i == 63 or client.ep.mem_tag_format >> i == 1
         steps:
-          - trecv: {ep: server.ep, tag: 0, ignore: $(1 << i), context: $(1 + i)}
-          - tsend: {ep: client.ep, tag: $(1 << i)}
+          - $form.recv: {ep: server.ep, tag: 0, ignore: $((1 << i) - 1), context: 1000}
+          - $form.recv: {ep: server.ep, tag: 0, ignore: $(1 << i), context: $(1 + i)}
+          - $form.send: {ep: client.ep, tag: $(1 << i)}
           - {cq_read: server.cq, expect: {op_context: $(1 + i), tag: $(1 << i)}}
           - cq_read: client.cq
 
@@ -108,8 +113,8 @@ tests:
     use: [tagged_pair]
     steps:
       - trecv: {ep: server.ep, local: server.buf, tag: 1, ignore: 0xffffffffffffffff}
-      - tsend: {ep: client.ep, local: client.buf, length: 8, tag: &tag $(client.ep.mem_tag_format - 1)}
-      - {cq_read: server.cq, expect: {tag: *tag}}
+      - tsend: {ep: client.ep, local: client.buf, length: 8, tag: &any_tag $(client.ep.mem_tag_format - 1)}
+      - {cq_read: server.cq, expect: {tag: *any_tag}}
       - cq_read: client.cq
 
   - name: a message that matches nothing leaves the posted receive alone
@@ -163,6 +168,16 @@ tests:
           - trecv: {ep: server.ep, local: server.buf, tag: 7}
           - {cq_read: server.cq, expect: {len: $(100 + i)}}
 
+  - name: a wide ignore mask applies to waiting messages too
+    use: [waiting]
+    steps:
+      - trecv: {ep: server.ep, local: server.buf, tag: $(client.ep.mem_tag_format | 7), ignore: 0xfffffffffffffff8}
+      - {cq_read: {cq: server.cq, within: 1s}, expect: {tag: 7, len: 100}}
+    known:
+      - when: target == 'shm' and library < '2'
+        fails: count is 0,
+        reason: shm does not apply the ignore mask to waiting messages
+
   - name: waiting messages of any size can be received in reverse order
     use: [tagged_pair]
     resources:
@@ -174,8 +189,8 @@ tests:
       - repeat: 5
         steps:
           - trecv: {ep: server.ep, local: server.buf, tag: $(4 - i)}
-          - {cq_read: {cq: server.cq, within: 1s}, expect: {len: &size $(4 << 4 * (4 - i)), tag: $(4 - i)}}
-          - verify: {memory: server.buf, length: *size, pattern: 1, pattern_start: $(4 - i)}
+          - {cq_read: {cq: server.cq, within: 1s}, expect: {len: &reversed $(4 << 4 * (4 - i)), tag: $(4 - i)}}
+          - verify: {memory: server.buf, length: *reversed, pattern: 1, pattern_start: $(4 - i)}
       - {cq_read: {cq: client.cq, count: 5}, expect: {count: 5}}
     known:
       - when: target == 'net'
@@ -238,15 +253,15 @@ tests:
   - name: an injected tagged buffer is free at once, and its send gives no completion
     use: [tagged_pair]
     steps:
-      - trecv: {ep: server.ep, local: server.buf, tag: &tag $(client.ep.mem_tag_format)}
+      - trecv: {ep: server.ep, local: server.buf, tag: &wide_tag $(client.ep.mem_tag_format)}
       - tinject:
           ep: client.ep
           local: client.buf
-          length: &size $(min(client.ep.inject_size, 4096))
-          tag: *tag
+          length: &injected $(min(client.ep.inject_size, 4096))
+          tag: *wide_tag
           overwrite: 0xee
-      - {cq_read: server.cq, expect: {len: *size, tag: *tag}}
-      - verify: {memory: server.buf, length: *size, pattern: 1}
+      - {cq_read: server.cq, expect: {len: *injected, tag: *wide_tag}}
+      - verify: {memory: server.buf, length: *injected, pattern: 1}
       - {cq_read: {cq: client.cq, within: 10ms}, expect: {count: 0}}
 
   - name: a tagged message carries remote CQ data and its tag at their full width
@@ -254,15 +269,15 @@ tests:
     steps:
       - repeat: 3
         steps:
-          - trecv: {ep: server.ep, local: server.buf, tag: &tag $(client.ep.mem_tag_format - i)}
+          - trecv: {ep: server.ep, local: server.buf, tag: &data_tag $(client.ep.mem_tag_format - i)}
           - tsenddata:
-              <<: &message {ep: client.ep, local: client.buf, length: 16, tag: *tag}
+              <<: &message {ep: client.ep, local: client.buf, length: 16, tag: *data_tag}
               data: &data $((0xf1e2d3c4b5a69788 + i) >> (64 - 8 * min(client.ep.cq_data_size, 8)))
             when: i == 0
           - {tinjectdata: {<<: *message, data: *data}, when: i == 1}
           - {tsendmsg: {<<: *message, data: *data, flags: [remote_cq_data]}, when: i == 2}
           - cq_read: server.cq
-            expect: {len: 16, tag: *tag, data: *data, flags: [tagged, recv, remote_cq_data]}
+            expect: {len: 16, tag: *data_tag, data: *data, flags: [tagged, recv, remote_cq_data]}
           - {cq_read: client.cq, when: i != 1, expect: {flags: [tagged, send]}}
           - verify: {memory: server.buf, length: 16, pattern: 1}
           - fill: {memory: server.buf, byte: 0}

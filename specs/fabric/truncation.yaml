@@ -51,19 +51,23 @@ tests:
 
   - name: the message after a truncated one arrives
     description: A reliable datagram endpoint has no connection for the error to end.
-    use: [overflow]
+    use: [overflow, acquainted]
+    resources:
+      ep: {caps: [msg, $kind.cap], msg_order: [sas]}
     steps:
       - $kind.recv: {ep: server.ep, local: server.buf, length: 4, tag: 7}
-      - $kind.send: {ep: client.ep, local: client.buf, length: 8, tag: 7}
-      - {cq_read: server.cq, expect: {errno: FI_ETRUNC}}
       - &receive_next
         $kind.recv: {ep: server.ep, local: server.buf, offset: 2KiB, tag: 7, context: 12}
+      - pause: server
+      - $kind.send: {ep: client.ep, local: client.buf, length: 8, tag: 7}
       - &send_next
         $kind.send: {ep: client.ep, local: client.buf, length: 100, tag: 7}
+      - resume: server
+      - {cq_read: server.cq, expect: {errno: FI_ETRUNC}}
       - &next_completes {cq_read: {cq: server.cq, within: 1s}, expect: {op_context: 12, len: 100}}
       - verify: {memory: server.buf, offset: 2KiB, length: 100, pattern: 1}
     known:
-      - when: target == 'tcp;ofi_rxm' and library < '2' and kind == untagged
+      - when: target in ['net', 'tcp;ofi_rxm'] and library < '2'
         fails: count is 0,
         reason: the next message is lost
         url: https://github.com/ofiwg/libfabric/issues/8274
@@ -139,3 +143,13 @@ tests:
       - when: target == 'shm' and library >= '2'
         fails: tag is 0x1200,
         reason: the error has the receive's tag, not the message's
+
+  - name: the vector and msg forms of receive stay within their buffers too
+    use: [pair]
+    matrix:
+      form: [recvv, recvmsg]
+    steps:
+      - $form: {ep: server.ep, local: server.buf, length: 7}
+      - send: {ep: client.ep, local: client.buf, length: 8}
+      - {cq_read: server.cq, expect: {errno: FI_ETRUNC}}
+      - verify: {memory: server.buf, offset: 7, byte: 0}

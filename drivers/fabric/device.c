@@ -1,6 +1,6 @@
-#include "drivers/fabric/statistics.h"
+#include "drivers/fabric/device.h"
 
-#include "drivers/fabric/target.h"
+#include "engine/base/alloc.h"
 #include "engine/base/clock.h"
 
 #include <glob.h>
@@ -48,6 +48,17 @@ static void outlast_cache(const char *ports)
         continue;
 }
 
+size_t device_name_length(const char *domain)
+{
+    static const char *const suffixes[] = {"-rdm", "-dgrm", "-dgram", "-xrc"};
+    const char *dash = strrchr(domain, '-');
+    for (size_t i = 0; dash && i < ARRAY_SIZE(suffixes); i++) {
+        if (strcmp(dash, suffixes[i]) == 0)
+            return dash - domain;
+    }
+    return strlen(domain);
+}
+
 static bool read_rdma_device(const char *classes, const char *domain, const char *name,
                              uint64_t *value)
 {
@@ -61,7 +72,7 @@ static bool read_rdma_device(const char *classes, const char *domain, const char
     return found;
 }
 
-bool statistics_read(const char *classes, const char *domain, const char *name, uint64_t *value)
+bool device_counter(const char *classes, const char *domain, const char *name, uint64_t *value)
 {
     if (strpbrk(name, "/*?[\\") || strpbrk(domain, "/*?[\\"))
         return false;
