@@ -31,12 +31,24 @@ static bool enter(struct call *call, struct rdma_cm_id *id, struct ibv_qp *qp,
     return qp_modify(call, qp, &attr, mask);
 }
 
+/* A datagram queue pair needs only its Q_Key and port from rdma_cm. */
+static bool start_datagrams(struct call *call, struct ibv_qp *qp)
+{
+    return qp_modify(call, qp, &(struct ibv_qp_attr){.qp_state = IBV_QPS_RTR}, IBV_QP_STATE) &&
+           qp_modify(call, qp, &(struct ibv_qp_attr){.qp_state = IBV_QPS_RTS},
+                     IBV_QP_STATE | IBV_QP_SQ_PSN);
+}
+
 static bool make_ready(struct call *call, struct rdma_cm_id *id, struct ibv_qp *qp,
                        const struct rdma_conn_param *param)
 {
-    return !qp ||
-           (enter(call, id, qp, IBV_QPS_INIT, param) && enter(call, id, qp, IBV_QPS_RTR, param) &&
-            enter(call, id, qp, IBV_QPS_RTS, param));
+    if (!qp)
+        return true;
+    if (!enter(call, id, qp, IBV_QPS_INIT, param))
+        return false;
+    if (qp->qp_type == IBV_QPT_UD)
+        return start_datagrams(call, qp);
+    return enter(call, id, qp, IBV_QPS_RTR, param) && enter(call, id, qp, IBV_QPS_RTS, param);
 }
 
 static void name_queue_pair(struct rdma_conn_param *param, const struct ibv_qp *qp)

@@ -205,7 +205,7 @@ static void outlast_cache(struct call *call, const char *port)
         return;
 
     const int64_t deadline = clock_now() + (int64_t)(lifespan_ms + LONGEST_TICK_MS) * NS_PER_MS;
-    while (wait_turn(call, deadline))
+    while (wait_asleep(call, deadline))
         continue;
 }
 

@@ -9,6 +9,7 @@ fixtures:
 tests:
   - name: a handle leads to the port that it was made for
     targets: pairs
+    tags: [two_devices]
     use: [ud_pair, each_api]
     resources:
       client.way: {type: ah, remote: server.qp}
@@ -20,6 +21,7 @@ tests:
 
   - name: a handle made from a completion leads back to the sender
     targets: pairs
+    tags: [two_devices]
     use: [ud_pair]
     steps:
       - post_recv: {qp: server.qp, local: server.buf}

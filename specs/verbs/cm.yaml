@@ -197,6 +197,7 @@ tests:
 
   - name: rdma_cm connects two devices
     targets: pairs
+    tags: [two_devices]
     use: [pair]
     steps:
       - connect: {ends: [client.qp, server.qp], via: rdma_cm}

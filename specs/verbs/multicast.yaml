@@ -15,6 +15,7 @@ fixtures:
     use: [ud_pair]
     serial: true
     targets: pairs
+    tags: [two_devices]
     skip:
       - {when: "port.gid_type != roce_v2 or not matches(port.gid, '^::ffff:')", reason: the GID is not RoCE v2 over IPv4}
     resources:

@@ -4,6 +4,7 @@ include: [fixtures.yaml]
 description: IBA 9.7, by which a reliable connection delivers each message once, whole and in order
 # These change the link between the two devices, so they run only on the guest's own.
 targets: pairs
+tags: [two_devices]
 serial: true
 skip:
   - {when: env.RDMASPEC_GUEST != '1' or server.env.RDMASPEC_GUEST != '1', reason: "a link is only impaired in the guest: use --vm"}

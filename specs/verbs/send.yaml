@@ -93,6 +93,7 @@ tests:
 
   - name: a message crosses between two devices
     targets: pairs
+    tags: [two_devices]
     use: [each_transport]
     steps:
       - post_recv: {qp: server.qp, local: server.buf}

@@ -1,0 +1,53 @@
+package VerbsSuite;
+
+# Runs the verbs specs on Soft-RoCE in the guest, and insists that they really ran.
+
+use v5.36;
+
+use Exporter    qw(import);
+use GuestKernel qw(need_guest);
+use List::Util  qw(uniq);
+use RdmaSpec    qw(:all);
+use Test::More;
+
+our @EXPORT_OK = qw(need_verbs_guest suite_passes_on);
+
+sub need_verbs_guest () {
+    plan skip_all => 'the verbs driver is not built' if !-x built('libexec/rdmaspec-verbs');
+    return need_guest();
+}
+
+sub _tests_of (@cases) {
+    return uniq map { $_->{name} =~ s/ \[.*//r } @cases;
+}
+
+# Gives the cases that were not skipped.
+sub _run_green ($name, @options) {
+    my $run   = parse_tap(rdmaspec('run', @options, root('specs/verbs')));
+    my @cases = @{ $run->{cases} };
+    my @failed = grep { !$_->{ok} && !$_->{todo} } @cases;
+    my @ran    = grep { !$_->{skip} } @cases;
+
+    is_deeply($run->{tap_errors}, [], "$name: the TAP is complete");
+    is($run->{exit}, 0, "$name: the run succeeds") or diag($run->{stderr});
+    is(scalar @failed, 0, "$name: no case fails") or diag(map { "$_->{name}\n    $_->{message}\n" } @failed);
+    # Not a failure, since Debian's kernels take fixes all the time.
+    diag("$_->{name}: passes despite its `known` entry") for grep { $_->{ok} && $_->{todo} } @cases;
+    note(sprintf '%s: %d cases of %d tests; %d of %d tests ran, and %d of those show known defects',
+        $name, scalar @cases, scalar _tests_of(@cases), scalar @ran, scalar _tests_of(@ran),
+        scalar grep { !$_->{ok} } @ran);
+    return @ran;
+}
+
+sub suite_passes_on ($kernel) {
+    need_verbs_guest();
+
+    my @ran = _run_green('one device', "--vm=$kernel", qw(--device rxe0));
+    cmp_ok(scalar _tests_of(grep { $_->{ok} && !$_->{todo} } @ran), '>=', 300, 'at least 300 tests really pass');
+
+    @ran = _run_green('two devices', "--vm=$kernel", qw(--device client=rxe0 --device server=rxe1 --tags two_devices));
+    ok(scalar(grep { $_->{ok} && $_->{name} =~ /^packet_loss:/ } @ran), 'traffic crosses a link that loses packets');
+    return done_testing;
+}
+
+1;
