@@ -33,6 +33,15 @@ size_t printable_length(const char *text)
     return code >= least_code[length] && is_printable(code) ? length : 0;
 }
 
+size_t character_count(const char *text, size_t length)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < length; i++)
+        count += (text[i] & 0xc0) != 0x80;
+    return count;
+}
+
 void buffer_escaped(struct buffer *buffer, const char *text, const char *also)
 {
     while (*text) {

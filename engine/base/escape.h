@@ -10,6 +10,9 @@
  */
 size_t printable_length(const char *text);
 
+/* How many characters there are in so many bytes of UTF-8. */
+size_t character_count(const char *text, size_t length);
+
 /* Writes every byte that is not printable, or is one of `also`, as \xNN. */
 void buffer_escaped(struct buffer *buffer, const char *text, const char *also);
 

@@ -1,5 +1,7 @@
 #include "engine/spec/expr.h"
 
+#include "engine/base/escape.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -96,7 +98,8 @@ struct place place_within(const struct value *source, const char *character)
     struct place place = source->place;
 
     if (source->text_column)
-        place.column = source->text_column + (unsigned int)(character - source->text);
+        place.column = source->text_column + (unsigned int)character_count(
+                                                 source->text, (size_t)(character - source->text));
     return place;
 }
 

@@ -1,5 +1,7 @@
 #include "engine/spec/yaml.h"
 
+#include "engine/base/escape.h"
+
 #include <errno.h>
 #include <uthash.h>
 #include <yaml.h>
@@ -149,7 +151,8 @@ static bool read_scalar(struct reader *reader, struct value *value, struct node 
     value->has_dollar = strchr(value->text, '$') != NULL;
     node->plain = event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
     if (event->start_mark.line == event->end_mark.line &&
-        event->end_mark.column - event->start_mark.column == length + (node->plain ? 0 : 2))
+        event->end_mark.column - event->start_mark.column ==
+            character_count(value->text, length) + (node->plain ? 0 : 2))
         value->text_column = value->place.column + !node->plain;
     return strlen(value->text) == length ||
            complain(reader->problems, value->place, "text cannot hold a NUL");
