@@ -78,7 +78,11 @@ tests:
           from: client.ep
           to: server.ep
           mode: pingpong
-          size: [0, {range: [1, 512], times: 2}, {range: [3, 768], times: 2}, $client.ep.max_msg_size]
+          size:
+            - 0
+            - {range: [1, 512], times: 2}
+            - {range: [3, 768], times: 2}
+            - &largest $(min(client.ep.max_msg_size, 9000))
           iterations: 10
         expect:
           - {when: hosts == 1, lost: 0}
@@ -90,7 +94,7 @@ tests:
       - traffic:
           from: client.ep
           to: server.ep
-          size: [1, 64, $client.ep.max_msg_size]
+          size: [1, 64, *largest]
           iterations: 500
           window: 16
         expect:

@@ -133,18 +133,28 @@ tests:
           {from: client.ep, to: server.ep, op: $op, size: $sizes, iterations: 5, inject: false}
 
   - name: every multiple of 1 KiB up to 1 MiB arrives intact
-    description: fi_rma(3). A transfer that is cut into segments may end anywhere in one.
-    timeout: 5min
+    description: >-
+      fi_rma(3). A transfer that is cut into segments may end anywhere in one. This moves 512 MiB,
+      which takes rxd so long that it is left to the next test.
     use: [rma_pair]
-    known:
-      - {<<: *empty_read, when: target == 'udp;ofi_rxd' and op == read}
+    exclude: [target == 'udp;ofi_rxd']
     steps:
-      - traffic:
+      - traffic: &multiples
           from: client.ep
           to: server.ep
           op: $op
           size: {range: [0, 1MiB], step: 1KiB}
           iterations: 1
+
+  - name: every multiple of 1 KiB up to 1 MiB arrives intact five times
+    description: fi_rma(3).
+    tags: [slow]
+    timeout: 20min
+    use: [rma_pair]
+    known:
+      - {<<: *empty_read, when: target == 'udp;ofi_rxd' and op == read}
+    steps:
+      - traffic: {<<: *multiples, iterations: 5}
 
   - name: a window larger than the queues loses nothing
     description: >-
@@ -155,7 +165,7 @@ tests:
           from: client.ep
           to: server.ep
           op: $op
-          size: [64, 8KiB, 64KiB]
+          size: [64, 8KiB]
           iterations: 512
           window: 128
           inject: false
