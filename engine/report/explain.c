@@ -190,7 +190,7 @@ static void write_condition(struct explainer *explainer, unsigned int outcome, s
         buffer_printf(out, "; finding a rule needs a temporary file: %s",
                       strerror(explainer->log.error));
     } else {
-        buffer_puts(out, ", and no short rule separates them from the rest");
+        buffer_puts(out, ", and no short rule was found for them");
     }
     buffer_putc(out, '\n');
 }
@@ -238,6 +238,9 @@ char *explain_finish(struct explainer *explainer)
 {
     struct buffer out = {0};
 
+    for (size_t i = 0; i < explainer->width; i++)
+        for (size_t j = 0; j < explainer->width; j++)
+            axis_quote_word(&explainer->axes[i], explainer->axes[j].name);
     if (explainer->kind_count > 1 && !explainer->more_kinds)
         write_apart(explainer, &out);
     else if (explainer->failure_count > 0 && explainer->case_count > 1)

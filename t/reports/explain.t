@@ -114,7 +114,7 @@ is_deeply [ explain_grid([ n => [qw(n-1 n0 n0xffffffffffffffff n5)] ], sub ($c) 
 is_deeply [ explain_grid([ name => [ map { "wv$_" } 1 .. 100 ] ], sub ($c) { $c->{name} eq 'v90' && 'wrong' }) ],
   ['1 of 100 failed, exactly when: name == v90'], 'an axis may have many words';
 
-my $no_rule = qr/^\d+ of \d+ failed, and no short rule separates them from the rest$/;
+my $no_rule = qr/^\d+ of \d+ failed, and no short rule was found for them$/;
 like((explain_grid([ shape => [qw(oa ob)] ], sub ($c) { $c->{shape} eq 'a' && 'wrong' }))[0],
     $no_rule, 'values that no expression names give no rule');
 like((explain_grid([ n => [qw(n4096 n4KiB n1)] ], sub ($c) { $c->{n} eq '4KiB' && 'wrong' }))[0],

@@ -10,7 +10,7 @@ use Test::More;
 
 my $axes = <<~'END';
     matrix:
-      op: [read, write, "it's odd"]
+      op: [read, size, "it's odd"]
       size: [1, 0x40, 4KiB, 1MiB]
       extra: {subsets: [red, green, blue]}
       shape: {variants: {small: 1, large: 2}}
@@ -32,7 +32,7 @@ sub explained ($head, $condition, @options) {
 
 explained("driver: host\n$axes", $_)
   for 'op == read and size >= 4096', "op == 'it''s odd'", 'size in [0x40, 1MiB] and shape == large',
-  'red in extra and blue not in extra', 'len(extra) == 0', 'op != write and (red in extra or green in extra)';
+  'red in extra and blue not in extra', 'len(extra) == 0', "op == 'size'", 'op != read and (red in extra or green in extra)';
 explained("driver: fabric\nmatrix: {n: [1, 2]}", "target == 'tcp;ofi_rxm' and n == 2", qw(--provider tcp --provider shm));
 
 done_testing;

@@ -5,7 +5,7 @@ const KINDS = {
   failed: { mark: '✕', label: 'failed' },
   known: { mark: '!', label: 'known issue' },
   mended: { mark: '+', label: 'passed, though listed as known' },
-  passed: { mark: '·', label: 'passed' },
+  passed: { mark: '✓', label: 'passed' },
   skipped: { mark: '–', label: 'skipped' },
 };
 

@@ -1,27 +1,42 @@
 
 const HEATMAP_COLUMNS = 40;
+const HEATMAP_LABEL = 32;
 const HEATMAP_PAGE = 40;
 
-// How many of the leading axes make the rows. The others make the columns.
-function rowAxisCount(cases) {
-  const axisCount = cases[0].axes.length / 2;
-  let first = axisCount;
-  for (let columns = 1; first > 0 && columns * columns < 2 * cases.length; first--) {
-    columns *= new Set(cases.map((result) => result.axes[2 * first - 1])).size;
-    if (columns > HEATMAP_COLUMNS || (first === 1 && axisCount > 1)) break;
+// Each axis's number of values and longest label.
+function axisShapes(cases) {
+  return axisPairs(cases[0]).map((_, index) => {
+    const values = [...new Set(cases.map((result) => result.axes[2 * index + 1] ?? ''))];
+    const longest = values.reduce((most, value) => Math.max(most, value.length), 0);
+    return { count: values.length, length: cases[0].axes[2 * index].length + longest + 2 };
+  });
+}
+
+// Columns take the later axes, as far as their labels are short enough to stand on end.
+function columnAxes(shapes, caseCount) {
+  const chosen = new Set();
+  let columns = 1;
+  let length = 0;
+  for (let index = shapes.length - 1; index >= 0 && columns * columns < 2 * caseCount; index--) {
+    const shape = shapes[index];
+    if (columns * shape.count > HEATMAP_COLUMNS || length + shape.length > HEATMAP_LABEL) continue;
+    if (chosen.size && chosen.size === shapes.length - 1) break;
+    chosen.add(index);
+    columns *= shape.count;
+    length += shape.length;
   }
-  return first;
+  return chosen;
 }
 
 // Gives {columns, rows}; a row is {label, cells}, and a cell is its cases, if there are any.
-function gridLayout(cases, rowAxes) {
-  const columnOf = (result) => axisPairs(result).slice(rowAxes).join(' ');
-  const columns = [...groupBy(cases, columnOf).keys()];
-  const rows = [...groupBy(cases, (result) => axisPairs(result).slice(0, rowAxes).join(' '))]
-    .map(([label, members]) => {
-      const cells = groupBy(members, columnOf);
-      return { label, cells: columns.map((column) => cells.get(column)) };
-    });
+function gridLayout(cases, across) {
+  const labelOf = (isColumn) => (result) =>
+    axisPairs(result).filter((_, index) => across.has(index) === isColumn).join(' ');
+  const columns = [...groupBy(cases, labelOf(true)).keys()];
+  const rows = [...groupBy(cases, labelOf(false))].map(([label, members]) => {
+    const cells = groupBy(members, labelOf(true));
+    return { label, cells: columns.map((column) => cells.get(column)) };
+  });
   return { columns, rows };
 }
 
@@ -38,8 +53,10 @@ function wrappedLayout(cases) {
 }
 
 function heatmapLayout(cases) {
-  const rowAxes = rowAxisCount(cases);
-  const layout = rowAxes < cases[0].axes.length / 2 ? gridLayout(cases, rowAxes) : wrappedLayout(cases);
+  const shapes = axisShapes(cases);
+  const across = columnAxes(shapes, cases.length);
+  const wraps = !across.size && shapes.at(-1)?.count > HEATMAP_COLUMNS;
+  const layout = wraps ? wrappedLayout(cases) : gridLayout(cases, across);
   if (layout.rows.length > HEATMAP_PAGE) {
     const has = (kind, row) => row.cells.some((cell) => cell?.some((result) => result.kind === kind));
     const ranks = groupBy(layout.rows, (row) => ['failed', 'known'].find((kind) => has(kind, row)));

@@ -50,7 +50,7 @@ function tally(cases) {
   return {
     className: present[0],
     title: present.map((kind) => `${count(kind)} ${KINDS[kind].label}`).join(', '),
-    textContent: (present[0] === 'passed' ? '✓' : KINDS[present[0]].mark) +
+    textContent: KINDS[present[0]].mark +
       (present.length > 1 ? ` ${count(present[0])}/${cases.length}` : ` ${cases.length}`),
   };
 }

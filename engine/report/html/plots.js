@@ -1,5 +1,5 @@
 
-const PLOT = { width: 560, height: 280, left: 58, right: 18, top: 26, bottom: 42 };
+const PLOT = { width: 560, height: 280, left: 58, right: 26, top: 26, bottom: 42 };
 const SERIES_COLOURS = ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9', '#8558d3', '#808080'];
 const MARKED_POINTS = 100;
 

@@ -120,6 +120,14 @@ bool axis_is_ordered(const struct rule_axis *axis)
     return !axis->has_words;
 }
 
+void axis_quote_word(struct rule_axis *axis, const char *label)
+{
+    struct axis_word *word = find_word(axis, label, strlen(label));
+
+    if (word)
+        word->quoted = true;
+}
+
 void axis_write_word(const struct rule_axis *axis, size_t place, struct buffer *out)
 {
     const struct axis_word *word = axis->words[place];

@@ -35,6 +35,9 @@ struct cell axis_cell(struct rule_axis *axis, const struct explain_value *value,
 bool axis_is_usable(const struct rule_axis *axis);
 bool axis_is_ordered(const struct rule_axis *axis);
 
+/* For a word that an expression would take for something else. */
+void axis_quote_word(struct rule_axis *axis, const char *label);
+
 /* Each adds a value as an expression writes it. */
 void axis_write_word(const struct rule_axis *axis, size_t place, struct buffer *out);
 void axis_write_number(const struct rule_axis *axis, wide_int number, struct buffer *out);
