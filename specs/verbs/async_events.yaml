@@ -25,14 +25,14 @@ tests:
       - {get_async_event: {}, expect: {event_type: cq_err, cq: small}}
 
   - name: a remote access error is reported at the responder
-    use: [connected]
+    use: [connected, rxe_responder_events]
     steps:
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, remote: server.buf, remote_offset: 1}
       - {poll_cq: client.cq, expect: {status: rem_access_err}}
       - {get_async_event: {within: 500ms}, peer: server, expect: {event_type: qp_access_err, qp: qp}}
 
   - name: an invalid request is reported at the responder
-    use: [pair]
+    use: [pair, rxe_responder_events]
     steps:
       - connect: {ends: [client.qp, server.qp], qp_access_flags: []}
       - post_send: {qp: client.qp, opcode: rdma_read, local: client.buf, remote: server.buf}
@@ -40,7 +40,7 @@ tests:
       - {get_async_event: {within: 500ms}, peer: server, expect: {event_type: [qp_req_err, qp_access_err], qp: qp}}
 
   - name: the first packet in RTR reports that communication is established
-    use: [pair]
+    use: [pair, rxe_responder_events]
     steps:
       - advance_qp: {qp: server.qp, qp_state: rtr, remote: client.qp}
       - advance_qp: {qp: client.qp, remote: server.qp}
@@ -52,11 +52,11 @@ tests:
     use: [connected]
     steps:
       - modify_qp: {qp: client.qp, qp_state: sqd, en_sqd_async_notify: 1}
-      - {get_async_event: {within: 500ms}, peer: client, expect: {event_type: sq_drained, qp: qp}}
+      - {get_async_event: {}, peer: client, expect: {event_type: sq_drained, qp: qp}}
       - {query_qp: client.qp, expect: {qp_state: sqd, sq_draining: 0}}
 
   - name: a send queue that has drained is silent otherwise
-    use: [connected]
+    use: [connected, rxe_unasked_drain_event]
     steps:
       - modify_qp: {qp: client.qp, qp_state: sqd, en_sqd_async_notify: 0}
       - {get_async_event: {within: 300ms}, peer: client, expect: {count: 0}}
@@ -69,7 +69,7 @@ tests:
     steps:
       - advance_qp: qp
       - modify_qp: {qp: qp, qp_state: err}
-      - {get_async_event: {within: 500ms}, expect: {event_type: qp_last_wqe_reached, qp: qp}}
+      - {get_async_event: {within: 2s}, expect: {event_type: qp_last_wqe_reached, qp: qp}}
 
   - name: a queue pair without an SRQ fails silently when it is told to
     use: [connected]

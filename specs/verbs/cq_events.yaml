@@ -107,7 +107,7 @@ tests:
       - {get_cq_event: {channel: client.channel, within: 30ms}, expect: {count: 0}}
 
   - name: a failure counts as solicited
-    use: [listening]
+    use: [listening, rxe_unsolicited_failure]
     steps:
       - req_notify_cq: {cq: client.cq, solicited_only: true}
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, remote: server.buf, remote_offset: 1}

@@ -97,7 +97,7 @@ tests:
       - {poll_cq: {cq: server.cq, within: 0}, expect: {count: 0}}
 
   - name: a batch that runs out of completions is ended as usual
-    use: [extended, connected]
+    use: [extended, connected, rxe_batch_overrun]
     steps:
       - post_send: {qp: client.qp, opcode: rdma_write, wr_id: 1}
       - {poll_cq: {cq: client.cq, num_entries: 2, within: 300ms}, expect: {count: 1, wr_id: 1}}

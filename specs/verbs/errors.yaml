@@ -74,11 +74,11 @@ tests:
       - {poll_cq: client.cq, expect: {status: rem_access_err}}
       - connect: [client.qp, server.qp]
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, remote: server.buf, wr_id: 2}
-      - {poll_cq: {cq: client.cq, within: 1s}, expect: {wr_id: 2}}
+      - {poll_cq: client.cq, expect: {wr_id: 2}}
       - verify: {memory: server.buf, pattern: 1, within: 2s}
 
   - name: a bad lkey on a send is a local protection error
-    use: [each_transport, bad_lkey]
+    use: [each_transport, bad_lkey, rxe_local_error_status, rxe_old_lkey_status]
     steps:
       - {poll_cq: client.cq, expect: {status: loc_prot_err, wr_id: 1}}
 
@@ -94,7 +94,7 @@ tests:
       - verify: {memory: server.buf, byte: 0}
 
   - name: a local error on an unreliable transport stops only the send queue
-    use: [each_transport, bad_lkey]
+    use: [each_transport, bad_lkey, rxe_no_sqe]
     exclude: [transport == rc]
     steps:
       - {poll_cq: client.cq, expect: {status: {not: success}}}
@@ -110,12 +110,12 @@ tests:
       - verify: {memory: server.buf, offset: $room, byte: 0}
 
   - name: a message too long is a local length error at the responder
-    use: [connected, too_long]
+    use: [connected, too_long, rxe_receive_status]
     steps:
       - {poll_cq: server.cq, expect: {status: loc_len_err}}
 
   - name: a message too long is an invalid request at the requester
-    use: [connected, too_long]
+    use: [connected, too_long, rxe_receive_status]
     steps:
       - {poll_cq: client.cq, expect: {status: rem_inv_req_err}}
 
@@ -174,7 +174,7 @@ tests:
       - verify: {memory: server.buf, byte: 0}
 
   - name: a receive posted in ERR is flushed
-    use: [connected]
+    use: [connected, rxe_late_receive]
     steps:
       - post_recv: {qp: server.qp, wr_id: 1}
       - modify_qp: {qp: server.qp, qp_state: err}

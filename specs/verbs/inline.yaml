@@ -59,7 +59,7 @@ tests:
       - verify: {memory: server.buf, byte: 0}
 
   - name: inline data is gathered from several pieces
-    use: [connected, each_api]
+    use: [connected, each_api, rxe_inline_length]
     steps:
       - post_recv: {qp: server.qp, local: server.buf}
       - post_send:
@@ -71,7 +71,7 @@ tests:
       - verify: {memory: server.buf, offset: 5, length: 20, pattern: 1}
 
   - name: pieces that together exceed the grant are refused
-    use: [connected, each_api]
+    use: [connected, each_api, rxe_inline_length]
     steps:
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: $(client.qp.max_inline_data / 2 + 1), num_sge: 2,
                     remote: server.buf, send_flags: [signaled, inline]}

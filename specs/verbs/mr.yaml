@@ -145,9 +145,14 @@ tests:
 
   - name: a region in huge pages carries data
     use: [connected]
-    resources:
-      server.huge: {type: mr, memory: hugepage, length: 2MiB, access: [local_write, remote_write]}
+    serial: true
     steps:
+      - exec:
+          argv: [sh, -c, echo 4 >/proc/sys/vm/nr_hugepages]
+          undo: [sh, -c, echo 0 >/proc/sys/vm/nr_hugepages]
+        peer: server
+        when: server.env.RDMASPEC_GUEST == '1'
+      - {create: {type: mr, memory: hugepage, length: 2MiB, access: [local_write, remote_write]}, peer: server, as: huge}
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, remote: server.huge, remote_offset: 1000001}
       - poll_cq: client.cq
       - verify: {memory: server.huge, offset: 1000001, length: 16KiB, pattern: 1, within: 2s}

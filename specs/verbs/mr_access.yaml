@@ -98,6 +98,7 @@ tests:
       - verify: {memory: client.sink, byte: 0}
 
   - name: a receive needs local write
+    use: [rxe_receive_status]
     matrix:
       access: [none, remote_read]
     resources:

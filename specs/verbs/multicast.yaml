@@ -71,13 +71,33 @@ tests:
       - destroy: qp
 
   - name: a member receives one copy of what is sent to its group
-    use: [group]
+    use: [group, rxe_multicast_join]
     steps:
       - attach_mcast: {qp: server.qp, gid: "::ffff:239.255.77.1"}
       - post_send: {qp: client.qp, ah: client.group, remote_qpn: 0xffffff, local: client.buf, length: 64}
       - {poll_cq: {cq: server.cq, within: 500ms}, expect: {byte_len: 104, src_qp: $client.qp.qp_num}}
       - verify: {memory: server.buf, offset: 40, length: 64, pattern: 1}
       - {poll_cq: {cq: server.cq, within: 30ms}, expect: {count: 0}}
+
+  - name: a group that the host is in anyway reaches its members, and only those
+    use: [ud_pair]
+    serial: true
+    targets: pairs
+    tags: [two_devices]
+    skip:
+      - {when: env.RDMASPEC_GUEST != '1', reason: "every host is only addressed in the guest: use --vm"}
+      - {when: port.netdev == server.port.netdev, reason: "both ends are on one device: give a second --device"}
+    resources:
+      client.everyone: {type: ah, dgid: "::ffff:224.0.0.1", hop_limit: 1}
+    steps:
+      - attach_mcast: {qp: server.qp, gid: "::ffff:224.0.0.1"}
+      - post_recv: {qp: server.qp, local: server.buf, copies: 2}
+      - post_send: {qp: client.qp, ah: client.everyone, remote_qpn: 0xffffff, local: client.buf, length: 64}
+      - {poll_cq: server.cq, expect: {byte_len: 104, src_qp: $client.qp.qp_num}}
+      - verify: {memory: server.buf, offset: 40, length: 64, pattern: 1}
+      - detach_mcast: {qp: server.qp, gid: "::ffff:224.0.0.1"}
+      - post_send: {qp: client.qp, ah: client.everyone, remote_qpn: 0xffffff, local: client.buf, length: 64, next: {opcode: send}}
+      - {poll_cq: server.cq, expect: {byte_len: 40}}
 
   - name: a queue pair that has left hears no more
     use: [group]

@@ -101,7 +101,7 @@ tests:
         when: op.right not in bind.rights
 
   - name: an access one byte outside a window fails, though the region has it
-    use: [either, bound]
+    use: [either, bound, rxe_window_bounds]
     matrix:
       offset: [-1, 2999]
     steps:
@@ -152,7 +152,7 @@ tests:
 
   - name: a region with a bound window is busy
     description: ibv_reg_mr(3), and EBUSY as for every other object in use
-    use: [type_1, bound]
+    use: [type_1, bound, rxe_busy_region]
     steps:
       - {destroy: server.region, expect: {errno: EBUSY}}
 
@@ -171,7 +171,7 @@ tests:
       - {poll_cq: server.cq, expect: {status: {not: success}, wr_id: 0x100000007}}
 
   - name: a failed bind is a bind error
-    use: [either, binding]
+    use: [either, binding, rxe_local_error_status]
     resources:
       server.region: {access: [local_write]}
     steps:
@@ -288,6 +288,14 @@ tests:
       - verify: {memory: server.region, byte: 0}
       - destroy: server.region
 
+  - name: a send with invalidate is flagged as such
+    description: ibv_poll_cq(3)
+    use: [type_2, bound, rxe_invalidate_flag]
+    steps:
+      - post_recv: {qp: server.qp}
+      - post_send: {qp: client.qp, opcode: send_with_inv, invalidate_rkey: $server.window.rkey}
+      - {poll_cq: server.cq, expect: {wc_flags: [with_inv]}}
+
   - name: a send with invalidate shuts a type 2 window, and says which
     use: [type_2, bound, each_api]
     steps:
@@ -295,7 +303,7 @@ tests:
       - post_send: {qp: client.qp, opcode: send_with_inv, local: client.buf, length: 5000, invalidate_rkey: $server.window.rkey}
       - {poll_cq: client.cq, expect: {opcode: send}}
       - poll_cq: server.cq
-        expect: {opcode: recv, byte_len: 5000, wc_flags: [with_inv], invalidated_rkey: $server.window.rkey, assert: with_imm not in result.wc_flags}
+        expect: {opcode: recv, byte_len: 5000, invalidated_rkey: $server.window.rkey, assert: with_imm not in result.wc_flags}
       - verify: {memory: server.buf, length: 5000, pattern: 1}
       - post_send: *probe
       - {poll_cq: client.cq, expect: {status: rem_access_err}}
@@ -326,7 +334,9 @@ tests:
       - connect: [client.second, server.second]
       - post_recv: {qp: server.qp}
       - post_send: {qp: client.qp, opcode: send_with_inv, invalidate_rkey: $server.buf.rkey}
-      - {poll_cq: client.cq, expect: {status: {not: success}}}
+      - {poll_cq: server.cq, expect: {status: {not: success}}}
+      # The responder may acknowledge the message before it tries the key.
+      - {poll_cq: client.cq, expect: {status: [success, rem_access_err, rem_inv_req_err]}}
       - post_send: {qp: client.second, opcode: rdma_write, local: client.buf, remote: server.buf}
       - poll_cq: client.cq
 

@@ -96,8 +96,14 @@ tests:
     use: [one]
     steps:
       - advance_qp: {qp: qp, min_rnr_timer: 9}
-      - {modify_qp: {qp: qp, min_rnr_timer: 20, sq_psn: 1}, expect: {errno: EINVAL}}
+      - {modify_qp: {qp: qp, qp_state: rts, min_rnr_timer: 20, sq_psn: 1}, expect: {errno: EINVAL}}
       - {query_qp: qp, expect: {min_rnr_timer: 9}}
+
+  - name: a mask that names no state is checked against the present one
+    use: [one, rxe_unchecked_mask]
+    steps:
+      - advance_qp: qp
+      - {modify_qp: {qp: qp, sq_psn: 1}, expect: {errno: EINVAL}}
 
   - name: a refused value changes no attribute
     use: [one]
@@ -108,7 +114,7 @@ tests:
       - {query_qp: qp, expect: {port_num: $port.port_num, assert: remote_write not in result.qp_access_flags}}
 
   - name: a value out of range is refused
-    use: [one]
+    use: [one, rxe_unchecked_values]
     matrix:
       bad:
         variants:
@@ -152,7 +158,7 @@ tests:
       - {advance_qp: {qp: qp, sgid_index: 255}, expect: {errno: [EINVAL, ENODATA]}}
 
   - name: an alternate path reads back
-    use: [one]
+    use: [one, rxe_alternate_path]
     skip:
       - {when: auto_path_mig not in device.device_cap_flags, reason: the device has no alternate paths}
     steps:

@@ -151,6 +151,14 @@ tests:
   - name: a receive cannot be posted in RESET
     use: [one]
     steps:
+      - {post_recv: {qp: qp}, expect: {errno: {not: 0}}}
+
+  - name: a receive that is refused in RESET comes back as bad_wr
+    description: ibv_post_recv(3)
+    use: [rxe_bad_wr_unset]
+    resources:
+      qp: {type: qp}
+    steps:
       - {post_recv: {qp: qp}, expect: {errno: {not: 0}, bad_wr: 0}}
 
   - name: a send cannot be posted before RTS
@@ -205,8 +213,18 @@ tests:
       - {poll_cq: {cq: client.cq, within: 50ms}, expect: {count: 0}}
       - verify: {memory: server.buf, byte: 0}
       - modify_qp: {qp: client.qp, qp_state: rts}
-      - poll_cq: {cq: client.cq, within: 1s}
+      - post_send: {qp: client.qp, opcode: rdma_write}
+      - {poll_cq: {cq: client.cq, num_entries: 2}, expect: {count: 2}}
       - verify: {memory: server.buf, pattern: 1, within: 2s}
+
+  - name: returning to RTS is enough to start a send that waited in SQD
+    use: [connected, rxe_stays_drained]
+    steps:
+      - modify_qp: {qp: client.qp, qp_state: sqd}
+      - post_send: {qp: client.qp, opcode: rdma_write}
+      - {poll_cq: {cq: client.cq, within: 100ms}, expect: {count: 0}}
+      - modify_qp: {qp: client.qp, qp_state: rts}
+      - poll_cq: {cq: client.cq, within: 500ms}
 
   - name: a queue pair in SQD still receives
     use: [connected]

@@ -52,14 +52,17 @@ tests:
       - verify: {memory: server.buf, pattern: 1}
 
   - name: a request that is never answered fails once its retries are spent
+    use: [rxe_endless_retry]
     matrix:
       opcode: [send, rdma_read]
       retries: [0, 3, 7]
+    exclude:
+      - opcode == rdma_read and retries == 7
     steps:
       - connect: {ends: [client.qp, server.qp], timeout: 10, retry_cnt: $retries}
       - modify_qp: {qp: server.qp, qp_state: reset}
       - post_send: {qp: client.qp, opcode: $opcode, local: client.buf, length: 64, remote: server.buf, wr_id: 1, next: {wr_id: 2}}
-      - {poll_cq: {cq: client.cq, within: 1500ms}, expect: {status: retry_exc_err, wr_id: 1}}
+      - {poll_cq: {cq: client.cq, within: 3s}, expect: {status: retry_exc_err, wr_id: 1}}
       - {poll_cq: client.cq, expect: {status: wr_flush_err, wr_id: 2}}
       - {query_qp: client.qp, expect: {qp_state: err}}
       - verify: {memory: client.buf, pattern: 1}

@@ -4,7 +4,7 @@ include: [fixtures.yaml]
 description: ibv_post_send(3) and ibv_post_recv(3), and IBA 10.7 on data segments
 tests:
   - name: a gather list is sent in its own order
-    use: [each_transport, each_api]
+    use: [each_transport, each_api, rxe_gather_length]
     steps:
       - post_recv: {qp: server.qp, local: server.buf}
       - post_send:

@@ -171,7 +171,7 @@ tests:
 
   - name: a receive's memory is checked against the SRQ's domain
     description: IBA 10.2, on shared receive queues
-    use: [buffers, connect]
+    use: [buffers, connect, rxe_srq_domain]
     resources:
       other: {type: pd}
       inbox: {type: mr, pd: other, access: [local_write]}
@@ -214,7 +214,7 @@ tests:
 
   - name: a limit given at creation does not arm the SRQ
     description: ibv_create_srq(3), where srq_limit is irrelevant
-    use: [served]
+    use: [served, rxe_armed_at_creation]
     resources:
       srq: {srq_limit: 5}
     steps:

@@ -128,7 +128,7 @@ tests:
       - {poll_cq: {cq: client.cq, num_entries: 3}, expect: {count: 3, wr_ids: [1, 2, 3]}}
 
   - name: an opcode that the transport lacks is an error
-    use: [connected]
+    use: [connected, rxe_local_error_status]
     matrix:
       transport: [uc, ud]
       opcode: [rdma_write, rdma_read, atomic_fetch_and_add]
@@ -140,7 +140,9 @@ tests:
       - post_send: {qp: client.qp, opcode: $opcode, local: client.buf, length: 8, remote: server.buf, compare_add: 1}
         expect: {errno: [0, EINVAL, EOPNOTSUPP]}
         as: posted
-      - poll_cq: {cq: client.cq, within: 1s}
+      - poll_cq: client.cq
         when: posted.errno == 0
-        expect: {status: loc_qp_op_err}
+        expect: {status: {not: success}}
+        as: request
       - verify: {memory: server.buf, byte: 0}
+      - {assert: request.status == loc_qp_op_err, when: posted.errno == 0}

@@ -35,8 +35,8 @@ static void mutate_fields(struct ibv_wc *wc)
         wc->wc_flags |= IBV_WC_WITH_IMM;
     if (mutant("grh_flag_lost"))
         wc->wc_flags &= ~IBV_WC_GRH;
-    if (mutant("invalidate_flag_lost"))
-        wc->wc_flags &= ~IBV_WC_WITH_INV;
+    if (mutant("invalidated_key_lost") && !(wc->wc_flags & IBV_WC_WITH_IMM))
+        wc->invalidated_rkey = 0;
 }
 
 static bool is_lost(const struct ibv_wc *wc)
