@@ -1,4 +1,5 @@
 # Bash completion for rdmaspec. The commands and their options come from its --help.
+# shellcheck shell=bash
 
 _rdmaspec_words() {
     local program=$1 command=$2 option=$3 word=$4

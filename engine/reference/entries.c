@@ -217,11 +217,11 @@ void entry_operation(struct page *page, const struct operation_def *operation, c
 
 void entry_constants(struct page *page, const struct constant_set_def *set, const char *driver)
 {
-    const struct constant_def *last = set->count ? &set->constants[set->count - 1] : NULL;
+    const char *c_name = set->count ? set->constants[set->count - 1].c_name : "";
 
     write_heading(page, set->name, "constants", driver);
-    if (last && !set->shows_c_names && strcasecmp(last->name, last->c_name) != 0)
-        page_paragraph(page, "%s. In C, the last is `%s`.", members_of(page, set), last->c_name);
+    if (!set->shows_c_names && strchr(c_name, '_'))
+        page_paragraph(page, "%s. In C, the last is `%s`.", members_of(page, set), c_name);
     else
         page_paragraph(page, "%s.", members_of(page, set));
 }
