@@ -39,7 +39,7 @@ static const struct field figure_fields[FIGURE_COUNT + 1] = {
     [DESCRIPTORS] = FIGURE("descriptors", "Open file descriptors."),
     [THREADS] = FIGURE("threads", "Threads."),
     [MAPPINGS] = FIGURE("mappings", "Memory mappings. The kernel joins neighbours that are alike."),
-    [MAPPED] = FIGURE("mapped_bytes", "The size of all mappings."),
+    [MAPPED] = FIGURE("mapped_bytes", "The size of all mappings but the main heap."),
     [RESIDENT] = FIGURE("resident_bytes", "Memory that is in RAM."),
     [PINNED] = FIGURE("pinned_bytes", "Memory that the kernel has pinned, as for regions."),
     [LOCKED] = FIGURE("locked_bytes", "Memory that is locked with mlock."),
@@ -100,16 +100,25 @@ static int64_t count_descriptors(void)
     return count - 1;
 }
 
-static int64_t count_mappings(void)
+/* malloc's main area is left out: it grows and shrinks in steps that say nothing about leaks. */
+static void read_mappings(struct usage *usage)
 {
     struct buffer maps = {0};
     const bool known = proc_read(getpid(), "maps", &maps);
-    int64_t count = 0;
+    int64_t count = 0, bytes = 0;
 
-    for (size_t i = 0; i < maps.length; i++)
-        count += maps.bytes[i] == '\n';
+    for (char *rest = maps.bytes, *row; (row = strsep(&rest, "\n"));) {
+        char *dash;
+        const uint64_t start = strtoull(row, &dash, 16);
+
+        if (*dash != '-' || strstr(row, " [heap]"))
+            continue;
+        count++;
+        bytes += (int64_t)(strtoull(dash + 1, NULL, 16) - start);
+    }
     buffer_free(&maps);
-    return known ? count : UNKNOWN;
+    usage->figures[MAPPINGS] = known ? count : UNKNOWN;
+    usage->figures[MAPPED] = known ? bytes : UNKNOWN;
 }
 
 static void read_status(struct usage *usage)
@@ -119,8 +128,10 @@ static void read_status(struct usage *usage)
         const char *label;
         int64_t unit;
     } rows[] = {
-        {THREADS, "\nThreads:", 1}, {MAPPED, "\nVmSize:", 1024}, {RESIDENT, "\nVmRSS:", 1024},
-        {PINNED, "\nVmPin:", 1024}, {LOCKED, "\nVmLck:", 1024},
+        {THREADS, "\nThreads:", 1},
+        {RESIDENT, "\nVmRSS:", 1024},
+        {PINNED, "\nVmPin:", 1024},
+        {LOCKED, "\nVmLck:", 1024},
     };
     struct buffer status = {0};
 
@@ -140,8 +151,8 @@ static struct usage measure(void)
     uint64_t objects;
 
     read_status(&usage);
+    read_mappings(&usage);
     usage.figures[DESCRIPTORS] = count_descriptors();
-    usage.figures[MAPPINGS] = count_mappings();
     usage.figures[RDMA_OBJECTS] =
         count_rdma_objects(getpid(), &objects) ? (int64_t)objects : UNKNOWN;
     return usage;

@@ -32,6 +32,10 @@ tests:
 
   - name: connecting and disconnecting leaks nothing
     description: fi_cm(3) and fi_endpoint(3).
+    known:
+      - when: target == 'sockets' and library >= '2'
+        fails: '^usage_growth on server: .* with result.heap_bytes = \d+$$'
+        reason: sockets leaks three names that sock_fi_info copies for each connection request
     matrix:
       cycles: [40]
     peers: [client, server]
