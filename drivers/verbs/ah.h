@@ -14,6 +14,7 @@ struct ibv_ah_attr address_vector(const struct verbs_session *session,
                                   const struct port_address *destination);
 
 /* Rows for a struct ibv_ah_attr that is `member` of `type`. `dgid` is text, so it is not mapped. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): offsetof takes no parentheses around a member. */
 #define ADDRESS_VECTOR_ROWS(prefix, type, member, mask_)                                           \
     F_TEXT(prefix "dgid", "The destination's GID, written as an IPv6 address"),                    \
         F_INTEGER(prefix "flow_label", "The GRH's flow label", AT(type, member.grh.flow_label),    \
@@ -32,6 +33,7 @@ struct ibv_ah_attr address_vector(const struct verbs_session *session,
                .mask = (mask_)),                                                                   \
         F_INTEGER(prefix "is_global", "1 if packets carry a GRH", AT(type, member.is_global),      \
                   .mask = (mask_))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 struct ibv_ah *ah_create(struct call *call, struct ibv_pd *pd, struct ibv_ah_attr *attr);
 bool ah_destroy(struct call *call, struct ibv_ah *ah);

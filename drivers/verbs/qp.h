@@ -59,8 +59,10 @@ struct verbs_qp {
 extern const struct object_type qp_type;
 
 /* Rows for a struct ibv_qp_cap that is `member` of `type`. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): offsetof takes no parentheses around a member. */
 #define QP_CAP_ROW(prefix, name, help, type, member)                                               \
     F_INTEGER(prefix #name, help, AT(type, member.name))
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define QP_CAP_ROWS(prefix, type, member)                                                          \
     QP_CAP_ROW(prefix, max_send_wr, "The most sends outstanding", type, member),                   \
         QP_CAP_ROW(prefix, max_recv_wr, "The most receives outstanding", type, member),            \

@@ -50,8 +50,8 @@ static bool build_chain(struct call *call, struct ibv_recv_wr *chain)
     return true;
 }
 
-/* To the SRQ if there is one. */
-static bool post(struct call *call, struct ibv_qp *qp, struct ibv_srq *srq)
+/* `queue` is the library's SRQ or queue pair. */
+static bool post(struct call *call, bool to_srq, void *queue)
 {
     const size_t length = chain_length(call);
     struct ibv_recv_wr *chain = call_alloc(call, length + 1, sizeof(*chain));
@@ -59,11 +59,10 @@ static bool post(struct call *call, struct ibv_qp *qp, struct ibv_srq *srq)
 
     if (length == 0 || !build_chain(call, chain))
         return false;
-    const int returned = srq ? CLEAN(ibv_post_srq_recv(srq, chain, &bad_wr))
-                             : CLEAN(ibv_post_recv(qp, chain, &bad_wr));
-    if (verbs_returned(call, returned, srq ? "ibv_post_srq_recv" : "ibv_post_recv",
-                       "%p, %zu from wr_id %" PRIu64, srq ? (void *)srq : (void *)qp, length,
-                       chain->wr_id))
+    const int returned = to_srq ? CLEAN(ibv_post_srq_recv(queue, chain, &bad_wr))
+                                : CLEAN(ibv_post_recv(queue, chain, &bad_wr));
+    if (verbs_returned(call, returned, to_srq ? "ibv_post_srq_recv" : "ibv_post_recv",
+                       "%p, %zu from wr_id %" PRIu64, queue, length, chain->wr_id))
         return true;
     put_bad_wr(call, bad_wr, chain, length, sizeof(*chain));
     return false;
@@ -73,14 +72,14 @@ static bool post_recv(struct call *call)
 {
     const struct verbs_qp *qp = call_qp(call);
 
-    return post(call, qp->qp, qp->type == QP_TYPE_XRC ? qp->srq : NULL);
+    return qp->type == QP_TYPE_XRC ? post(call, true, qp->srq) : post(call, false, qp->qp);
 }
 
 static bool post_srq_recv(struct call *call)
 {
     const struct verbs_srq *srq = record_object(call_args(call), "srq")->data;
 
-    return post(call, NULL, srq->srq);
+    return post(call, true, srq->srq);
 }
 
 static const struct operation operations[] = {

@@ -53,10 +53,12 @@ static bool call_builder(struct ibv_qp_ex *qp, const struct ibv_send_wr *wr)
         ibv_wr_atomic_fetch_add(qp, wr->wr.atomic.rkey, wr->wr.atomic.remote_addr,
                                 wr->wr.atomic.compare_add);
         return true;
+#ifndef VERBS_BEFORE_44
     case IBV_WR_ATOMIC_WRITE:
         ibv_wr_atomic_write(qp, wr->wr.rdma.rkey, wr->wr.rdma.remote_addr,
                             (const void *)(uintptr_t)wr->sg_list->addr);
         return false;
+#endif
     case IBV_WR_LOCAL_INV:
         ibv_wr_local_inv(qp, wr->invalidate_rkey);
         return false;

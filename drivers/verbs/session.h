@@ -7,6 +7,13 @@
 
 #include <infiniband/verbs.h>
 
+/* Atomic writes came with rdma-core 44. An older library refuses these numbers. */
+#ifdef VERBS_BEFORE_44
+#define IBV_WR_ATOMIC_WRITE 15
+#define IBV_WC_ATOMIC_WRITE 9
+#define IBV_QP_EX_WITH_ATOMIC_WRITE (1 << 12)
+#endif
+
 /* call_session() points to this. Each case opens the device anew. */
 struct verbs_session {
     struct ibv_context *context;

@@ -62,7 +62,7 @@ tests:
       - {get_async_event: {within: 300ms}, peer: client, expect: {count: 0}}
 
   - name: a queue pair with an SRQ reports its last request when it fails
-    use: [shared_queues]
+    use: [shared_queues, rxe_old_last_wqe]
     resources:
       srq: {type: srq}
       qp: {type: qp, srq: srq}

@@ -1,5 +1,6 @@
 # Known defects, one fixture each. A test that meets one names it in `use`.
-# docs/verbs.md gives the command that shows each.
+# docs/verbs.md gives the command that shows each. They were seen on kernels 6.1 and 6.12, so
+# `kernel < '6.2'` and `kernel >= '6.2'` mean one of those, not the release that changed.
 rdmaspec: 1
 fixtures:
   # In the Soft-RoCE kernel driver.
@@ -123,6 +124,36 @@ fixtures:
       - when: device.driver == 'rxe'
         fails: "poll_cq on server: count is 0, expected 1"
         reason: rxe does not join the IP group, so the network stack drops its datagrams
+
+  rxe_old_last_wqe:
+    known:
+      - when: device.driver == 'rxe' and kernel < '6.2'
+        fails: "get_async_event: count is 0"
+        reason: rxe raises no IBV_EVENT_QP_LAST_WQE_REACHED
+
+  rxe_old_zero_based:
+    known:
+      - when: device.driver == 'rxe' and kernel < '6.2'
+        fails: status is rem_access_err, expected success
+        reason: rxe accepts IBV_ACCESS_ZERO_BASED for a region, and ignores it
+
+  rxe_old_queue_size:
+    known:
+      - when: device.driver == 'rxe' and kernel < '6.2'
+        fails: max_send_wr is 31, expected 20|max_recv_wr is 127, expected 100
+        reason: rxe rounds a work queue's size up, and does not say so at creation
+
+  rxe_old_srq_size:
+    known:
+      - when: device.driver == 'rxe' and kernel < '6.2' and depth > 1
+        fails: max_wr is (127, expected 100|255, expected 128)
+        reason: rxe rounds an SRQ's size up, and does not say so at creation
+
+  rxe_old_short_datagram:
+    known:
+      - when: device.driver == 'rxe' and kernel < '6.2'
+        fails: status is loc_qp_op_err, expected loc_len_err
+        reason: rxe reports a UD receive that is too short as a malformed request
 
   # In rdma-core's Soft-RoCE provider.
 

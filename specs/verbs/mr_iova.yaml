@@ -50,6 +50,7 @@ tests:
       - verify: {memory: server.moved, byte: 0}
 
   - name: offset 0 is the start of a zero-based region
+    use: [rxe_old_zero_based]
     resources:
       server.zero: {type: mr, access: [local_write, remote_write, zero_based]}
     steps:

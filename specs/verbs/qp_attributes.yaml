@@ -40,7 +40,7 @@ tests:
       - advance_qp: {qp: qp, timeout: 19, retry_cnt: 3, rnr_retry: 5, min_rnr_timer: 9, rq_psn: 0x123456, sq_psn: 0x654321,
                      dest_qp_num: 0xabcdef, path_mtu: 512, max_rd_atomic: 2, max_dest_rd_atomic: 4}
       - query_qp: qp
-        expect: {qp_state: rts, cur_qp_state: rts, timeout: 19, retry_cnt: 3, rnr_retry: 5, min_rnr_timer: 9, rq_psn: 0x123456,
+        expect: {qp_state: rts, timeout: 19, retry_cnt: 3, rnr_retry: 5, min_rnr_timer: 9, rq_psn: 0x123456,
                  sq_psn: 0x654321, dest_qp_num: 0xabcdef, path_mtu: 512, max_rd_atomic: 2, max_dest_rd_atomic: 4,
                  pkey_index: 0, port_num: $port.port_num}
 

@@ -44,6 +44,7 @@ tests:
 
   - name: a query gives the capacity that was granted
     description: ibv_query_qp(3)
+    use: [rxe_old_queue_size]
     resources:
       qp: {type: qp, max_send_wr: 20, max_recv_wr: 100, max_send_sge: 2, max_recv_sge: 1, max_inline_data: 32}
     steps:

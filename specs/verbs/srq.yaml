@@ -22,6 +22,7 @@ fixtures:
       - {when: srq_resize not in device.device_cap_flags, reason: the device cannot resize an SRQ}
 tests:
   - name: an SRQ gets at least the capacity asked for, and a query agrees
+    use: [rxe_old_srq_size]
     matrix:
       depth: [1, 100, 128]
     resources:

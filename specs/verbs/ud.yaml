@@ -55,6 +55,7 @@ tests:
       - verify: {memory: server.buf, length: 64, pattern: 1}
 
   - name: a receive with no room for header and payload never succeeds
+    use: [rxe_old_short_datagram]
     matrix:
       room: [39, 103]
     steps:

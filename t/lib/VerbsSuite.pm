@@ -23,7 +23,7 @@ sub _tests_of (@cases) {
 
 # Gives the cases that were not skipped.
 sub _run_green ($name, @options) {
-    my $run   = parse_tap(rdmaspec('run', @options, root('specs/verbs')));
+    my $run   = parse_tap(rdmaspec('run', '-j2', @options, root('specs/verbs')));
     my @cases = @{ $run->{cases} };
     my @failed = grep { !$_->{ok} && !$_->{todo} } @cases;
     my @ran    = grep { !$_->{skip} } @cases;

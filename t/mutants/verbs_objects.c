@@ -175,7 +175,7 @@ int ibv_modify_qp(struct ibv_qp *qp, struct ibv_qp_attr *attr, int attr_mask)
         attr_mask &= ~IBV_QP_QKEY;
     if (mutant("err_leads_to_init") && qp->state == IBV_QPS_ERR && attr->qp_state == IBV_QPS_INIT)
         REAL(ibv_modify_qp, ABI)
-        (qp, &(struct ibv_qp_attr){.qp_state = IBV_QPS_RESET}, IBV_QP_STATE);
+    (qp, &(struct ibv_qp_attr){.qp_state = IBV_QPS_RESET}, IBV_QP_STATE);
     return REAL(ibv_modify_qp, ABI)(qp, &changed, attr_mask);
 }
 
