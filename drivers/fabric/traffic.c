@@ -9,7 +9,15 @@
 #include <string.h>
 #include <sys/param.h>
 
-_Static_assert(sizeof(struct fi_context2) <= CONTEXT_ROOM, "a request's context must hold one");
+/* The start of a request's context. Under FI_ASYNC_IOV, vectors must last until the completion. */
+struct room {
+    struct fi_context2 provider;
+    struct iovec iov;
+    void *desc;
+    struct fi_rma_iov remote;
+};
+
+_Static_assert(sizeof(struct room) <= CONTEXT_ROOM, "a request's context must hold one");
 
 enum {
     POLL_BATCH = 16,
@@ -192,17 +200,25 @@ static ssize_t post_plain(const struct fabric_end *end, const struct request *re
     }
 }
 
+static struct room *fill_room(const struct fabric_end *end, const struct request *request,
+                              size_t prefix)
+{
+    struct room *room = request->context;
+    room->iov = (struct iovec){request->bytes - prefix, request->size + prefix};
+    room->desc = end->region.desc;
+    room->remote = (struct fi_rma_iov){end->remote_base + request->remote_offset, request->size,
+                                       end->remote_key};
+    return room;
+}
+
 /* Under FI_SELECTIVE_COMPLETION, each must ask for its completion. */
 static ssize_t post_asking(const struct fabric_end *end, const struct request *request)
 {
     struct fid_ep *ep = end->endpoint->ep;
-    void *desc = end->region.desc;
-    const struct iovec iov = {request->bytes - end->tx_prefix, request->size + end->tx_prefix};
-    const struct fi_rma_iov remote = {end->remote_base + request->remote_offset, request->size,
-                                      end->remote_key};
-    const struct fi_msg message = {&iov, &desc, 1, end->address, request->context, 0};
-    const struct fi_msg_rma rma = {
-        &iov, &desc, 1, end->address, &remote, 1, request->context, request->data};
+    struct room *room = fill_room(end, request, end->tx_prefix);
+    const struct fi_msg message = {&room->iov, &room->desc, 1, end->address, room, 0};
+    const struct fi_msg_rma rma = {&room->iov,    &room->desc, 1,    end->address,
+                                   &room->remote, 1,           room, request->data};
     const uint64_t flags = end->endpoint->info->tx_attr->op_flags | FI_COMPLETION;
     switch (end->role.op) {
     case TRAFFIC_SEND:
@@ -246,9 +262,8 @@ static enum posted post(struct call *call, void *self, const struct request *req
 static enum posted post_receive(struct call *call, void *self, const struct request *request)
 {
     const struct fabric_end *end = self;
-    void *desc = end->region.desc;
-    const struct iovec iov = {request->bytes - end->rx_prefix, request->size + end->rx_prefix};
-    const struct fi_msg message = {&iov, &desc, 1, FI_ADDR_UNSPEC, request->context, 0};
+    struct room *room = fill_room(end, request, end->rx_prefix);
+    const struct fi_msg message = {&room->iov, &room->desc, 1, FI_ADDR_UNSPEC, room, 0};
     /* Unlike fi_recv, this ignores op_flags, which may hold FI_MULTI_RECV. */
     const ssize_t code = fi_recvmsg(end->receiver, &message, FI_COMPLETION);
     return outcome_of(call, code, POST_PENDING, "receive", request->size);

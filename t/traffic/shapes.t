@@ -74,7 +74,7 @@ YAML
 my ($short, $long) = map { $_->{yaml}{measurements} } @{ $sweeps->{cases} };
 is_deeply([ map { [ @$_{qw(size messages bytes)} ] } @$short ], [ [ 8, 3, 24 ], [ 16, 3, 48 ] ],
     'each size has its measurement');
-is_deeply([ scalar @$long, @{ $long->[1] }{qw(first_size size bytes)} ], [ 64, 3, 4, 7 ],
+is_deeply([ scalar @$long, @{ $long->[1] }{qw(first_size size bytes)} ], [ 8, 17, 32, 392 ],
     'a long sweep is measured in runs of sizes');
 
 passes(on_shm(<<'YAML'), 'ends may share an agent, an endpoint or a queue');
@@ -116,8 +116,9 @@ tests:
   - name: forced
     matrix:
       op: [send, write, writedata, read]
+      selective: [[], [transmit, recv]]
     resources:
-      ep: {type: endpoint, ep_type: rdm, caps: [msg, rma], force_mode: [context2],
+      ep: {type: endpoint, ep_type: rdm, caps: [msg, rma], selective_completion: $selective, force_mode: [context2, async_iov],
            force_mr_mode: [local, allocated, virt_addr, prov_key]}
     steps:
       - connect: [a.ep, b.ep]

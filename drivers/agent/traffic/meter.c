@@ -7,8 +7,9 @@
 #include <sys/param.h>
 
 enum {
-    MAX_LAPS = 64, /* a longer sweep is reported in runs of neighbouring sizes */
-    FINE_BITS = 6, /* so a percentile is within 2% */
+    MAX_LAPS = 64,
+    LAPS_OF_LONG_SWEEP = 8, /* each a run of neighbouring sizes */
+    FINE_BITS = 6,          /* so a percentile is within 2% */
     BUCKETS = 40 << FINE_BITS,
 };
 
@@ -74,7 +75,8 @@ struct meter *meter_new(struct call *call, const struct plan *plan)
 {
     struct meter *meter = call_alloc(call, 1, sizeof(*meter));
     meter->plan = plan;
-    meter->sizes_per_lap = (plan->size_count + MAX_LAPS - 1) / MAX_LAPS;
+    meter->sizes_per_lap =
+        plan->size_count <= MAX_LAPS ? 1 : howmany(plan->size_count, LAPS_OF_LONG_SWEEP);
     return meter;
 }
 

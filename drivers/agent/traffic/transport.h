@@ -42,9 +42,9 @@ struct traits {
     bool pins_memory;
 };
 
-/* The context of every request begins with this many bytes that are the library's. */
+/* The context of every request begins with this many bytes that are the transport's. */
 enum {
-    CONTEXT_ROOM = 64
+    CONTEXT_ROOM = 112
 };
 
 struct request {
@@ -54,7 +54,7 @@ struct request {
     uint64_t remote_offset;
     uint64_t data;
     bool inject;
-    bool last; /* the target's memory goes away soon after it completes */
+    bool last;
 };
 
 enum posted {
