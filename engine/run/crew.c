@@ -201,7 +201,7 @@ static void start_worker(struct crew *crew, size_t peer, const struct catalog *c
     struct agent *agent = crew->members[peer].agent;
     const char *env_text = json_object_to_json_string(env);
 
-    if (agent->catalog == catalog && strcmp(agent->env, env_text) == 0)
+    if (agent->catalog && agent->catalog == catalog && strcmp(agent->env, env_text) == 0)
         return;
     stop_worker(crew, peer, false);
     json_object *request = wire_request("agent", "start");

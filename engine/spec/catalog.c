@@ -75,7 +75,7 @@ static struct constant_index *find_indexed(const struct catalog *catalog, const 
 static void index_constant(struct catalog *catalog, const struct constant_def *constant,
                            const char *name)
 {
-    char lower[LONGEST_CONSTANT];
+    char lower[LONGEST_CONSTANT] = "";
 
     if (!lower_case(lower, name))
         return;
@@ -321,7 +321,7 @@ const struct constant_def *constant_valued(const struct constant_set_def *set, w
 const struct constant_def *catalog_constant(const struct catalog *catalog, const char *name,
                                             bool *ambiguous)
 {
-    char lower[LONGEST_CONSTANT];
+    char lower[LONGEST_CONSTANT] = "";
     const struct constant_index *entry =
         lower_case(lower, name) ? find_indexed(catalog, lower) : NULL;
 

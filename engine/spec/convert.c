@@ -3,6 +3,7 @@
 #include "engine/spec/eval.h"
 #include "engine/spec/expr.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
@@ -178,9 +179,9 @@ static const struct value *to_text(const struct conversion *conversion, const st
 }
 
 static const struct value *refuse_constant(const struct conversion *conversion,
+                                           const struct constant_set_def *set,
                                            const struct value *value)
 {
-    const struct constant_set_def *set = conversion->field->constants;
     struct arena *arena = conversion->scope->arena;
     struct suggestion suggestion = {.word = value->text ? value->text : ""};
     struct buffer wanted = {0};
@@ -200,8 +201,9 @@ static const struct value *to_constant(const struct conversion *conversion,
 {
     const struct constant_set_def *set = conversion->field->constants;
 
+    assert(set);
     if (value_is_collection(value))
-        return refuse_constant(conversion, value);
+        return refuse_constant(conversion, set, value);
     if (value->kind == VALUE_FLAGS ||
         (value->kind == VALUE_CONSTANT && value->field->constants == set))
         return typed(conversion, kind, value->integer);
@@ -214,7 +216,7 @@ static const struct value *to_constant(const struct conversion *conversion,
         value->kind == VALUE_WORD ? NULL : as_number(conversion->scope, value);
 
     if (!number || number->kind != VALUE_INTEGER)
-        return refuse_constant(conversion, value);
+        return refuse_constant(conversion, set, value);
     return fitted(conversion, value, kind, number->integer);
 }
 

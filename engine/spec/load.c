@@ -241,7 +241,7 @@ static void read_tests(struct spec *spec, const struct value *root, uint64_t see
         if (!items_count(tests) && !map_get(root, "fixtures") && !map_get(root, "include"))
             complain(&spec->problems, tests ? tests->place : root->place,
                      "the file has neither tests nor fixtures");
-        for (size_t i = 0; i < items_count(tests); i++)
+        for (size_t i = 0; tests && i < tests->count; i++)
             add_test(&loader, root, tests->items[i], seed);
     }
     HASH_CLEAR(hh, loader.files);

@@ -190,7 +190,7 @@ static bool read_list(struct reader *reader, unsigned int depth, struct value *l
 {
     struct split_watch watch = {.in_flow = reader->event.data.sequence_start.style ==
                                            YAML_FLOW_SEQUENCE_STYLE};
-    struct node item;
+    struct node item = {0};
 
     list->kind = VALUE_LIST;
     while (advance(reader)) {
@@ -266,7 +266,7 @@ static bool read_entries(struct reader *reader, unsigned int depth, struct map_b
     struct split_watch watch = {.in_flow = reader->event.data.mapping_start.style ==
                                            YAML_FLOW_MAPPING_STYLE};
     const struct value *map = builder->map;
-    struct node key, item;
+    struct node key = {0}, item = {0};
 
     while (advance(reader)) {
         if (reader->event.type == YAML_MAPPING_END_EVENT)
@@ -355,7 +355,7 @@ static bool read_node(struct reader *reader, unsigned int depth, struct node *no
 static const struct value *read_stream(struct reader *reader)
 {
     const struct value *root = NULL;
-    struct node node;
+    struct node node = {0};
 
     while (advance(reader)) {
         if (reader->event.type == YAML_STREAM_END_EVENT) {
