@@ -11,6 +11,12 @@ fixtures:
         fails: status is success, expected rem_access_err
         reason: rxe checks an access through a window against the region's bounds, not the window's
 
+  rxe_unbound_invalidation:
+    known:
+      - when: device.driver == 'rxe'
+        fails: NULL pointer dereference
+        reason: rxe follows a NULL pointer when it invalidates a type 2 window that is not bound
+
   rxe_local_error_status:
     known:
       - when: device.driver == 'rxe' and kernel >= '6.2'

@@ -127,3 +127,28 @@ tests:
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: 64, remote: server.buf, remote_offset: 64}
       - {poll_cq: client.cq, expect: {status: [rem_inv_req_err, rem_access_err]}}
       - verify: {memory: server.buf, offset: 64, byte: 0}
+
+  - name: an optional flag changes no right
+    description: ibv_reg_mr(3), whose optional flags take another way into the library
+    use: [each_remote_op]
+    exclude: [op == write_imm, op == cmp_swap]
+    matrix:
+      rights: [remote_write, remote_read, remote_atomic]
+    resources:
+      server.guarded: {type: mr, access: [local_write, relaxed_ordering, $rights]}
+    steps:
+      - post_send: {qp: client.qp, opcode: $op.opcode, local: client.buf, length: 8, remote: server.guarded, compare_add: 1}
+      - poll_cq: client.cq
+        expect:
+          - {when: op.right != rights, status: rem_access_err}
+      - verify: {memory: server.guarded, byte: 0}
+        when: op.right != rights
+
+  - name: an optional flag does not grant local write
+    resources:
+      client.sink: {type: mr, access: [relaxed_ordering]}
+    steps:
+      - create: {type: mr, access: [relaxed_ordering, remote_write]}
+        expect: {errno: EINVAL}
+      - post_send: {qp: client.qp, opcode: rdma_read, local: client.sink, remote: server.buf}
+      - {poll_cq: client.cq, expect: {status: loc_prot_err}}

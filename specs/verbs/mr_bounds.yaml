@@ -140,3 +140,13 @@ tests:
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: 64, remote: server.high, rkey: $server.low.rkey}
       - {poll_cq: client.cq, expect: {status: rem_access_err}}
       - verify: {memory: server.buf, byte: 0}
+
+  - name: an optional flag does not widen a region
+    use: [outside]
+    resources:
+      part: {access: [local_write, remote_write, relaxed_ordering]}
+    steps:
+      - assert: server.part.addr == server.buf.buffer + 1000 and server.part.length == 3000
+      - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: $range.length, remote: server.part, remote_offset: $range.offset}
+      - {poll_cq: client.cq, expect: {status: rem_access_err}}
+      - verify: {memory: server.buf, byte: 0}

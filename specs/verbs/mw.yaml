@@ -326,6 +326,15 @@ tests:
       - post_send: {qp: server.qp, opcode: local_inv, invalidate_rkey: $(server.window.rkey ^ 1)}
       - {poll_cq: server.cq, expect: {status: {not: success}}}
 
+  - name: invalidating a window that is not bound does no harm
+    tags: [slow]
+    use: [type_2, rxe_unbound_invalidation]
+    skip:
+      - {when: env.RDMASPEC_GUEST != '1', reason: "this can crash a kernel, so it runs only in the guest: use --vm"}
+    steps:
+      - post_send: {qp: server.qp, opcode: local_inv, mw: server.window}
+      - {poll_cq: server.cq, expect: {status: [success, mw_bind_err, loc_qp_op_err, loc_prot_err]}}
+
   - name: a peer cannot invalidate an ordinary region
     use: [type_2]
     resources:

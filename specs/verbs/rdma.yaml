@@ -7,22 +7,22 @@ tests:
     tags: [quick]
     use: [rc_and_uc, each_api]
     steps:
-      - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, offset: 3, length: 5000, remote: server.buf, remote_offset: 101}
+      - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, offset: 3, length: 5001, remote: server.buf, remote_offset: 101}
       - {poll_cq: client.cq, expect: {opcode: rdma_write}}
-      - verify: {memory: server.buf, offset: 101, length: 5000, pattern: 1, pattern_start: 3, within: 2s}
+      - verify: {memory: server.buf, offset: 101, length: 5001, pattern: 1, pattern_start: 3, within: 2s}
       - verify: {memory: server.buf, length: 101, byte: 0}
-      - verify: {memory: server.buf, offset: 5101, byte: 0}
+      - verify: {memory: server.buf, offset: 5102, byte: 0}
       - verify: {memory: client.buf, pattern: 1}
       - {poll_cq: {cq: client.cq, within: 0}, expect: {count: 0}}
 
   - name: a read fetches its bytes and no others
     use: [connected, each_api]
     steps:
-      - post_send: {qp: server.qp, opcode: rdma_read, local: server.buf, offset: 101, length: 5000, remote: client.buf, remote_offset: 3}
-      - {poll_cq: server.cq, expect: {opcode: rdma_read, byte_len: 5000}}
-      - verify: {memory: server.buf, offset: 101, length: 5000, pattern: 1, pattern_start: 3}
+      - post_send: {qp: server.qp, opcode: rdma_read, local: server.buf, offset: 101, length: 5001, remote: client.buf, remote_offset: 3}
+      - {poll_cq: server.cq, expect: {opcode: rdma_read, byte_len: 5001}}
+      - verify: {memory: server.buf, offset: 101, length: 5001, pattern: 1, pattern_start: 3}
       - verify: {memory: server.buf, length: 101, byte: 0}
-      - verify: {memory: server.buf, offset: 5101, byte: 0}
+      - verify: {memory: server.buf, offset: 5102, byte: 0}
       - verify: {memory: client.buf, pattern: 1}
       - {poll_cq: {cq: server.cq, within: 0}, expect: {count: 0}}
 

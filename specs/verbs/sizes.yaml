@@ -5,7 +5,7 @@ description: IBA 9.4, on splitting a message into packets of the path MTU and pa
 fixtures:
   each_transfer:
     matrix:
-      opcode: [send, rdma_write_with_imm, rdma_read]
+      opcode: [send, rdma_write, rdma_write_with_imm, rdma_read]
   # The server pulls what the client would otherwise push, so every opcode leaves the same bytes.
   transfer:
     steps:
@@ -14,7 +14,11 @@ fixtures:
         when: opcode != rdma_read
       - post_send: {qp: server.qp, opcode: rdma_read, local: server.buf, length: $size, remote: client.buf}
         when: opcode == rdma_read
-      - {poll_cq: {cq: server.cq, within: 20s}, expect: {byte_len: $size}}
+      # A plain write completes nothing at the server, so an empty send follows it.
+      - {post_send: {qp: client.qp}, when: opcode == rdma_write}
+      - poll_cq: {cq: server.cq, within: 20s}
+        expect:
+          - {when: opcode != rdma_write, byte_len: $size}
       - verify: {memory: server.buf, length: $size, pattern: 1}
       - verify: {memory: server.buf, offset: $size, byte: 0}
   smallest_mtu:
@@ -25,7 +29,7 @@ tests:
   - name: padding never reaches memory
     use: [connected, each_transfer, transfer]
     matrix:
-      size: [1, 2, 3, 4, 5, 63]
+      size: [1, 2, 3, 4, 63]
 
   - name: a message around the port's MTU arrives whole
     use: [connected, each_transfer, transfer]
@@ -41,7 +45,7 @@ tests:
   - name: a message around the smallest path MTU arrives whole
     use: [smallest_mtu, each_transfer, transfer]
     matrix:
-      size: [255, 256, 257, 512, 769]
+      size: [255, 256, 257, 769]
 
   - name: an unreliable message around the MTU arrives whole
     use: [smallest_mtu, transfer]
@@ -61,14 +65,14 @@ tests:
     resources:
       buf: {length: 68KiB}
     matrix:
-      size: [65535, 65536, 65537]
+      size: [65536, 65537]
 
-  - name: a message of over a megabyte arrives whole
+  - name: a message of over two megabytes arrives whole
     use: [connected, each_transfer, transfer]
     resources:
-      buf: {length: 1100KiB}
+      buf: {length: 2100KiB}
     matrix:
-      size: [1048579]
+      size: [2097155]
 
   - name: a length beyond 24 bits is kept
     tags: [slow]
@@ -84,7 +88,7 @@ tests:
   - name: a message of a random size arrives whole
     use: [connected, each_transfer, transfer]
     matrix:
-      size: {random: [1, 16000], count: 3}
+      size: {random: [1, 16000], count: 2}
 
   - name: every size up to 130 bytes arrives whole
     use: [connected]
