@@ -133,11 +133,22 @@ static bool create_endpoint(struct call *call, struct object *object)
     return false;
 }
 
+/* A provider may want the prefix in one direction alone, as verbs does for receives. */
+static size_t prefix_under(const struct endpoint *endpoint, uint64_t side_mode)
+{
+    const struct fi_info *info = endpoint->info;
+    const uint64_t either = info->tx_attr->mode | info->rx_attr->mode;
+    const uint64_t mode = either & FI_MSG_PREFIX ? side_mode : info->mode;
+    return mode & FI_MSG_PREFIX ? info->ep_attr->msg_prefix_size : 0;
+}
+
 void endpoint_describe(const struct object *object, struct record *fields)
 {
     const struct endpoint *endpoint = object->data;
     info_describe(endpoint->info, fields);
     record_put_hex(fields, "name", endpoint->name.bytes, endpoint->name.length);
+    record_put_u64(fields, "tx_prefix_size", prefix_under(endpoint, endpoint->info->tx_attr->mode));
+    record_put_u64(fields, "rx_prefix_size", prefix_under(endpoint, endpoint->info->rx_attr->mode));
     record_put_u64(fields, "id", endpoint->id);
     record_put_u64(fields, "dest_addr",
                    endpoint->peers ? endpoint->peers->address : FI_ADDR_NOTAVAIL);
@@ -177,6 +188,8 @@ static const struct field endpoint_args[] = {
 const struct field endpoint_fields[] = {
     OFFER_ROWS,
     F_TEXT("name", "Its address in hex; empty for a msg endpoint"),
+    F_INTEGER("tx_prefix_size", "Bytes of prefix in a buffer that it sends"),
+    F_INTEGER("rx_prefix_size", "Bytes of prefix in a buffer that it receives into"),
     F_INTEGER("id", "A number that stands for it among all peers", .hex = true),
     F_INTEGER("dest_addr", "The fi_addr_t of the endpoint that it was last connected to"),
     {0},

@@ -62,6 +62,7 @@ enum reach {
     REACH_IPV4,
     REACH_IPV6,
     REACH_LINK_LOCAL,
+    REACH_INFINIBAND, /* verbs offers it on RoCE too, where it does not work */
     REACH_LOOPBACK_IPV4,
     REACH_LOOPBACK_IPV6,
     REACH_COUNT
@@ -71,6 +72,8 @@ static enum reach reach_of(const struct fi_info *info)
 {
     const uint32_t format = info->addr_format;
     const struct sockaddr *address = info->src_addr;
+    if (format == FI_SOCKADDR_IB)
+        return REACH_INFINIBAND;
     if (!address ||
         (format != FI_SOCKADDR && format != FI_SOCKADDR_IN && format != FI_SOCKADDR_IN6))
         return REACH_NATIVE;
