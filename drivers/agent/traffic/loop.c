@@ -92,10 +92,18 @@ static bool needs_note(const struct flow *flow)
     return flow->plan.op == TRAFFIC_READ;
 }
 
+/* Such a target has nothing to do until the end, and a software device needs the processor. */
+static bool is_bystander(const struct flow *flow)
+{
+    return flow->role.target && is_unwatched(&flow->plan) && !flow->peer_done;
+}
+
 /* A nap ends as soon as a note comes, while a plain turn looks for one only now and then. */
 static bool give_way(struct flow *flow, bool idle)
 {
-    if (idle && needs_note(flow))
+    if (idle && is_bystander(flow))
+        wait_asleep(flow->call, WAIT_FOREVER);
+    else if (idle && needs_note(flow))
         wait_asleep(flow->call, clock_now() + NAP);
     else
         wait_turn(flow->call, WAIT_FOREVER);
