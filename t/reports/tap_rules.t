@@ -52,7 +52,6 @@ sub obeys ($run, $expected, $what) {
     my $xml   = rdmaspec(qw(report --junit -), $path);
     my %count = (fail => 0);
     $count{$_}++ for @kinds;
-    command('cp', $path, $ENV{KEEP_TAP}) if $ENV{KEEP_TAP};
     return subtest $what => sub {
         is_deeply [ faults($run->{stdout}), @{ $run->{tap_errors} } ], [], 'no rule is broken';
         is "@kinds", $expected, 'prove sees the right outcomes';
