@@ -9,6 +9,10 @@ matrix:
 resources:
   ep: {type: endpoint, ep_type: rdm, caps: $transfer.caps}
 timeout: 2min
+known:
+  - when: target == 'sockets'
+    fails: '^traffic on \w+: stalled: \w+ \d+ \(\d+ bytes\) never (completed|arrived)'
+    reason: now and then it peeks for ever at half a header, which holds the TCP window shut
 tests:
   - name: an incast from seven peers loses nothing
     description: >

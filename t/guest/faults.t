@@ -118,6 +118,17 @@ subtest 'QEMU ends with the engine' => sub {
     }
 };
 
+subtest 'an interrupt ends a boot that would not' => sub {
+    chmod 0755, write_file('bin/qemu-system-x86_64', "#!/bin/sh\ntouch booting\nexec sleep 1000\n");
+    local $ENV{PATH} = scratch('bin') . ":$ENV{PATH}";
+    my $job = start(built('rdmaspec'), 'run', '--vm', 'wait.yaml');
+    eventually(sub { -e scratch('booting') });
+    kill INT => $job->{pid};
+    my $ended = parse_tap(finish($job));
+    is_deeply [ $ended->{exit}, @{ $ended->{tap_errors} } ], [130], 'with complete TAP';
+    is_deeply survivors($$), [], 'and nothing left running';
+};
+
 my $refused = rdmaspec('run', '--vm=5.10', 'wait.yaml');
 like "$refused->{exit} $refused->{stderr}", qr/^2 .*no kernel '5.10'/s, 'a wrong kernel is a wrong call';
 
