@@ -28,8 +28,10 @@ sub build_tree ($name, $options = $config) {
 sub start_preparing ($path) { return start(built('libexec/rdmaspec-prepare-kernel'), $path) }
 sub prepare         ($path) { return finish(start_preparing($path))->{stdout} =~ s/\n\z//r }
 
+# In the order of loading.
 sub packed_modules ($entry) {
-    return [ command('cpio', '-t', '-F', "$entry/modules.cpio")->{stdout} =~ /^modules.\d+-(.*)/mg ];
+    my @files = sort split /\n/, command('cpio', '-t', '-F', "$entry/modules.cpio")->{stdout};
+    return [ map { /^modules.\d+-(.*)/ } @files ];
 }
 
 sub refused ($path, $message, $name) {
