@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum {
     USUAL_SEED = 1,
@@ -208,7 +209,7 @@ static const struct option_row {
     {"peer", "=NAME=LAUNCHER", read_choice, true, "Start a peer through ssh, srun or the like"},
     {"remote-program", "=[PEER=]PATH", read_choice, true, "Where rdmaspec is at the far end"},
     {"vm", "[=KERNEL]", read_vm, true, "Run in a Soft-RoCE guest: 6.12, 6.1 or a build"},
-    {"suite", "=PATH", read_word, true, "Options may name what only these specs have"},
+    {"suite", "=PATH", read_word, false, "Options may name what only these specs have"},
 };
 
 static int print_help(const char *command, const char *purpose)
@@ -247,6 +248,30 @@ static bool split_words(struct options *options, const char *text, struct words 
     return !quote;
 }
 
+static void add_to_rerun(struct options *options, const char *name, const char *separator,
+                         const char *argument)
+{
+    buffer_printf(&options->rerun, " --%s%s", name, argument ? separator : "");
+    if (argument)
+        buffer_shell_word(&options->rerun, argument);
+}
+
+/* A rerun names one file, which may lack an axis, a peer or a test that the options name. */
+static void widen_rerun(struct options *options)
+{
+    const struct words *paths = options->suite.count ? &options->suite : &options->paths;
+    bool names_something = options->pinned_axes.count || options->known_files.count;
+    struct stat status;
+
+    for (size_t i = 0; i < options->lab.choice_count; i++)
+        names_something |= options->lab.choices[i].peer != NULL;
+    if (paths->count == 1 && stat(paths->items[0], &status) == 0 && !S_ISDIR(status.st_mode) &&
+        !options->suite.count)
+        return;
+    for (size_t i = 0; names_something && i < paths->count; i++)
+        add_to_rerun(options, "suite", " ", paths->items[i]);
+}
+
 static bool take_option(struct options *options, const struct option_row *row, const char *argument)
 {
     const char *wanted = row->read(options, row->name, argument);
@@ -256,14 +281,8 @@ static bool take_option(struct options *options, const struct option_row *row, c
                            argument);
         return false;
     }
-    if (row->in_rerun) {
-        buffer_printf(&options->rerun, " --%s%s", row->name,
-                      !argument               ? ""
-                      : *row->argument == '[' ? "="
-                                              : " ");
-        if (argument)
-            buffer_shell_word(&options->rerun, argument);
-    }
+    if (row->in_rerun)
+        add_to_rerun(options, row->name, *row->argument == '[' ? "=" : " ", argument);
     return true;
 }
 
@@ -324,6 +343,7 @@ bool options_read(struct options *options, int argc, char **argv, const char *pu
         return false;
     for (int i = optind; i < argc; i++)
         add_word(options, &options->paths, argv[i]);
+    widen_rerun(options);
     if (options->paths.count)
         return true;
     char *shipped = shipped_specs_path();

@@ -91,6 +91,10 @@ YAML
 is(parse_tap(command('sh', '-c', $seeded->{cases}[0]{yaml}{rerun}))->{cases}[0]{name},
     $seeded->{cases}[0]{name}, 'a rerun carries the seed and --set');
 
+write_file('suite/failing.yaml', "rdmaspec: 1\ndriver: host\ntests: [{name: t, steps: [assert: false]}]");
+my ($among_many) = grep { !$_->{ok} } @{ parse_tap(rdmaspec(qw(run suite --set n=3)))->{cases} };
+is(command('sh', '-c', $among_many->{yaml}{rerun})->{exit}, 1, 'and works though its file lacks that axis');
+
 my $summed = run_spec(<<'YAML', '--summary');
 driver: host
 tests:
