@@ -7,7 +7,7 @@
 
 /* A loop of bulk transfers must not make a TAP block without end. */
 enum {
-    MOST_MEASUREMENTS = 2000
+    MOST_MEASUREMENTS = 128
 };
 
 static bool can_act(struct crew *crew, size_t peer)
