@@ -78,7 +78,7 @@ tests:
     matrix:
       op: [read, write, writedata]
     resources:
-      ep: {type: endpoint, ep_type: msg, caps: [msg, rma]}
+      ep: {type: endpoint, ep_type: msg, caps: [msg, rma], cq_data_size: 4}
     steps:
       - connect: [client.ep, server.ep]
       - traffic: {from: client.ep, to: server.ep, op: $op, size: *all_sizes, iterations: 2}

@@ -112,7 +112,7 @@ tests:
         expect: {lost: 0}
   - name: immediate data takes a receive
     resources:
-      ep: {type: endpoint, ep_type: msg, caps: [msg, rma]}
+      ep: {type: endpoint, ep_type: msg, caps: [msg, rma], cq_data_size: 4}
     steps:
       - assert: rx_cq_data in a.ep.mode
       - connect: [a.ep, b.ep]
