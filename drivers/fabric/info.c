@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* These change what a spec must post, so they are offered only to a provider that insists. */
-#define VISIBLE_MODES (FI_MSG_PREFIX | FI_RX_CQ_DATA)
 #define RECEIVE_FLAGS (FI_COMPLETION | FI_MULTI_RECV)
 
 uint32_t api_version(void)
@@ -165,9 +163,10 @@ struct fi_info *info_find(struct call *call, const struct hints *hints, const ch
     target.fabric = fabric_name ? fabric_name : target.fabric;
     target.domain = domain_name ? domain_name : target.domain;
 
+    /* A prefix changes every buffer in a spec, so only a provider that insists is offered one. */
     struct hints plain = *hints;
     if (!hints->mode_given)
-        plain.wanted.info.mode &= ~VISIBLE_MODES;
+        plain.wanted.info.mode &= ~FI_MSG_PREFIX;
     const struct fi_info *chosen;
     int code = choose(call, &plain, &target, &chosen);
     if (code == -FI_ENODATA && !hints->mode_given)
