@@ -74,7 +74,8 @@ subtest 'a QEMU that cannot start is quoted' => sub {
     chmod 0755, write_file('bin/qemu-system-x86_64', "#!/bin/sh\necho out of luck >&2\nexit 1\n");
     my $run = command('env', 'PATH=' . scratch('bin') . ":$ENV{PATH}", $guest, 'true');
     is $run->{exit}, 125, 'the run fails';
-    like $run->{stderr}, qr/the guest did not boot.*out of luck/s, 'with its message';
+    like $run->{stderr}, qr/did not boot.*out of luck.*once more.*did not boot.*out of luck/s,
+      'with its message, after a second try';
     like command('env', 'PATH=/nowhere', $guest, 'true')->{stderr},
       qr/install the package qemu-system-x86/, 'and a missing one is named';
 };

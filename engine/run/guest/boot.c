@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <poll.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
@@ -19,6 +20,8 @@ enum {
     /* Enough for a kernel with KASAN and lockdep, emulated on a busy machine. */
     BOOT_LIMIT_S = 300,
     RESTORE_LIMIT_S = 60,
+    /* For KVM, once emulation has run as far as its own failure. */
+    KVM_GRACE_S = 5,
 };
 
 struct attempt {
@@ -27,6 +30,7 @@ struct attempt {
     int64_t deadline;
     /* Why the latest way failed. */
     char *problem;
+    bool timed_out;
 };
 
 static const char *const ping[] = {REQUEST_PING, NULL};
@@ -81,10 +85,11 @@ bool guest_obeys(struct machine *machine, const char *request, int64_t deadline)
 
 static void give_up(struct attempt *attempt, struct machine *machine, const char *answer)
 {
-    const char *reason = is_cancelled(attempt)              ? "interrupted"
-                         : clock_now() >= attempt->deadline ? "it timed out"
-                         : *answer                          ? answer
-                                                            : "QEMU ended";
+    attempt->timed_out = clock_now() >= attempt->deadline;
+    const char *reason = is_cancelled(attempt) ? "interrupted"
+                         : attempt->timed_out  ? "it timed out"
+                         : *answer             ? answer
+                                               : "QEMU ended";
     char *console = machine_console(machine);
 
     free(attempt->problem);
@@ -144,12 +149,17 @@ static struct machine *race(struct attempt *attempt, bool *kvm_won)
         *kvm_won = first == 0;
         rivals[first] = NULL;
         pings[first] = -1;
+        if (first == 1)
+            allow(attempt, KVM_GRACE_S);
     }
     for (int i = 0; i < 2; i++) {
         if (pings[i] >= 0)
             close(pings[i]);
-        if (rivals[i])
+        /* Emulation's failure is the one that says something of the kernel. */
+        if (rivals[i] && (i == 1 || !attempt->problem))
             give_up(attempt, rivals[i], "");
+        else
+            machine_free(rivals[i], 0);
     }
     if (winner)
         cache_note_kvm(attempt->plan, *kvm_won ? KVM_WORKS : KVM_USELESS);
@@ -219,6 +229,11 @@ struct machine *boot(const struct machine_plan *plan, int cancel_fd, char **prob
     struct attempt attempt = {.plan = plan, .cancel_fd = cancel_fd};
     struct machine *machine = start_fastest(&attempt);
 
+    /* On a busy host an emulated boot now and then dies. The kernel's developer must still hear. */
+    if (!machine && !attempt.timed_out && !is_cancelled(&attempt)) {
+        fprintf(stderr, "rdmaspec: %s\nrdmaspec: booting once more\n", attempt.problem);
+        machine = start_fastest(&attempt);
+    }
     if (machine)
         machine = attach(&attempt, machine);
     if (machine)
