@@ -14,7 +14,7 @@ fixtures:
   rxe_unbound_invalidation:
     known:
       - when: device.driver == 'rxe'
-        fails: NULL pointer dereference
+        fails: NULL pointer dereference|the guest's kernel panicked$
         reason: rxe follows a NULL pointer when it invalidates a type 2 window that is not bound
 
   rxe_local_error_status:
