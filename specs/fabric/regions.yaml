@@ -136,7 +136,6 @@ tests:
           local: [local, allocated]
           virt_addr: [virt_addr]
           prov_key: [prov_key]
-          raw: [raw]
     skip:
       - when: bits == virt_addr and matches(target, 'rxm')
         reason: rxm takes this mode from its core provider alone

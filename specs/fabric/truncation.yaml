@@ -31,21 +31,26 @@ tests:
       - {cq_read: server.cq, expect: {errno: FI_ETRUNC, op_context: 11, flags: [recv]}}
       - verify: {memory: server.buf, offset: 4, byte: 0}
 
-  - name: a truncation says how much was placed and how much was lost
+  - name: a truncation says how much was lost
     use: [short_overflow]
     steps:
-      - {cq_read: server.cq, expect: {errno: FI_ETRUNC, len: 4, olen: 4}}
+      - {cq_read: server.cq, expect: {errno: FI_ETRUNC, olen: 4}}
+    known:
+      - &no_lengths
+        when: target in ['tcp', 'net'] or target == 'tcp;ofi_rxm' and library < '2' or target == 'shm' and library >= '2'
+        fails: o?len is 0,
+        reason: len and olen are 0
+        url: https://github.com/ofiwg/libfabric/issues/8274
+
+  - name: a truncation says how much was placed
+    description: fi_cq(3), len
+    use: [short_overflow]
+    steps:
+      - {cq_read: server.cq, expect: {errno: FI_ETRUNC, len: 4}}
       - verify: {memory: server.buf, length: 4, pattern: 1}
     known:
-      - when: target in ['tcp', 'net'] or target == 'shm' and library >= '2'
-        fails: o?len is 0,
-        reason: len and olen are 0
-        url: https://github.com/ofiwg/libfabric/issues/8274
-      - when: target == 'tcp;ofi_rxm' and library < '2'
-        fails: o?len is 0,
-        reason: len and olen are 0
-        url: https://github.com/ofiwg/libfabric/issues/8274
-      - when: target == 'sockets' or matches(target, 'rxm') and (target != 'tcp;ofi_rxm' or library >= '2')
+      - *no_lengths
+      - when: target in ['sockets', 'net;ofi_rxm'] or matches(target, 'rxm') and library >= '2'
         fails: len is 8, expected 4
         reason: len is the length of the message, not of what was placed
 

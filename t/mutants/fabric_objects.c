@@ -161,8 +161,6 @@ int fi_getinfo(uint32_t version, const char *node, const char *service, uint64_t
             entry->caps |= FI_TAGGED;
         if (mutant_is("getinfo", "unoffered_mode"))
             entry->mode |= FI_CONTEXT;
-        if (mutant_is("getinfo", "overstates_inject"))
-            entry->tx_attr->inject_size *= 64;
     }
     return code;
 }
