@@ -34,6 +34,11 @@ static uint64_t origin_of(uint64_t number)
     return mixed ^ mixed >> 32;
 }
 
+static uint64_t counter_at(uint64_t number, uint64_t start)
+{
+    return origin_of(number) + start / WORD * STEP;
+}
+
 /* The counter's low bytes have short periods, so its high bits are folded in. 0 becomes 1. */
 static uint64_t word_of(uint64_t counter)
 {
@@ -136,7 +141,7 @@ struct span {
 
 static struct span span_of(size_t length, uint64_t number, uint64_t start)
 {
-    struct span span = {.counter = origin_of(number) + start / WORD * STEP};
+    struct span span = {.counter = counter_at(number, start)};
     const size_t skipped = start % WORD;
     if (skipped) {
         unsigned char word[WORD];
@@ -154,6 +159,10 @@ static struct span span_of(size_t length, uint64_t number, uint64_t start)
 static void fill_with(const struct kernel *kernel, unsigned char *bytes, size_t length,
                       uint64_t number, uint64_t start)
 {
+    if ((start | length) % WORD == 0) {
+        kernel->fill(bytes, length / WORD, counter_at(number, start));
+        return;
+    }
     const struct span span = span_of(length, number, start);
     memcpy(bytes, span.head_bytes, span.head);
     kernel->fill(bytes + span.head, span.words, span.counter);
@@ -163,6 +172,8 @@ static void fill_with(const struct kernel *kernel, unsigned char *bytes, size_t 
 static bool matches_with(const struct kernel *kernel, const unsigned char *bytes, size_t length,
                          uint64_t number, uint64_t start)
 {
+    if ((start | length) % WORD == 0)
+        return kernel->matches(bytes, length / WORD, counter_at(number, start));
     const struct span span = span_of(length, number, start);
     return memcmp(bytes, span.head_bytes, span.head) == 0 &&
            memcmp(bytes + length - span.tail, span.tail_bytes, span.tail) == 0 &&

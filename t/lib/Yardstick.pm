@@ -49,7 +49,7 @@ sub _median (@values) {
 
 # Measures the two in turn, so that a change in the machine's speed meets both. Gives the median
 # of the rounds' ratios, and the median of each figure.
-sub ratio_of ($ours, $theirs, $rounds = $ENV{BENCH_ROUNDS} // 7) {
+sub ratio_of ($ours, $theirs, $rounds = $ENV{BENCH_ROUNDS} // 15) {
     my @pairs = map { [ $ours->(), $theirs->() ] } 1 .. $rounds;
     return (
         _median(map { $_->[0] / $_->[1] } @pairs),

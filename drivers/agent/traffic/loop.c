@@ -9,7 +9,8 @@ static const int64_t SPIN = 25 * NS_PER_US;
 static const int64_t NAP = 100 * NS_PER_US;
 
 enum {
-    TURNS_PER_CLOCK = 16,
+    POLLS_PER_TURN = 8,
+    TURNS_PER_CLOCK = 4,
     TURNS_PER_LOOK = 4096, /* a busy end must still notice being cancelled */
 };
 
@@ -182,14 +183,25 @@ static void read_board(struct flow *flow)
         receiver_release(flow, board_read(&flow->board, 0));
 }
 
+/* While an answer is awaited only a completion can change anything, so that is all to look for. */
+static bool poll_queues(struct flow *flow)
+{
+    const uint64_t events = flow->events;
+    const bool outgoing = sender_waits(flow);
+    const bool eager =
+        flow->plan.answered && flow->plan.op != TRAFFIC_WRITE && flow->crew->count == 1;
+    for (int polls = eager ? POLLS_PER_TURN : 1; polls > 0 && flow->events == events; polls--)
+        if (!flow->transport->poll(flow->call, flow->self, flow, outgoing, flow->role.target))
+            return false;
+    return true;
+}
+
 /* Posting comes before making room, since a ping-pong's answer is due. */
 static bool take_turn(struct flow *flow)
 {
     if (flow->board.counts)
         read_board(flow);
-    const bool outgoing = sender_waits(flow);
-    return flow->transport->poll(flow->call, flow->self, flow, outgoing, flow->role.target) &&
-           (!flow->role.initiator || sender_step(flow)) &&
+    return poll_queues(flow) && (!flow->role.initiator || sender_step(flow)) &&
            (!flow->role.target || receiver_step(flow));
 }
 
