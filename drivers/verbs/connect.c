@@ -69,9 +69,13 @@ static bool is_ready_ud(const struct verbs_qp *qp, const struct qp_settings *set
     struct ibv_qp_attr attr;
     struct ibv_qp_init_attr init;
 
-    return qp->type == IBV_QPT_UD && qp->qp->state == IBV_QPS_RTS &&
-           !(settings->given & (JOIN | IBV_QP_QKEY | IBV_QP_SQ_PSN)) &&
-           ibv_query_qp(qp->qp, &attr, IBV_QP_STATE, &init) == 0 && attr.qp_state == IBV_QPS_RTS;
+    if (qp->type != IBV_QPT_UD || qp->qp->state != IBV_QPS_RTS ||
+        settings->given & (JOIN | IBV_QP_QKEY | IBV_QP_SQ_PSN))
+        return false;
+
+    const int error = ibv_query_qp(qp->qp, &attr, IBV_QP_STATE, &init);
+    TRACE("ibv_query_qp(%p, attr_mask %#x) = %d", (void *)qp->qp, IBV_QP_STATE, error);
+    return error == 0 && attr.qp_state == IBV_QPS_RTS;
 }
 
 static bool point_at_peer(struct call *call, struct verbs_qp *qp, struct ibv_ah_attr *vector)

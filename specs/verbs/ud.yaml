@@ -160,3 +160,12 @@ tests:
       - post_send: {qp: client.qp, local: client.buf, length: 64, remote_qpn: $server.reliable.qp_num, next: {opcode: send}}
       - {poll_cq: server.cq, expect: {qp_num: $server.qp.qp_num}}
       - verify: {memory: server.buf, offset: 40, byte: 0}
+
+  - name: a queue pair keeps its receives when it turns to another peer
+    resources:
+      client.second: {type: qp, qp_type: ud}
+    steps:
+      - post_recv: {qp: server.qp, local: server.buf, wr_id: 7}
+      - connect: [client.second, server.qp]
+      - post_send: {qp: client.second}
+      - {poll_cq: server.cq, expect: {wr_id: 7, src_qp: $client.second.qp_num}}
