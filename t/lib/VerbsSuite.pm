@@ -33,7 +33,7 @@ sub _run_green ($name, @options) {
     is(scalar @failed, 0, "$name: no case fails") or diag(map { "$_->{name}\n    $_->{message}\n" } @failed);
     # Not a failure, since Debian's kernels take fixes all the time.
     diag("$_->{name}: passes despite its `known` entry") for grep { $_->{ok} && $_->{todo} } @cases;
-    note(sprintf '%s: %d cases of %d tests; %d of %d tests ran, and %d of those show known defects',
+    note(sprintf '%s: %d cases of %d tests; %d cases of %d tests ran, and %d cases show known defects',
         $name, scalar @cases, scalar _tests_of(@cases), scalar @ran, scalar _tests_of(@ran),
         scalar grep { !$_->{ok} } @ran);
     return @ran;
