@@ -235,7 +235,6 @@ static int rereg_flags_of(const struct record *args)
     return record_u64_or(args, "flags", flags);
 }
 
-/* It makes a new registration, and no capability announces it, so EOPNOTSUPP is a skip. */
 static bool rereg_mr(struct call *call)
 {
     const struct record *args = call_args(call);
@@ -255,7 +254,7 @@ static bool rereg_mr(struct call *call)
     TRACE("ibv_rereg_mr(%p, %#x) = %d", (void *)data->mr, flags, returned);
     if (returned != 0) {
         record_put_u64(call_result(call), "err_code", returned);
-        return call_create_errno(call, error, "ibv_rereg_mr");
+        return call_errno(call, error, "ibv_rereg_mr");
     }
     if (flags & IBV_REREG_MR_CHANGE_TRANSLATION) {
         data->buffer = data->iova = address;

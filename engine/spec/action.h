@@ -27,6 +27,7 @@ struct action {
     const struct field_def *results;       /* NULL if the operation is not known */
     struct resource *ends;                 /* two for each link, if it is two-ended */
     size_t end_count;
+    bool optional; /* a library that lacks it skips the case */
 };
 
 /* Each is false on failure, and leaves scope->peer as the action's. A step starts from its `peer`.

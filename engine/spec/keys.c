@@ -85,6 +85,7 @@ const struct key step_keys[] = {
     KEY("expect", ANY, "The expected result, or a list of them with `when`"),
     KEY("when", SCALAR, "The step runs only if this holds"),
     KEY("peer", SCALAR, "Where it runs, unless its first argument says"),
+    KEY("optional", SCALAR, "Whether EOPNOTSUPP or ENOSYS from this step skips the case"),
     {0},
 };
 

@@ -7,6 +7,19 @@
 
 #include <string.h>
 
+static const char *why_unsupported(struct scope *scope, const struct action *action,
+                                   const struct reply *reply)
+{
+    const struct value *error = map_get(reply->result, "errno");
+    const struct value *message = map_get(reply->result, "message");
+
+    if (reply->unsupported || !action->optional || !error || !message)
+        return reply->unsupported;
+    const char *name = value_text(scope->arena, error);
+
+    return strcmp(name, "EOPNOTSUPP") == 0 || strcmp(name, "ENOSYS") == 0 ? message->text : NULL;
+}
+
 static bool report_mismatches(struct scope *scope, const struct action *action,
                               const struct reply *reply, const struct judgement *judgement)
 {
@@ -16,10 +29,11 @@ static bool report_mismatches(struct scope *scope, const struct action *action,
         return true;
     const char *title = title_on_peer(scope, action->title, reply->peer);
     const struct value *message = map_get(reply->result, "message");
+    const char *unsupported = why_unsupported(scope, action, reply);
 
-    if (reply->unsupported && judgement->wanted_success) {
+    if (unsupported && judgement->wanted_success) {
         performer->unsupported(performer, action->place,
-                               arena_printf(scope->arena, "%s: %s", title, reply->unsupported));
+                               arena_printf(scope->arena, "%s: %s", title, unsupported));
         return false;
     }
     for (size_t i = 0; i < judgement->count; i++)
@@ -177,6 +191,15 @@ static bool start_on_peer(struct scope *scope, const struct value *step)
     return !peer || ((peer = expand(scope, peer)) && scope_find_peer(scope, peer, &scope->peer));
 }
 
+static bool read_optional(struct scope *scope, const struct value *step, struct action *action)
+{
+    const struct value *given = map_get(step, "optional");
+    const struct value *optional = given ? convert_key(scope, "optional", KIND_BOOL, given) : NULL;
+
+    action->optional = optional && optional->integer;
+    return optional || !given;
+}
+
 static bool walk_step(struct scope *scope, const struct value *step)
 {
     const struct value *when = map_get(step, "when"), *as = map_get(step, "as");
@@ -191,7 +214,7 @@ static bool walk_step(struct scope *scope, const struct value *step)
         return runs == TRUTH_FALSE;
     if (map_get(step, "repeat"))
         return walk_loop(scope, step) && runs != TRUTH_ERROR;
-    bool good = action_of_step(scope, step, &action);
+    bool good = action_of_step(scope, step, &action) && read_optional(scope, step, &action);
 
     if (scope->checking && as && as->text)
         good &= declare(scope, &action, as);

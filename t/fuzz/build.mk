@@ -18,7 +18,7 @@ sanitize: $(AFTER_DEPS)
 	@rm -f $(SANITIZED)/report.*
 	ASAN_OPTIONS=log_path=$(abspath $(SANITIZED))/report \
 	UBSAN_OPTIONS=log_path=$(abspath $(SANITIZED))/report:print_stacktrace=1 \
-	RDMASPEC_BUILD=$(SANITIZED) prove -j$(JOBS) $(filter-out %_status.t,$(wildcard t/engine/*.t)); \
+	RDMASPEC_BUILD=$(SANITIZED) prove -j$(JOBS) $(filter-out %/verbs_outcomes.t,$(wildcard t/engine/*.t)); \
 	status=$$?; ! cat $(SANITIZED)/report.* 2>/dev/null && exit $$status
 
 fuzz: $(AFTER_DEPS)

@@ -1,5 +1,5 @@
 #!/usr/bin/perl
-# Expectations on `status`, which only verbs has, on Soft-RoCE in the guest.
+# Outcomes that only verbs can give, on Soft-RoCE in the guest.
 use v5.36;
 use FindBin;
 use lib "$FindBin::Bin/../lib";
@@ -37,5 +37,16 @@ is_deeply(
     ],
     'status must be success, or what is named'
 ) or diag $run->{stdout}, $run->{stderr};
+
+my $lacking = run_spec(<<'YAML', '--vm', '--device', 'rxe0');
+driver: verbs
+tests:
+  - name: Soft-RoCE cannot do this
+    matrix: {lenient: [false, true]}
+    resources: {buf: {type: mr}}
+    steps: [{rereg_mr: {mr: buf, access: [local_write]}, optional: $lenient}]
+YAML
+is($lacking->{cases}[0]{message}, 'rereg_mr: errno is EOPNOTSUPP, expected 0', 'EOPNOTSUPP from an operation fails');
+ok($lacking->{cases}[1]{skip}, 'unless its step is optional');
 
 done_testing;
