@@ -174,7 +174,7 @@ static const char *read_switch(struct options *options, const char *name, const 
     options->lab.trace |= strcmp(name, "trace") == 0;
     options->timing |= strcmp(name, "timing") == 0;
     options->summary |= strcmp(name, "summary") == 0;
-    options->quiet |= strcmp(name, "quiet") == 0;
+    options->brief |= strcmp(name, "brief") == 0;
     return NULL;
 }
 
@@ -204,7 +204,7 @@ static const struct option_row {
     {"timing", "", read_switch, false, "Give every case its duration"},
     {"trace", "", read_switch, false, "Show each library call on standard error"},
     {"summary", "", read_switch, false, "End with a summary, even with no terminal"},
-    {"quiet", "", read_switch, false, "Show no progress or summary on a terminal"},
+    {"brief", "", read_switch, false, "Show only failures on standard error"},
     {"artifacts", "=DIR", read_artifacts, false, "Keep failed cases' output, and profiles, here"},
     {"peer", "=NAME=LAUNCHER", read_choice, true, "Start a peer through ssh, srun or the like"},
     {"remote-program", "=[PEER=]PATH", read_choice, true, "Where rdmaspec is at the far end"},

@@ -18,7 +18,7 @@ struct options {
     uint64_t seed;
     bool timing;
     bool summary;
-    bool quiet;
+    bool brief;
 };
 
 /* False if the command should end now, with `*status`. Free the options either way. */

@@ -34,6 +34,7 @@ struct output {
     struct tap tap;
     struct summary summary;
     bool shares_terminal;
+    bool brief;
     int error;
 };
 
@@ -59,6 +60,8 @@ static bool report_case(void *context, const struct outcome *outcome)
     summary_add(&output->summary, outcome);
     if (!flush_tap(output))
         return false;
+    if (output->brief)
+        summary_show_failure(&output->summary, outcome);
     summary_show_progress(&output->summary);
     return true;
 }
@@ -73,17 +76,18 @@ static const char *why_no_cases(const struct job *job)
 
 static bool wants_summary(const struct options *options)
 {
-    return options->summary || (!options->quiet && isatty(STDERR_FILENO));
+    return options->summary || (!options->brief && isatty(STDERR_FILENO));
 }
 
 static int run_cases(struct job *job)
 {
     struct output output = {.tap = {program_invocation_name, buffer_text(&job->options.rerun),
                                     .timing = job->options.timing},
-                            .shares_terminal = isatty(STDOUT_FILENO)};
+                            .shares_terminal = isatty(STDOUT_FILENO),
+                            .brief = job->options.brief};
 
     summary_begin(&output.summary, job->case_count, job->started);
-    output.summary.on_terminal &= !job->options.lab.trace && !job->options.quiet;
+    output.summary.on_terminal &= !job->options.lab.trace && !job->options.brief;
     tap_begin(&output.tap, job->case_count, why_no_cases(job), job->lab.banners);
     if (flush_tap(&output))
         run_plan(&job->lab, &job->plan, report_case, &output);

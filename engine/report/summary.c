@@ -111,6 +111,12 @@ void summary_hide_progress(struct summary *summary)
     summary->progress_showing = false;
 }
 
+void summary_show_failure(const struct summary *summary, const struct outcome *outcome)
+{
+    if (outcome_is_failure(outcome) && summary->failed <= FAILURES_SHOWN)
+        fprintf(stderr, "Failed: %s\n", summary->first_failures.items[summary->failed - 1]);
+}
+
 static int commonest_first(const void *a, const void *b)
 {
     const struct tally_row *first = a, *second = b;

@@ -38,6 +38,9 @@ void summary_add(struct summary *summary, const struct outcome *outcome);
 void summary_show_progress(struct summary *summary);
 void summary_hide_progress(struct summary *summary);
 
+/* After summary_add: shows the case at once, if it is one of the first few failures. */
+void summary_show_failure(const struct summary *summary, const struct outcome *outcome);
+
 void summary_print(struct summary *summary);
 void summary_free(struct summary *summary);
 

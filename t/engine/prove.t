@@ -27,6 +27,7 @@ for my $jobs (1, 2) {
 
 my $with_options = command(qw(prove t :: --set n=2));
 isnt($with_options->{exit}, 0, 'options after :: reach the specs');
+like($with_options->{stderr}, qr/^Failed: first: t \[n=2\]\n +assert: n == 1 is false$/m, 'a failure says why');
 is_deeply([ $with_options->{stdout} =~ /^(\S+) +\(Wstat/gm ], ['t/specs/first.yaml'],
     'and do no harm to a file that lacks what they name');
 
