@@ -144,6 +144,10 @@ tests:
       - send: {ep: client.ep, local: client.buf}
       - {cntr_wait: {cntr: server.received, threshold: 1}, expect: {value: 1}}
       - verify: {memory: server.buf, pattern: 1}
+    known:
+      - when: target == 'sockets' and library < '2'
+        fails: fi_cntr_wait returned 110,
+        reason: sockets takes its deadline from the wrong clock, so a wait that must sleep ends at once
 
   - name: sends, writes and reads count on their own counters
     peers: [client, server]
