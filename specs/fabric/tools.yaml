@@ -12,9 +12,10 @@ tests:
       ep: {type: endpoint, ep_type: $type, caps: [msg]}
     steps:
       - destroy: ep
+      # Its default port is one that the kernel also hands out to clients.
       - create:
           type: process
-          argv: [fi_pingpong, -p, $target, -e, $type, -S, 1024, -I, 10, -c, -B, 0]
+          argv: [fi_pingpong, -p, $target, -e, $type, -S, 1024, -I, 10, -c, -B, $(20000 + pid % 10000)]
         as: server
       - {process_port: server, as: listening}
       - exec: [fi_pingpong, -p, $target, -e, $type, -S, 1024, -I, 10, -c, -P, $listening.port, 127.0.0.1]
