@@ -1,7 +1,5 @@
 #include "engine/cli/spec_files.h"
 
-#include "engine/spec/load.h"
-
 #include <dirent.h>
 #include <errno.h>
 #include <strings.h>
@@ -77,7 +75,8 @@ static const char *load_path(struct spec_files *files, const char *path, bool na
     }
     if (S_ISDIR(status.st_mode))
         return load_folder(files, path, seed, found);
-    ARENA_APPEND(&files->arena, files->specs, files->count, spec_load(path, seed));
+    ARENA_APPEND(&files->arena, files->specs, files->count,
+                 spec_load(path, seed, &files->includes));
     ++*found;
     return NULL;
 }
@@ -102,5 +101,6 @@ void spec_files_free(struct spec_files *files)
     for (size_t i = 0; i < files->count; i++)
         spec_free(files->specs[i]);
     HASH_CLEAR(hh, files->seen);
+    arena_free(&files->includes.arena);
     arena_free(&files->arena);
 }

@@ -3,6 +3,7 @@
 #define RDMASPEC_CLI_SPEC_FILES_H
 
 #include "engine/plan/selection.h"
+#include "engine/spec/load.h"
 
 /* Zeroed, it is empty. */
 struct spec_files {
@@ -10,6 +11,7 @@ struct spec_files {
     struct spec **specs;
     size_t count;
     struct seen_file *seen;
+    struct include_cache includes;
 };
 
 /*

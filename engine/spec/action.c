@@ -1,5 +1,6 @@
 #include "engine/spec/action.h"
 
+#include "engine/base/text.h"
 #include "engine/spec/arguments.h"
 #include "engine/spec/eval.h"
 #include "engine/spec/keys.h"
@@ -91,7 +92,7 @@ static const struct value *without_type(struct arena *arena, const struct value 
 
     args->place = form->place;
     for (size_t i = 0; form->keys && i < form->count; i++)
-        if (strcmp(form->keys[i]->text, "type") != 0)
+        if (!same_text(form->keys[i]->text, "type"))
             map_append(arena, args, form->keys[i], form->items[i]);
     return args;
 }
@@ -179,25 +180,25 @@ static bool bind_builtin(struct scope *scope, const struct value *step, const st
 {
     const char *name = action->title;
 
-    if (strcmp(name, "create") == 0)
+    if (same_text(name, "create"))
         return bind_create_step(scope, step, body, action);
     action->results = &scope->test->catalog->plain_results;
     if (value_is_collection(body))
         return complain(scope->problems, body->place, "'%s' takes text; if this is text, quote it",
                         name);
-    if (strcmp(name, "destroy") == 0)
+    if (same_text(name, "destroy"))
         return bind_destroy(scope, body, action);
     if (map_get(step, "expect") || map_get(step, "as"))
         return complain(scope->problems, step->place, "'%s' has no result for 'expect' or 'as'",
                         name);
-    if (strcmp(name, "assert") == 0) {
+    if (same_text(name, "assert")) {
         action->kind = ACTION_ASSERT;
         action->args = body;
         return true;
     }
-    action->kind = strcmp(name, "kill") == 0    ? ACTION_KILL
-                   : strcmp(name, "pause") == 0 ? ACTION_PAUSE
-                                                : ACTION_RESUME;
+    action->kind = same_text(name, "kill")    ? ACTION_KILL
+                   : same_text(name, "pause") ? ACTION_PAUSE
+                                              : ACTION_RESUME;
     return (body = expand(scope, body)) && scope_find_peer(scope, body, &action->peer);
 }
 

@@ -1,5 +1,6 @@
 #include "engine/spec/axis.h"
 
+#include "engine/base/text.h"
 #include "engine/spec/keys.h"
 
 #include <stdlib.h>
@@ -288,7 +289,7 @@ const char *axis_label(const struct value *value, struct arena *arena)
 static const struct value *split_flags(const char *label, struct arena *arena)
 {
     struct value *list = value_new(arena, VALUE_LIST);
-    char *rest = arena_strdup(arena, strcmp(label, "none") == 0 ? "" : label);
+    char *rest = arena_strdup(arena, same_text(label, "none") ? "" : label);
 
     for (char *word; (word = strsep(&rest, "|"));)
         if (*word)
@@ -304,7 +305,7 @@ static const struct value *value_labelled(const struct axis *axis, const char *l
     for (uint64_t i = 0; axis->source && i < axis->count; i++) {
         const struct value *value = axis_value(axis, i, arena);
 
-        if (strcmp(axis_label(value, arena), label) == 0)
+        if (same_text(axis_label(value, arena), label))
             return value;
     }
     if (axis->form == AXIS_LIST && items_at(axis->source, 0)->kind == VALUE_LIST)
@@ -327,7 +328,7 @@ static bool holds_word(const struct value *value, const char *word)
     for (size_t i = 0; i < value->count; i++)
         if (holds_word(value->items[i], word))
             return true;
-    return value->text && strcmp(value->text, word) == 0;
+    return value->text && same_text(value->text, word);
 }
 
 bool axis_has_word(const struct axis *axis, const char *word)

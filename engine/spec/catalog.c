@@ -1,6 +1,7 @@
 #include "engine/spec/catalog.h"
 
 #include "engine/base/lines.h"
+#include "engine/base/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -106,7 +107,7 @@ static struct constant_set_def read_set(struct catalog *catalog, const char *nam
         index_constant(catalog, &constants[i], constants[i].c_name);
     }
     return (struct constant_set_def){arena_strdup(&forever, name), constants, count,
-                                     strcmp(name, "errno") == 0};
+                                     same_text(name, "errno")};
 }
 
 static void read_sets(struct catalog *catalog, const json_object *json)
@@ -122,7 +123,7 @@ static void read_sets(struct catalog *catalog, const json_object *json)
 static const struct constant_set_def *find_set(const struct catalog *catalog, const char *name)
 {
     for (size_t i = 0; name && i < catalog->set_count; i++)
-        if (strcmp(catalog->sets[i].name, name) == 0)
+        if (same_text(catalog->sets[i].name, name))
             return &catalog->sets[i];
     return NULL;
 }
@@ -139,7 +140,7 @@ static struct field_def read_field(const struct catalog *catalog, const json_obj
         read_record(catalog, text_at(row, "name"), json_object_object_get(row, "members"), NULL);
 
     for (size_t i = 0; i < ARRAY_SIZE(kind_names); i++)
-        if (strcmp(kind_names[i], json_text_at(row, "kind")) == 0)
+        if (same_text(kind_names[i], json_text_at(row, "kind")))
             field.kind = (enum kind)i;
     for (; field.type_count < length_of(types); field.type_count++)
         type_names[field.type_count] = arena_strdup(
@@ -268,7 +269,7 @@ const struct catalog *catalog_find(const char *driver)
 
     /* The array alternates names and descriptions. */
     for (size_t i = 0; i < ARRAY_SIZE(loaded) && embedded_descriptions[2 * i]; i++) {
-        if (strcmp(embedded_descriptions[2 * i], driver) != 0)
+        if (!same_text(embedded_descriptions[2 * i], driver))
             continue;
         if (!loaded[i])
             loaded[i] = read_catalog(embedded_descriptions[2 * i + 1]);
@@ -280,7 +281,7 @@ const struct catalog *catalog_find(const char *driver)
 const struct type_def *catalog_type(const struct catalog *catalog, const char *name)
 {
     for (size_t i = 0; i < catalog->type_count; i++)
-        if (strcmp(catalog->types[i].name, name) == 0)
+        if (same_text(catalog->types[i].name, name))
             return &catalog->types[i];
     return NULL;
 }
@@ -288,7 +289,7 @@ const struct type_def *catalog_type(const struct catalog *catalog, const char *n
 const struct operation_def *catalog_operation(const struct catalog *catalog, const char *name)
 {
     for (size_t i = 0; i < catalog->operation_count; i++)
-        if (strcmp(catalog->operations[i].name, name) == 0)
+        if (same_text(catalog->operations[i].name, name))
             return &catalog->operations[i];
     return NULL;
 }
@@ -296,7 +297,7 @@ const struct operation_def *catalog_operation(const struct catalog *catalog, con
 const struct field_def *field_member(const struct field_def *record, const char *name)
 {
     for (size_t i = 0; i < record->member_count; i++)
-        if (strcmp(record->members[i].name, name) == 0)
+        if (same_text(record->members[i].name, name))
             return &record->members[i];
     return NULL;
 }

@@ -1,6 +1,7 @@
 #include "engine/spec/expr.h"
 
 #include "engine/base/escape.h"
+#include "engine/base/text.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -88,7 +89,7 @@ bool is_name(const char *text)
     static const char *const reserved[] = {"and", "or", "not", "in", "true", "false", "none"};
 
     for (size_t i = 0; i < ARRAY_SIZE(reserved); i++)
-        if (strcmp(text, reserved[i]) == 0)
+        if (same_text(text, reserved[i]))
             return false;
     return *text && !text[dotted_name_length(text)] && !strchr(text, '.');
 }
@@ -253,15 +254,22 @@ static const struct expr *parse_number(struct parser *parser)
     return expr;
 }
 
+static const struct infix *next_infix(const struct parser *parser)
+{
+    const char *next = skip_spaces(parser->at);
+
+    for (size_t i = 0; i < ARRAY_SIZE(infixes); i++)
+        if (*next == *infixes[i].symbol && after_symbol(next, infixes[i].symbol))
+            return &infixes[i];
+    return NULL;
+}
+
 static const struct expr *parse_name(struct parser *parser)
 {
     const size_t length = dotted_name_length(parser->at);
     struct expr *expr = node(parser, EXPR_NAME, parser->at);
 
-    for (size_t i = 0; length && i < ARRAY_SIZE(infixes); i++)
-        if (after_symbol(parser->at, infixes[i].symbol))
-            return expected(parser, "a value");
-    if (!length)
+    if (!length || next_infix(parser))
         return expected(parser, "a value");
     expr->name = arena_copy(parser->arena, parser->at, length);
     parser->at += length;
@@ -286,14 +294,6 @@ static const struct expr *parse_operand(struct parser *parser)
     /* A condition needs no dollar signs, but they do no harm. */
     parser->at += *start == '$';
     return accept(parser, "(") ? parse_group(parser) : parse_name(parser);
-}
-
-static const struct infix *next_infix(const struct parser *parser)
-{
-    for (size_t i = 0; i < ARRAY_SIZE(infixes); i++)
-        if (after_symbol(parser->at, infixes[i].symbol))
-            return &infixes[i];
-    return NULL;
 }
 
 static const struct expr *parse_level(struct parser *parser, enum level level)

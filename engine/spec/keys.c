@@ -1,5 +1,7 @@
 #include "engine/spec/keys.h"
 
+#include "engine/base/text.h"
+
 #include <string.h>
 
 #define KEY(name_, shape_, ...)                                                                    \
@@ -139,7 +141,7 @@ const struct key matcher_keys[] = {
 const struct key *key_find(const struct key *keys, const char *name)
 {
     for (; keys && keys->name; keys++)
-        if (strcmp(keys->name, name) == 0)
+        if (same_text(keys->name, name))
             return keys;
     return NULL;
 }
@@ -156,7 +158,7 @@ static bool check_word(const struct key *key, const struct value *value, struct 
     struct buffer words = {0};
 
     for (size_t i = 0; key->words[i]; i++)
-        if (strcmp(key->words[i], value->text) == 0)
+        if (same_text(key->words[i], value->text))
             return true;
     for (size_t i = 0; key->words[i]; i++) {
         buffer_printf(&words, "%s%s", !i ? "" : key->words[i + 1] ? ", " : " or ", key->words[i]);

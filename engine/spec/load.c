@@ -20,6 +20,7 @@ struct entry {
 
 struct loader {
     struct spec *spec;
+    struct include_cache *cache;
     struct arena *arena;
     struct problems *problems;
     struct entry *files;
@@ -68,6 +69,23 @@ static const char *identity(struct loader *loader, const char *path)
 
 static bool gather_fixtures(struct loader *loader, const char *path, const struct value *root);
 
+static const struct value *read_included(struct loader *loader, const char *path,
+                                         struct place wanted_at)
+{
+    struct include_cache *cache = loader->cache;
+    const struct value *root = map_get(cache->roots, path);
+
+    if (root)
+        return root;
+    if (!cache->roots)
+        cache->roots = value_new(&cache->arena, VALUE_MAP);
+    path = arena_strdup(&cache->arena, path);
+    root = yaml_read_file(path, wanted_at, &cache->arena, loader->problems);
+    if (root)
+        map_set(&cache->arena, cache->roots, path, root);
+    return root;
+}
+
 static bool include_file(struct loader *loader, const char *from, const struct value *name)
 {
     const char *slash = strrchr(from, '/');
@@ -80,7 +98,7 @@ static bool include_file(struct loader *loader, const char *from, const struct v
                complain(loader->problems, name->place, "including '%s' makes a cycle", name->text);
     if (loader->depth == MOST_DEPTH)
         return complain(loader->problems, name->place, "includes are nested more than 64 deep");
-    const struct value *root = yaml_read_file(path, name->place, loader->arena, loader->problems);
+    const struct value *root = read_included(loader, path, name->place);
 
     loader->depth++;
     const bool good = root && gather_fixtures(loader, path, root);
@@ -231,9 +249,11 @@ static void add_test(struct loader *loader, const struct value *root, const stru
         ARENA_APPEND(loader->arena, spec->tests, spec->test_count, test);
 }
 
-static void read_tests(struct spec *spec, const struct value *root, uint64_t seed)
+static void read_tests(struct spec *spec, const struct value *root, uint64_t seed,
+                       struct include_cache *cache)
 {
-    struct loader loader = {.spec = spec, .arena = &spec->arena, .problems = &spec->problems};
+    struct loader loader = {
+        .spec = spec, .cache = cache, .arena = &spec->arena, .problems = &spec->problems};
 
     if (root && gather_fixtures(&loader, spec->path, root)) {
         const struct value *tests = map_get(root, "tests");
@@ -261,21 +281,22 @@ static struct spec *new_spec(const char *path)
     return spec;
 }
 
-struct spec *spec_load(const char *path, uint64_t seed)
+struct spec *spec_load(const char *path, uint64_t seed, struct include_cache *cache)
 {
     struct spec *spec = new_spec(path);
     const struct place start = {spec->path, 1, 1};
 
-    read_tests(spec, yaml_read_file(spec->path, start, &spec->arena, &spec->problems), seed);
+    read_tests(spec, yaml_read_file(spec->path, start, &spec->arena, &spec->problems), seed, cache);
     return spec;
 }
 
 struct spec *spec_load_bytes(const char *path, const unsigned char *bytes, size_t length,
-                             uint64_t seed)
+                             uint64_t seed, struct include_cache *cache)
 {
     struct spec *spec = new_spec(path);
 
-    read_tests(spec, yaml_read(spec->path, bytes, length, &spec->arena, &spec->problems), seed);
+    read_tests(spec, yaml_read(spec->path, bytes, length, &spec->arena, &spec->problems), seed,
+               cache);
     return spec;
 }
 

@@ -4,10 +4,17 @@
 
 #include "engine/spec/test.h"
 
-/* Both always give a spec, which holds the problems. Its tests are yet to be checked. */
-struct spec *spec_load(const char *path, uint64_t seed);
+/* Included files that have been read, for specs to share. Zeroed, it is empty. */
+struct include_cache {
+    struct arena arena;
+    struct value *roots; /* a map from paths, or NULL */
+};
+
+/* Both always give a spec, which holds the problems. Its tests are yet to be checked. The cache
+ * must outlive it. */
+struct spec *spec_load(const char *path, uint64_t seed, struct include_cache *cache);
 struct spec *spec_load_bytes(const char *path, const unsigned char *bytes, size_t length,
-                             uint64_t seed);
+                             uint64_t seed, struct include_cache *cache);
 void spec_free(struct spec *spec);
 
 /* Complains unless the file's `rdmaspec` is a format that this release reads. */

@@ -1,5 +1,6 @@
 #include "engine/spec/lookup.h"
 
+#include "engine/base/text.h"
 #include "engine/spec/convert.h"
 #include "engine/spec/eval.h"
 
@@ -37,7 +38,7 @@ static const struct value *no_member(struct path *path, const struct value *owne
         suggest(&suggestion, owner->field->members[i].name);
     for (size_t i = 0; owner->keys && i < owner->count; i++)
         suggest(&suggestion, owner->keys[i]->text);
-    if (suggestion.best && strcmp(suggestion.best, part) == 0)
+    if (suggestion.best && same_text(suggestion.best, part))
         complain(path->scope->problems, path->place, "'%s' has no '%s' in this case", owner_name,
                  part);
     else
@@ -105,7 +106,7 @@ static const struct value *follow_fact(struct path *path, int peer, const struct
         return follow(path, value_unknown(scope->arena, fact));
     const struct value *value = map_get(scope->facts[peer], fact->name);
     const struct value *overridden =
-        strcmp(fact->name, "env") == 0 && *path->rest ? map_get(scope->env, path->rest + 1) : NULL;
+        same_text(fact->name, "env") && *path->rest ? map_get(scope->env, path->rest + 1) : NULL;
 
     if (overridden) {
         take_part(path);
@@ -204,9 +205,9 @@ static const struct value *follow_axis(struct path *path, int axis)
 static const struct value *plain_word(struct scope *scope, const char *word)
 {
     const struct test *test = scope->test;
-    bool known = strcmp(word, "none") == 0 || catalog_constant(test->catalog, word, NULL);
+    bool known = same_text(word, "none") || catalog_constant(test->catalog, word, NULL);
 
-    if (strcmp(word, "true") == 0 || strcmp(word, "false") == 0)
+    if (same_text(word, "true") || same_text(word, "false"))
         return value_of_integer(scope->arena, VALUE_BOOL, *word == 't');
     for (size_t i = 0; i < test->axis_count && !known; i++)
         known = axis_has_word(&test->axes[i], word);
@@ -234,9 +235,9 @@ static const struct value *unknown_name(struct path *path, const char *name)
         suggest(&suggestion, "result");
     for (size_t i = 0; word_fits && i < test->catalog->set_count; i++)
         suggest_constants(&test->catalog->sets[i], &suggestion);
-    if (strcmp(name, "result") == 0)
+    if (same_text(name, "result"))
         hint = "; 'result' exists only inside 'expect'";
-    else if (suggestion.best && strcmp(suggestion.best, name) != 0)
+    else if (suggestion.best && !same_text(suggestion.best, name))
         hint = arena_printf(scope->arena, "%s%s", hint, suggestion_text(&suggestion, scope->arena));
     else if (path->after_dollar)
         hint = "; write $$ for a dollar sign";
@@ -247,13 +248,13 @@ static const struct value *unknown_name(struct path *path, const char *name)
 
 static const struct value *step_value(const struct scope *scope, const char *name)
 {
-    if (scope->result && strcmp(name, "result") == 0)
+    if (scope->result && same_text(name, "result"))
         return scope->result;
     for (const struct loop *loop = scope->loop; loop; loop = loop->outer)
-        if (strcmp(name, "i") == 0 || (loop->alias && strcmp(name, loop->alias) == 0))
+        if (same_text(name, "i") || (loop->alias && same_text(name, loop->alias)))
             return loop->round;
     for (const struct binding *binding = scope->bindings; binding; binding = binding->older)
-        if (binding->peer == PEER_NONE && strcmp(binding->name, name) == 0)
+        if (binding->peer == PEER_NONE && same_text(binding->name, name))
             return binding->fields;
     return NULL;
 }

@@ -1,5 +1,6 @@
 #include "engine/spec/scope.h"
 
+#include "engine/base/text.h"
 #include "engine/spec/expr.h"
 #include "engine/spec/walk.h"
 
@@ -16,7 +17,7 @@ void scope_bind(struct scope *scope, int peer, const char *name, const struct ty
 {
     struct binding *binding = scope->bindings;
 
-    while (binding && (binding->peer != peer || strcmp(binding->name, name) != 0))
+    while (binding && (binding->peer != peer || !same_text(binding->name, name)))
         binding = binding->older;
     if (!binding) {
         binding = xcalloc(1, sizeof(*binding));
@@ -47,7 +48,7 @@ static const char *owner_of_name(const struct scope *scope, int peer, const char
     if (test_find_peer(scope->test, name) >= 0)
         return "a peer";
     for (const struct binding *binding = scope->bindings; binding; binding = binding->older) {
-        if (strcmp(binding->name, name) != 0)
+        if (!same_text(binding->name, name))
             continue;
         if (binding->peer == PEER_NONE)
             return "a result";
@@ -111,7 +112,7 @@ static bool find_of_peer(const struct scope *scope, int peer, const char *name,
 
     for (const struct binding *binding = scope->bindings; binding; binding = binding->older) {
         if (binding->peer != PEER_NONE && may_be_same_peer(binding->peer, peer) &&
-            strcmp(binding->name, name) == 0) {
+            same_text(binding->name, name)) {
             *resource = (struct resource){peer, binding->name, binding->type, binding};
             return true;
         }
@@ -128,7 +129,7 @@ static bool find_of_only_peer(const struct scope *scope, const char *name,
     size_t owners = 0;
 
     for (const struct binding *binding = scope->bindings; binding; binding = binding->older) {
-        if (binding->peer != PEER_NONE && strcmp(binding->name, name) == 0) {
+        if (binding->peer != PEER_NONE && same_text(binding->name, name)) {
             *resource = (struct resource){binding->peer, binding->name, binding->type, binding};
             owners++;
         }
@@ -176,7 +177,7 @@ bool scope_need_resource(struct scope *scope, const struct value *name, struct r
     if (!scope_split_peer(scope, name, &peer, &suggestion.word))
         return false;
     scope_suggest_resources(scope, &suggestion);
-    if (suggestion.best && strcmp(suggestion.best, suggestion.word) == 0)
+    if (suggestion.best && same_text(suggestion.best, suggestion.word))
         return complain(scope->problems, name->place,
                         "'%s' is not a resource of this peer; say whose it is, as in PEER.%s",
                         name->text, suggestion.word);

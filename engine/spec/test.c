@@ -1,5 +1,6 @@
 #include "engine/spec/test.h"
 
+#include "engine/base/text.h"
 #include "engine/spec/eval.h"
 
 #include <string.h>
@@ -7,7 +8,7 @@
 int test_find_peer(const struct test *test, const char *name)
 {
     for (size_t i = 0; i < test->peers->count; i++)
-        if (strcmp(test->peers->items[i]->text, name) == 0)
+        if (same_text(test->peers->items[i]->text, name))
             return (int)i;
     return -1;
 }
@@ -15,7 +16,7 @@ int test_find_peer(const struct test *test, const char *name)
 int test_find_axis(const struct test *test, const char *name)
 {
     for (size_t i = 0; i < test->axis_count; i++)
-        if (strcmp(test->axes[i].name, name) == 0)
+        if (same_text(test->axes[i].name, name))
             return (int)i;
     return -1;
 }
@@ -23,7 +24,7 @@ int test_find_axis(const struct test *test, const char *name)
 bool test_has_tag(const struct test *test, const char *tag)
 {
     for (size_t i = 0; i < test->tags->count; i++)
-        if (strcmp(test->tags->items[i]->text, tag) == 0)
+        if (same_text(test->tags->items[i]->text, tag))
             return true;
     return false;
 }
@@ -51,7 +52,7 @@ static bool is_set_to(const struct value *keys, const char *key, const char *wor
 {
     const struct value *value = map_get(keys, key);
 
-    return value && strcmp(value->text, word) == 0;
+    return value && same_text(value->text, word);
 }
 
 static bool check_name(const struct value *name, const char *what, struct problems *problems)
@@ -81,7 +82,7 @@ static bool check_peers(const struct test *test, struct problems *problems)
 static bool check_axis_name(const struct test *test, const struct value *name,
                             struct problems *problems)
 {
-    if (strcmp(name->text, "target") == 0)
+    if (same_text(name->text, "target"))
         return complain(problems, name->place, "'target' is already in every case's name");
     if (test_find_peer(test, name->text) >= 0)
         return complain(problems, name->place, "'%s' is already the name of a peer", name->text);

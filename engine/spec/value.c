@@ -1,6 +1,7 @@
 #include "engine/spec/value.h"
 
 #include "engine/base/clock.h"
+#include "engine/base/text.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -99,7 +100,7 @@ size_t map_position(const struct value *map, const char *key)
 {
     size_t position = 0;
 
-    while (position < map->count && strcmp(map->keys[position]->text, key) != 0)
+    while (position < map->count && !same_text(map->keys[position]->text, key))
         position++;
     return position;
 }

@@ -36,7 +36,8 @@ static void name_every_case(struct spec *spec)
 
 int LLVMFuzzerTestOneInput(const unsigned char *bytes, size_t length)
 {
-    struct spec *spec = spec_load_bytes("/nonexistent/fuzz.yaml", bytes, length, 1);
+    struct include_cache includes = {0};
+    struct spec *spec = spec_load_bytes("/nonexistent/fuzz.yaml", bytes, length, 1, &includes);
 
     spec_check(spec);
     /* Every complaint must say where. */
@@ -46,5 +47,6 @@ int LLVMFuzzerTestOneInput(const unsigned char *bytes, size_t length)
     if (!spec->problems.count && is_small(spec))
         name_every_case(spec);
     spec_free(spec);
+    arena_free(&includes.arena);
     return 0;
 }
