@@ -9,7 +9,7 @@
 #include <string.h>
 
 #define START_TIMEOUT (60 * NS_PER_S)
-#define CANCEL_TIMEOUT (1 * NS_PER_S)
+#define CANCEL_TIMEOUT (200 * NS_PER_MS)
 #define LEAST_TEARDOWN_TIMEOUT (3 * NS_PER_S)
 #define SUPERVISOR_TIMEOUT (10 * NS_PER_S)
 /* Stopping includes the `undo` commands. */
