@@ -8,17 +8,23 @@ use Exporter qw(import);
 use RdmaSpec qw(:all);
 use Test::More;
 
-our @EXPORT_OK = qw(need_guest cached_kernel kernel_modules);
+our @EXPORT_OK = qw(lack_verbs need_guest cached_kernel kernel_modules);
 
 my $folder;
 
+# Ends the test file: as a skip, or in CI, which must not pass without real verbs, as a failure.
+sub lack_verbs ($why) {
+    die "$why\n" if $ENV{RDMASPEC_NEED_VERBS};
+    return plan skip_all => $why;
+}
+
 sub need_guest () {
-    plan skip_all => 'the guest needs an x86-64 host' if !-x built('libexec/rdmaspec-guest');
-    plan skip_all => 'the guest needs the package qemu-system-x86'
+    lack_verbs('the guest needs an x86-64 host') if !-x built('libexec/rdmaspec-guest');
+    lack_verbs('the guest needs the package qemu-system-x86')
       if command('qemu-system-x86_64', '--version')->{exit};
     my $prepared = command(built('libexec/rdmaspec-prepare-kernel'), '6.12');
     chomp($folder = $prepared->{stdout});
-    plan skip_all => $folder if $folder =~ /needs Debian's apt-get/;
+    lack_verbs($folder) if $folder =~ /needs Debian's apt-get/;
     die "$folder\n" if $prepared->{exit};
     return;
 }

@@ -5,7 +5,7 @@ package VerbsSuite;
 use v5.36;
 
 use Exporter    qw(import);
-use GuestKernel qw(need_guest);
+use GuestKernel qw(lack_verbs need_guest);
 use List::Util  qw(uniq);
 use RdmaSpec    qw(:all);
 use Test::More;
@@ -13,7 +13,7 @@ use Test::More;
 our @EXPORT_OK = qw(need_verbs_guest suite_passes_on);
 
 sub need_verbs_guest () {
-    plan skip_all => 'the verbs driver is not built' if !-x built('libexec/rdmaspec-verbs');
+    lack_verbs('the verbs driver is not built') if !-x built('libexec/rdmaspec-verbs');
     return need_guest();
 }
 
