@@ -5,6 +5,8 @@ SANITIZED := $(BUILD)/sanitized
 SANITIZED_MAKE = $(SUBMAKE) BUILD=$(SANITIZED) CC=clang CFLAGS='-O1 -g -Werror \
 	-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'
 FUZZ_SECONDS ?= 60
+# 0 picks one at random.
+FUZZ_SEED ?= 0
 
 .PHONY: sanitize fuzz
 
@@ -23,8 +25,9 @@ sanitize: $(AFTER_DEPS)
 
 fuzz: $(AFTER_DEPS)
 	+@$(SANITIZED_MAKE) $(SANITIZED)/t/fuzz-spec-loading
-	@mkdir -p $(SANITIZED)/corpus && cp t/fuzz/*.seed $(wildcard specs/*/*.yaml) $(SANITIZED)/corpus
+	@mkdir -p $(SANITIZED)/corpus && cp t/fuzz/*.seed $(SANITIZED)/corpus
 	$(SANITIZED)/t/fuzz-spec-loading -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=20 \
-		-artifact_prefix=$(SANITIZED)/ $(SANITIZED)/corpus 2>$(SANITIZED)/fuzz.log || \
+		-seed=$(FUZZ_SEED) -artifact_prefix=$(SANITIZED)/ $(SANITIZED)/corpus specs \
+		2>$(SANITIZED)/fuzz.log || \
 		{ tail -n 80 $(SANITIZED)/fuzz.log; exit 1; }
 	@tail -n 1 $(SANITIZED)/fuzz.log
