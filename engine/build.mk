@@ -1,4 +1,4 @@
-# The engine. The guest's own programs are in folders below engine/run/guest.
+# The engine. engine/run/guest/tool, a folder deeper, is a program of its own.
 ENGINE_FOLDERS := $(patsubst %/,%,$(wildcard engine/*/ engine/*/*/))
 ENGINE_OBJECTS := $(call objects,$(ENGINE_FOLDERS)) $(BUILD)/descriptions.o
 ENGINE_LIBS := -lyaml -ljson-c -lpcre2-8 -lm

@@ -10,10 +10,10 @@ $(LIBEXEC)/rdmaspec-guest: $(call objects,engine/run/guest engine/run/guest/tool
 	@$(LINK) -o $@ $^ -ljson-c
 
 # Static, so it takes no CFLAGS: they may name a sanitizer.
-GUEST_INIT_SOURCES := $(sort $(wildcard engine/run/guest/init/*.c)) engine/run/guest/mux.c \
+GUEST_INIT_SOURCES := $(sort $(wildcard drivers/guest/*.c)) engine/run/guest/mux.c \
 	$(addprefix engine/base/,alloc.c arena.c buffer.c clock.c)
 $(LIBEXEC)/rdmaspec-guest-init: $(GUEST_INIT_SOURCES) \
-		$(wildcard engine/run/guest/init/*.h engine/run/guest/*.h engine/base/*.h)
+		$(wildcard drivers/guest/*.h engine/run/guest/*.h engine/base/*.h)
 	@mkdir -p $(@D)
 	@echo "LD $@"
 	@$(CC) $(PROJECT_CFLAGS) $(filter -W%,$(CFLAGS)) -O2 -static -s -o $@ $(GUEST_INIT_SOURCES)

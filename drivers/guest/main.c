@@ -1,5 +1,5 @@
+#include "drivers/guest/init.h"
 #include "engine/base/clock.h"
-#include "engine/run/guest/init/init.h"
 #include "engine/run/guest/mux.h"
 #include "engine/run/guest/request.h"
 

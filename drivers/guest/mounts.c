@@ -1,5 +1,5 @@
 /* The guest's view of the host's files. */
-#include "engine/run/guest/init/init.h"
+#include "drivers/guest/init.h"
 #include "engine/run/guest/request.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "engine/run/guest/init/init.h"
+#include "drivers/guest/init.h"
 
 #include <fcntl.h>
 #include <glob.h>

@@ -1,5 +1,5 @@
 /* The guest's interfaces, and a Soft-RoCE device on each. */
-#include "engine/run/guest/init/init.h"
+#include "drivers/guest/init.h"
 #include "engine/run/guest/request.h"
 
 #include <arpa/inet.h>
