@@ -135,6 +135,30 @@ tests:
         fails: errno is ECANCELED,
         reason: the receives are reported as cancelled
 
+  # Because of these defects, any other test that sends a long message waits for the send to complete.
+  - name: endpoints close cleanly with a long message on its way
+    description: fi_endpoint(3), fi_close
+    use: [pair, acquainted]
+    resources:
+      buf: {length: 64KiB}
+    steps:
+      - pause: server
+      - send: {ep: client.ep, local: client.buf}
+      - destroy: client.ep
+      - resume: server
+      - destroy: server.ep
+    known:
+      - when: target == 'tcp;ofi_rxm' and library < '2'
+        fails: 'teardown on client: destroy (domain|fabric): errno is EBUSY'
+        reason: rxm never closes the region that it registered for the send
+      - when: target == 'tcp;ofi_rxm' and library >= '2'
+        fails: 'on server: crashed with SIGSEGV'
+        reason: fi_close crashes on a message that has arrived in part
+      - when: target == 'sm2'
+        fails: 'on server: timed out'
+        reason: fi_close hangs on the waiting message
+        timeout: 1s
+
   - name: as many receives can be posted as the queue's size
     resources:
       ep: {type: endpoint, caps: [msg], rx_size: 64}

@@ -321,6 +321,7 @@ tests:
       - send: client.ep
       - cq_read: server.cq
       - verify: {memory: server.buf, pattern: 1}
+      - {cq_read: {cq: client.cq, count: 2}, expect: {count: 2}}
 
   - name: a fenced message waits for the write before it
     description: fi_msg(3), FI_FENCE
@@ -334,3 +335,4 @@ tests:
       - sendmsg: {ep: client.ep, flags: [fence]}
       - cq_read: server.cq
       - verify: {memory: server.buf, pattern: 1}
+      - {cq_read: {cq: client.cq, count: 2}, expect: {count: 2}}

@@ -94,6 +94,7 @@ tests:
       - resume: server
       - cq_read: server.cq
       - verify: {memory: server.buf, length: $size, pattern: 1}
+      - {cq_read: client.cq, when: early.count == 0}
 
   - name: a read from a paused target completes only with the data
     use: [rma_pair, reliable, acquainted]

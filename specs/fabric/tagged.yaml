@@ -382,6 +382,7 @@ tests:
       - trecvmsg: {ep: server.ep, local: server.buf, tag: 8, flags: [claim], context: 5}
       - {cq_read: server.cq, expect: {len: 512KiB, tag: 8, data: 0xfeedf00d}}
       - verify: {memory: server.buf, pattern: 1}
+      - {cq_read: {cq: client.cq, count: 3}, expect: {count: 3}}
     known:
       - *no_peek
       - *stuck

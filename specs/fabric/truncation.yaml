@@ -96,6 +96,7 @@ tests:
     steps:
       - {cq_read: server.cq, expect: {errno: FI_ETRUNC, op_context: 11}}
       - verify: {memory: server.buf, offset: 1000, byte: 0}
+      - &send_ends {cq_read: client.cq, expect: {errno: [0, {not: 0}]}}
     known:
       - &long_hangs
         when: target in ['shm', 'sm2']
@@ -111,6 +112,7 @@ tests:
     use: [long_overflow]
     steps:
       - {cq_read: server.cq, expect: {errno: FI_ETRUNC}}
+      - *send_ends
       - *receive_next
       - *send_next
       - *next_completes
