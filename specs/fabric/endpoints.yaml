@@ -155,8 +155,8 @@ tests:
         fails: 'on server: crashed with SIGSEGV'
         reason: fi_close crashes on a message that has arrived in part
       - when: target == 'sm2'
-        fails: 'on server: timed out'
-        reason: fi_close hangs on the waiting message
+        fails: '(destroy on client|teardown on server): timed out'
+        reason: fi_close hangs at both ends
         timeout: 1s
 
   - name: as many receives can be posted as the queue's size
