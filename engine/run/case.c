@@ -75,27 +75,14 @@ static bool refresh_facts(struct attempt *attempt, unsigned int hosts)
     return true;
 }
 
-static bool play(struct attempt *attempt)
-{
-    struct lab *lab = attempt->lane->lab;
-    const unsigned int hosts = lab_host_count(lab, attempt->test);
-
-    if (!crew_start(&attempt->crew, attempt->test->catalog, attempt->settings.env))
-        return false;
-    crew_allow(&attempt->crew, lab_scaled(lab, attempt->settings.timeout));
-    if (!crew_begin(&attempt->crew, attempt->target->of_peer, hosts, attempt->artifacts) ||
-        !refresh_facts(attempt, hosts) || !goes_on(attempt, false))
-        return false;
-    attempt->scope.may_create = true;
-    return walk_resources(&attempt->scope) && goes_on(attempt, true) && walk_steps(&attempt->scope);
-}
-
+/* They last only until the next step. */
 static void find_issues(struct attempt *attempt)
 {
     const struct value *entries = attempt->test->known;
     struct known_issue issue;
 
-    attempt->scope.may_create = false;
+    attempt->issues = NULL;
+    attempt->issue_count = 0;
     for (size_t i = 0; i < entries->count; i++)
         if (condition_so_far(&attempt->scope, map_get(entries->items[i], "when")) == TRUTH_TRUE &&
             rules_known(&attempt->scope, entries->items[i], &issue))
@@ -115,6 +102,36 @@ static bool is_excused(struct attempt *attempt, const struct known_issue *issue,
                           NULL) == TRUTH_TRUE)
             return true;
     return false;
+}
+
+static bool is_known_hang(void *context, const char *text)
+{
+    struct attempt *attempt = context;
+    const struct failure failure = {.blame = BLAME_TARGET, .text = text};
+
+    find_issues(attempt);
+    for (size_t i = 0; i < attempt->issue_count; i++)
+        if (is_excused(attempt, &attempt->issues[i], &failure))
+            return true;
+    return false;
+}
+
+static bool play(struct attempt *attempt)
+{
+    struct lab *lab = attempt->lane->lab;
+    const unsigned int hosts = lab_host_count(lab, attempt->test);
+
+    if (!crew_start(&attempt->crew, attempt->test->catalog, attempt->settings.env))
+        return false;
+    crew_allow(&attempt->crew, lab_scaled(lab, attempt->settings.timeout));
+    if (!crew_begin(&attempt->crew, attempt->target->of_peer, hosts, attempt->artifacts) ||
+        !refresh_facts(attempt, hosts) || !goes_on(attempt, false))
+        return false;
+    if (attempt->settings.hang_timeout < attempt->settings.timeout)
+        crew_hurry(&attempt->crew, lab_scaled(lab, attempt->settings.hang_timeout), is_known_hang,
+                   attempt);
+    attempt->scope.may_create = true;
+    return walk_resources(&attempt->scope) && goes_on(attempt, true) && walk_steps(&attempt->scope);
 }
 
 static void apply_issues(struct attempt *attempt)
@@ -143,6 +160,7 @@ static void run_on_crew(struct attempt *attempt)
     const int64_t start = clock_now();
     const bool finished = play(attempt);
 
+    attempt->scope.may_create = false;
     find_issues(attempt);
     outcome_add_problems(outcome, &attempt->problems);
     /* Whatever else goes wrong, a case that stopped early must not pass. */

@@ -10,6 +10,7 @@
 
 #define START_TIMEOUT (60 * NS_PER_S)
 #define CANCEL_TIMEOUT (200 * NS_PER_MS)
+#define KNOWN_HANG_CANCEL_TIMEOUT (50 * NS_PER_MS)
 #define LEAST_TEARDOWN_TIMEOUT (3 * NS_PER_S)
 #define SUPERVISOR_TIMEOUT (10 * NS_PER_S)
 /* Stopping includes the `undo` commands. */
@@ -348,8 +349,11 @@ const struct value *crew_facts(struct crew *crew, size_t peer, const char *targe
 /* A member that does not answer is stuck inside its library, and can only be killed. */
 bool crew_cancel(struct crew *crew)
 {
-    const int64_t deadline = clock_now() + patient(crew, CANCEL_TIMEOUT);
+    const bool hung = crew->hurry.expects && crew->troubled;
+    const int64_t deadline =
+        clock_now() + patient(crew, hung ? KNOWN_HANG_CANCEL_TIMEOUT : CANCEL_TIMEOUT);
 
+    crew_end_hurry(crew);
     for (size_t peer = 0; peer < crew->count; peer++)
         if (crew->members[peer].awaited && crew->members[peer].begun)
             crew_send(crew, peer, wire_request("call", "cancel"), 0);
@@ -429,10 +433,16 @@ void crew_tear_down(struct crew *crew)
         crew_in_time(crew);
         return;
     }
+    const struct hurry hurry = crew->hurry;
+    const int64_t least = patient(crew, LEAST_TEARDOWN_TIMEOUT);
+    const int64_t left = crew->deadline - clock_now();
+
     crew_cancel(crew);
     crew_set_step(crew, "teardown", 0, crew->home);
-    if (crew->deadline - clock_now() < patient(crew, LEAST_TEARDOWN_TIMEOUT))
-        crew_allow(crew, patient(crew, LEAST_TEARDOWN_TIMEOUT));
+    if (crew->deadline - clock_now() < least)
+        crew_allow(crew, least);
+    if (hurry.expects)
+        crew_hurry(crew, left > least ? left : least, hurry.expects, hurry.context);
     for (size_t peer = 0; peer < crew->count; peer++)
         if (takes_part(&crew->members[peer]) && crew->members[peer].paused &&
             !crew_pause(crew, peer, false))

@@ -21,6 +21,13 @@ struct member {
     bool output_taken;
 };
 
+/* A deadline that was brought forward for a hang that is expected, and holds only for that hang. */
+struct hurry {
+    bool (*expects)(void *context, const char *failure); /* NULL if there is no hurry */
+    void *context;
+    int64_t deadline, allowed; /* the crew's own, to go back to */
+};
+
 struct crew {
     struct lane *lane;
     struct outcome *outcome;
@@ -28,6 +35,7 @@ struct crew {
     size_t count;
     int64_t deadline;
     int64_t allowed; /* how long that was, for messages */
+    struct hurry hurry;
     const char *step;
     size_t step_peer;
     struct place place;
@@ -70,6 +78,10 @@ void crew_dismiss(struct crew *crew, bool suspect);
 void crew_release(struct crew *crew);
 
 void crew_allow(struct crew *crew, int64_t nanoseconds);
+/* Allows less than is left, unless `expects` then disowns the failure that timing out would be. */
+void crew_hurry(struct crew *crew, int64_t nanoseconds,
+                bool (*expects)(void *context, const char *failure), void *context);
+void crew_end_hurry(struct crew *crew);
 /* `step` must last until the next call. */
 void crew_set_step(struct crew *crew, const char *step, size_t peer, struct place place);
 /* "STEP on PEER: text". */

@@ -13,6 +13,27 @@ void crew_allow(struct crew *crew, int64_t nanoseconds)
 {
     crew->allowed = nanoseconds;
     crew->deadline = clock_now() + nanoseconds;
+    crew->hurry.expects = NULL;
+}
+
+void crew_hurry(struct crew *crew, int64_t nanoseconds,
+                bool (*expects)(void *context, const char *failure), void *context)
+{
+    const struct hurry hurry = {expects, context, crew->deadline, crew->allowed};
+
+    if (nanoseconds >= crew->deadline - clock_now())
+        return;
+    crew_allow(crew, nanoseconds);
+    crew->hurry = hurry;
+}
+
+void crew_end_hurry(struct crew *crew)
+{
+    if (!crew->hurry.expects)
+        return;
+    crew->deadline = crew->hurry.deadline;
+    crew->allowed = crew->hurry.allowed;
+    crew->hurry.expects = NULL;
 }
 
 void crew_set_step(struct crew *crew, const char *step, size_t peer, struct place place)
@@ -22,15 +43,21 @@ void crew_set_step(struct crew *crew, const char *step, size_t peer, struct plac
     crew->place = place;
 }
 
-void crew_fail(struct crew *crew, enum blame blame, const char *format, ...)
+static char *titled(const struct crew *crew, const char *what)
 {
     const char *peer = crew->members[crew->step_peer].name;
+
+    return xasprintf("%s%s%s: %s", crew->step, peer ? " on " : "", peer ? peer : "", what);
+}
+
+void crew_fail(struct crew *crew, enum blame blame, const char *format, ...)
+{
     va_list arguments;
 
     va_start(arguments, format);
     char *what = xvasprintf(format, arguments);
     va_end(arguments);
-    char *text = xasprintf("%s%s%s: %s", crew->step, peer ? " on " : "", peer ? peer : "", what);
+    char *text = titled(crew, what);
 
     outcome_fail(crew->outcome, blame, crew->place, text, NULL);
     free(text);
@@ -51,6 +78,29 @@ static void fail_for(struct crew *crew, size_t peer, enum blame blame, const cha
         crew_fail(crew, blame, "%s %s%s", member->name, what, detail);
 }
 
+static const char *lateness(const struct crew *crew)
+{
+    struct arena *arena = &crew->outcome->arena;
+    const struct value allowed = {.kind = VALUE_TIME,
+                                  .integer = crew->allowed / NS_PER_US * NS_PER_US};
+
+    return arena_printf(arena, "timed out after %s", value_text(arena, &allowed));
+}
+
+/* A slow machine must not turn the short deadline of a known hang into a failure of another step. */
+static bool end_needless_hurry(struct crew *crew)
+{
+    if (!crew->hurry.expects)
+        return false;
+    char *failure = titled(crew, lateness(crew));
+    const bool expected = crew->hurry.expects(crew->hurry.context, failure);
+
+    free(failure);
+    if (!expected)
+        crew_end_hurry(crew);
+    return clock_now() < crew->deadline;
+}
+
 bool crew_in_time(struct crew *crew)
 {
     if (interrupt_signal()) {
@@ -62,11 +112,9 @@ bool crew_in_time(struct crew *crew)
     for (size_t peer = 0; peer < crew->count && !crew->members[crew->step_peer].awaited; peer++)
         if (crew->members[peer].awaited)
             crew->step_peer = peer;
-    const struct value allowed = {.kind = VALUE_TIME,
-                                  .integer = crew->allowed / NS_PER_US * NS_PER_US};
-
-    crew_fail(crew, BLAME_TARGET, "timed out after %s",
-              value_text(&crew->outcome->arena, &allowed));
+    if (end_needless_hurry(crew))
+        return true;
+    crew_fail(crew, BLAME_TARGET, "%s", lateness(crew));
     crew->troubled = true;
     return false;
 }

@@ -51,18 +51,20 @@ bool rules_settings(struct scope *scope, struct case_settings *settings)
     const struct value *serial =
         test->serial ? convert_key(scope, "serial", KIND_BOOL, test->serial) : NULL;
 
-    *settings = (struct case_settings){read_env(scope), USUAL_TIMEOUT, serial && serial->integer};
+    *settings = (struct case_settings){
+        .env = read_env(scope), .timeout = USUAL_TIMEOUT, .serial = serial && serial->integer};
     if (!read_timeout(scope, test->timeout, &settings->timeout))
         return false;
+    settings->hang_timeout = settings->timeout;
     for (size_t i = 0; i < test->known->count; i++) {
         const struct value *entry = test->known->items[i], *given = map_get(entry, "timeout");
         int64_t shorter = settings->timeout;
 
         if (!read_timeout(scope, given, &shorter))
             return false;
-        if (shorter < settings->timeout &&
+        if (shorter < settings->hang_timeout &&
             condition_so_far(scope, map_get(entry, "when")) == TRUTH_TRUE)
-            settings->timeout = shorter;
+            settings->hang_timeout = shorter;
     }
     return settings->env && (serial || !test->serial);
 }

@@ -7,6 +7,7 @@
 struct case_settings {
     const struct value *env; /* a map of text, in the scope's arena */
     int64_t timeout;         /* in nanoseconds, not yet scaled */
+    int64_t hang_timeout;    /* the same, or less if a `known` entry says that the case hangs */
     bool serial;
 };
 

@@ -44,6 +44,10 @@ fails_with(test("timeout: 100ms\n$hang"), qr/^exec: timed out after 100ms$/, 'a 
 fails_with(test("timeout: 50ms\n$hang", '--timeout-scale', 3), qr/after 150ms$/, '--timeout-scale');
 is(verdicts(test("known: [{fails: after 100ms, reason: r, timeout: 100ms}]\n$hang")),
     'exit 0, not ok TODO r', 'a known hang gets its shorter deadline');
+my $hang_elsewhere = "known: [{fails: '^verify: timed out', reason: r, timeout: 1ms}]";
+is(verdicts(test("$hang_elsewhere\nsteps: [exec: [sleep, 0.1]]")),
+    'exit 0, ok TODO r', 'which does not cut short a slow step that is not that hang');
+fails_with(test("timeout: 100ms\n$hang_elsewhere\n$hang"), qr/^exec: timed out after 100ms$/, 'nor excuse another hang');
 fails_with(
     test("timeout: 500ms\nsteps: [{repeat: 0xffffffffffffffff, steps: [assert: i >= 0]}]"),
     qr/^repeat: timed out/, 'a loop that asks no agent still has its deadline');
