@@ -349,7 +349,8 @@ const struct value *crew_facts(struct crew *crew, size_t peer, const char *targe
 /* A member that does not answer is stuck inside its library, and can only be killed. */
 bool crew_cancel(struct crew *crew)
 {
-    const bool hung = crew->hurry.expects && crew->troubled;
+    const bool hung = crew->hurry.met;
+    bool all_answered = true;
     const int64_t deadline =
         clock_now() + patient(crew, hung ? KNOWN_HANG_CANCEL_TIMEOUT : CANCEL_TIMEOUT);
 
@@ -371,9 +372,13 @@ bool crew_cancel(struct crew *crew)
         }
         if (member->awaited && !crew->outcome->failure_count && !member->agent->link.ended)
             crew_in_time(crew);
+        all_answered &= !member->awaited && !member->gone;
         if (member->awaited)
             crew_stop(crew, peer, true);
     }
+    /* A known wait that could be cancelled has done the workers no harm. */
+    if (hung && all_answered)
+        crew->troubled = false;
     return !crew->outcome->failure_count;
 }
 

@@ -26,6 +26,7 @@ struct hurry {
     bool (*expects)(void *context, const char *failure); /* NULL if there is no hurry */
     void *context;
     int64_t deadline, allowed; /* the crew's own, to go back to */
+    bool met;                  /* the hang has come */
 };
 
 struct crew {

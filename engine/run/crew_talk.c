@@ -13,13 +13,13 @@ void crew_allow(struct crew *crew, int64_t nanoseconds)
 {
     crew->allowed = nanoseconds;
     crew->deadline = clock_now() + nanoseconds;
-    crew->hurry.expects = NULL;
+    crew->hurry = (struct hurry){0};
 }
 
 void crew_hurry(struct crew *crew, int64_t nanoseconds,
                 bool (*expects)(void *context, const char *failure), void *context)
 {
-    const struct hurry hurry = {expects, context, crew->deadline, crew->allowed};
+    const struct hurry hurry = {expects, context, crew->deadline, crew->allowed, false};
 
     if (nanoseconds >= crew->deadline - clock_now())
         return;
@@ -33,7 +33,7 @@ void crew_end_hurry(struct crew *crew)
         return;
     crew->deadline = crew->hurry.deadline;
     crew->allowed = crew->hurry.allowed;
-    crew->hurry.expects = NULL;
+    crew->hurry = (struct hurry){0};
 }
 
 void crew_set_step(struct crew *crew, const char *step, size_t peer, struct place place)
@@ -93,10 +93,10 @@ static bool end_needless_hurry(struct crew *crew)
     if (!crew->hurry.expects)
         return false;
     char *failure = titled(crew, lateness(crew));
-    const bool expected = crew->hurry.expects(crew->hurry.context, failure);
 
+    crew->hurry.met = crew->hurry.expects(crew->hurry.context, failure);
     free(failure);
-    if (!expected)
+    if (!crew->hurry.met)
         crew_end_hurry(crew);
     return clock_now() < crew->deadline;
 }

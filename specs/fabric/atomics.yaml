@@ -25,7 +25,7 @@ fixtures:
       - when: target == 'udp;ofi_rxd' and library < '2'
         fails: 'element \d+ is 0,|crashed with SIG(SEGV|ABRT)|timed out'
         reason: rxd completes a fetching atomic before its result comes, and corrupts its lists
-        timeout: 1s
+        timeout: 200ms
   # Dozens of cases would each spend a second on the defect that `fetching` records.
   fetching_often:
     skip:
@@ -192,7 +192,7 @@ tests:
       - when: target == 'udp;ofi_rxd'
         fails: crashed with SIGSEGV|timed out
         reason: rxd reads the operand that an atomic read does not have
-        timeout: 1s
+        timeout: 200ms
       - when: target == 'sm2'
         fails: element 0 is 0, expected 100
         reason: sm2 returns nothing from an atomic read without an operand

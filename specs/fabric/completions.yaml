@@ -125,8 +125,9 @@ tests:
         steps:
           - {recv: {ep: server.ep, local: server.buf, within: 0}, as: posted, expect: {errno: [0, EAGAIN]}}
           - {send: {ep: client.ep, local: client.buf, length: 8}, when: posted.errno == 0}
-      - {cq_read: {cq: client.cq, count: 24, within: 200ms}, as: sent, expect: {count: {not: 0}}}
-      - {cq_read: {cq: server.small, count: $sent.count}, expect: {count: $sent.count}}
+      - cq_read: client.cq
+      - {cq_read: {cq: client.cq, count: 23, within: 200ms}, as: more, expect: {count: [0, {not: 0}]}}
+      - {cq_read: {cq: server.small, count: &sent $(1 + more.count)}, expect: {count: *sent}}
 
   - name: an error does not hide the completions around it
     use: [pair]
@@ -159,7 +160,7 @@ tests:
       - when: target == 'shm' and library < '2'
         fails: timed out
         reason: FI_WAIT_YIELD, which shm uses, ignores the timeout
-        timeout: 1s
+        timeout: 200ms
 
   - name: a signal ends a blocking read early
     use: [waitable]

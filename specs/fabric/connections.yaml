@@ -171,4 +171,4 @@ tests:
       - when: target == 'shm' and library < '2'
         fails: timed out
         reason: FI_WAIT_YIELD, which shm uses, ignores the timeout
-        timeout: 1s
+        timeout: 200ms

@@ -71,7 +71,7 @@ tests:
       - when: target == 'shm' and library < '2'
         fails: timed out
         reason: FI_WAIT_YIELD, which shm uses, ignores the timeout
-        timeout: 1s
+        timeout: 200ms
       - when: target == 'sockets' and library < '2'
         fails: fi_cntr_wait returned 110
         reason: sockets returns ETIMEDOUT as a positive number
@@ -183,7 +183,7 @@ tests:
       - when: target == 'udp;ofi_rxd' and library < '2'
         fails: crashed with SIG(SEGV|ABRT)|timed out
         reason: a fetching atomic corrupts the lists of rxd
-        timeout: 1s
+        timeout: 200ms
 
   - name: the target counts a remote write once its bytes are there
     description: fi_endpoint(3), FI_REMOTE_WRITE; fi_getinfo(3), FI_RMA_EVENT
@@ -233,12 +233,13 @@ tests:
     steps:
       - recv: {ep: server.ep, local: server.buf, length: 4}
       - send: {ep: client.ep, local: client.buf, length: 8}
-      - {cntr_readerr: {cntr: server.received, threshold: 1, within: 1s}, expect: {value: 1}}
+      - {cntr_readerr: {cntr: server.received, threshold: 1}, expect: {value: 1}}
       - {cntr_read: server.received, expect: {value: 0}}
     known:
       - when: target in ['shm', 'sm2', 'udp;ofi_rxd']
-        fails: 'cntr_readerr on server: value is 0,'
+        fails: '^cntr_readerr on server: timed out'
         reason: a truncation is not counted as an error
+        timeout: 200ms
 
   - name: a triggered send waits for its threshold
     description: fi_trigger(3)

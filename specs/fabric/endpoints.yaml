@@ -157,7 +157,7 @@ tests:
       - when: target == 'sm2'
         fails: '(destroy on client|teardown on server): timed out'
         reason: fi_close hangs at both ends
-        timeout: 1s
+        timeout: 200ms
 
   - name: as many receives can be posted as the queue's size
     resources:

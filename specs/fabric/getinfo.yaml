@@ -1,5 +1,7 @@
 rdmaspec: 1
 driver: fabric
+include: [fixtures.yaml]
+use: [lean]
 description: fi_getinfo(3)
 tests:
   - name: the provider is listed when there are no hints

@@ -22,12 +22,12 @@ fixtures:
       - fill: {memory: server.buf, pattern: 2}
   refused:
     steps:
-      # Five seconds, but only a tenth of one where no answer is known to come.
+      # Five seconds, but only 25 ms where no answer is known to come.
       - &outcome
-        repeat: 50
+        repeat: 200
         until: outcome.count == 1 or target == 'udp;ofi_rxd' or target == 'shm' and library < '2'
         steps:
-          - cq_read: {cq: client.cq, within: 100ms}
+          - cq_read: {cq: client.cq, within: 25ms}
             as: outcome
             expect: {errno: [0, {not: 0}], count: [0, 1]}
       - verify: {memory: server.buf, pattern: 2}

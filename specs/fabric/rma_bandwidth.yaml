@@ -31,7 +31,7 @@ fixtures:
       - &empty_read
         when: target == 'udp;ofi_rxd' and op == read and sizes == to_64
         fails: '^traffic on \w+: timed out'
-        timeout: 2s
+        timeout: 200ms
         reason: a read of 0 bytes never completes
 
   short_queues:
@@ -126,7 +126,7 @@ tests:
           target == 'shm' and library < '2' and op != read and completion == delivery_complete
           and sizes == to_64
         fails: '^traffic on \w+: timed out'
-        timeout: 2s
+        timeout: 200ms
         reason: a delivery-complete write of 0 bytes never completes
     steps:
       - traffic:

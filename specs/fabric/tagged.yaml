@@ -87,7 +87,7 @@ tests:
         when: target == 'sm2'
         fails: timed out
         reason: sm2 hangs when it closes an endpoint with a message waiting, or discards one
-        timeout: 1s
+        timeout: 200ms
 
   - name: each bit of the ignore mask ignores that bit, and no higher one
     use: [tagged_pair, forms]
@@ -149,13 +149,15 @@ tests:
     steps:
       - trecv: {ep: server.ep, local: server.buf, tag: 0x10, ignore: 0x0f, context: 5}
       - trecv: {ep: server.ep, local: server.buf, tag: 0x08, ignore: 0x0f, context: 6}
-      - {cq_read: {cq: server.cq, within: 1s}, expect: {op_context: 6, tag: 7, len: 100, flags: [tagged, recv]}}
+      - {cq_read: server.cq, expect: {op_context: 6, tag: 7, len: 100, flags: [tagged, recv]}}
       - verify: {memory: server.buf, length: 100, pattern: 1}
       - verify: {memory: server.buf, offset: 100, byte: 0}
     known:
-      - when: target == 'shm' and library < '2'
-        fails: count is 0,
+      - &mask_unused
+        when: target == 'shm' and library < '2'
+        fails: '^cq_read on server: timed out'
         reason: shm does not apply the ignore mask to waiting messages
+        timeout: 200ms
 
   - name: waiting messages with one tag are received in the order sent
     use: [waiting]
@@ -172,11 +174,9 @@ tests:
     use: [waiting]
     steps:
       - trecv: {ep: server.ep, local: server.buf, tag: $(client.ep.mem_tag_format | 7), ignore: 0xfffffffffffffff8}
-      - {cq_read: {cq: server.cq, within: 1s}, expect: {tag: 7, len: 100}}
+      - {cq_read: server.cq, expect: {tag: 7, len: 100}}
     known:
-      - when: target == 'shm' and library < '2'
-        fails: count is 0,
-        reason: shm does not apply the ignore mask to waiting messages
+      - *mask_unused
 
   - name: waiting messages of any size can be received in reverse order
     use: [tagged_pair]
@@ -300,7 +300,7 @@ tests:
         when: target == 'shm' and library < '2'
         fails: err is -265|errno is 0, expected ENOMSG|timed out
         reason: shm ignores FI_PEEK, and posts an ordinary receive
-        timeout: 1s
+        timeout: 200ms
 
   - name: a peek reports a waiting message and leaves it there
     use: [waiting]

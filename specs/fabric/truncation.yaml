@@ -102,7 +102,7 @@ tests:
         when: target in ['shm', 'sm2']
         fails: timed out
         reason: the receiver hangs inside the library
-        timeout: 1s
+        timeout: 200ms
       - &long_crashes
         when: target == 'net;ofi_rxm'
         fails: crashed with SIGSEGV
