@@ -1,9 +1,14 @@
 #include "engine/run/lab.h"
 
+#include "engine/base/clock.h"
 #include "engine/run/guest/guest.h"
+#include "engine/run/interrupt.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+/* A hung guest is a usual reason to interrupt, and what is left in it ends with it. */
+#define INTERRUPTED_GUEST_PATIENCE (5 * NS_PER_S)
 
 static bool is_for(const struct choice *choice, const char *option, const char *peer)
 {
@@ -106,6 +111,7 @@ struct agent *lane_take_agent(struct lane *lane, struct site *site)
 void lab_close(struct lab *lab)
 {
     struct lane *const end = lab->lanes + lab->options->jobs;
+    const int64_t guest_deadline = clock_now() + INTERRUPTED_GUEST_PATIENCE;
 
     for (struct lane *lane = lab->lanes; lane < end; lane++)
         for (struct agent *agent = lane->agents; agent; agent = agent->next)
@@ -115,7 +121,10 @@ void lab_close(struct lab *lab)
             struct agent *agent = lane->agents;
 
             lane->agents = agent->next;
-            link_close(&agent->link);
+            if (agent->site->guest && interrupt_signal())
+                link_close_by(&agent->link, guest_deadline);
+            else
+                link_close(&agent->link);
             free(agent->env);
             free(agent);
         }

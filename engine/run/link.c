@@ -302,11 +302,17 @@ static void release(struct link *link)
     *link = (struct link){0};
 }
 
-void link_close(struct link *link)
+void link_close_by(struct link *link, int64_t deadline)
 {
     if (link->open)
-        end_process(link, link->silence_limit ? link->silence_limit : CLEANUP_PATIENCE);
+        end_process(link, deadline - clock_now());
     release(link);
+}
+
+void link_close(struct link *link)
+{
+    link_close_by(link,
+                  clock_now() + (link->silence_limit ? link->silence_limit : CLEANUP_PATIENCE));
 }
 
 char *link_abandon(struct link *link)

@@ -62,6 +62,7 @@ json_object *link_receive(struct link *link, int64_t deadline);
 void link_hang_up(struct link *link);
 /* Waits until it has. */
 void link_close(struct link *link);
+void link_close_by(struct link *link, int64_t deadline);
 /* Closes it without patience. Gives how it ended and its last words, which the caller frees. */
 char *link_abandon(struct link *link);
 

@@ -118,6 +118,19 @@ subtest 'QEMU ends with the engine' => sub {
     }
 };
 
+subtest 'an interrupt ends a run whose guest no longer answers' => sub {
+    unlink scratch('up');
+    my $job = start(built('rdmaspec'), 'run', '--vm', 'wait.yaml');
+    eventually(sub { -e scratch('up') });
+    my @qemu = marked_processes($$, qr/qemu/);
+    is kill(STOP => @qemu), 1, 'the guest is stopped';
+    kill INT => $job->{pid};
+    ok eventually(sub { !marked_processes($$, qr/qemu/) }, 50), 'it is ended without the patience for a host'
+      or kill KILL => @qemu;
+    my $ended = parse_tap(finish($job));
+    is_deeply [ $ended->{exit}, @{ $ended->{tap_errors} } ], [130], 'with complete TAP';
+};
+
 subtest 'an interrupt ends a boot that would not' => sub {
     chmod 0755, write_file('bin/qemu-system-x86_64', "#!/bin/sh\ntouch booting\nexec sleep 1000\n");
     local $ENV{PATH} = scratch('bin') . ":$ENV{PATH}";
