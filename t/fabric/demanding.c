@@ -10,7 +10,7 @@
 #include <stdio.h>
 
 #define MODES FI_CONTEXT2
-#define MR_MODES (FI_MR_LOCAL | FI_MR_ENDPOINT | FI_MR_RAW)
+#define MR_MODES (FI_MR_LOCAL | FI_MR_ENDPOINT | FI_MR_RAW | FI_MR_RMA_EVENT)
 /* Keys that were mapped carry this, and raw keys are this much longer than the provider's. */
 #define MAPPED (UINT64_C(0x5a) << 32)
 #define RAW_PADDING 8
@@ -21,6 +21,7 @@ struct region {
     size_t length;
     uint64_t key;
     void *desc;
+    uint64_t flags;
     struct fid *endpoint;
     bool enabled;
     struct region *next;
@@ -135,6 +136,11 @@ static int endpoint(struct fid_domain *domain, struct fi_info *info, struct fid_
 static int mr_bind(struct fid *fid, struct fid *target, uint64_t flags)
 {
     struct region *region = *link_of(fid);
+    if (target->fclass == FI_CLASS_CNTR) {
+        demand(region->flags & FI_RMA_EVENT, "FI_MR_RMA_EVENT: registered without FI_RMA_EVENT");
+        demand(!region->enabled, "FI_MR_RMA_EVENT: the counter was bound too late");
+        return ORIGINAL(fid->ops)->bind(fid, target, flags);
+    }
     demand(!region->enabled && flags == 0, "FI_MR_ENDPOINT: bound too late, or with flags");
     region->endpoint = target;
     return 0;
@@ -179,7 +185,7 @@ static int mr_reg(struct fid *fid, const void *buf, size_t len, uint64_t access,
     struct fid_mr *mr = *opened;
     struct region *region = malloc(sizeof(*region));
     demand(region != NULL, "out of memory");
-    *region = (struct region){mr, buf, len, mr->key, mr->mem_desc, NULL, false, regions};
+    *region = (struct region){mr, buf, len, mr->key, mr->mem_desc, flags, NULL, false, regions};
     regions = region;
     mr->key = FI_KEY_NOTAVAIL;
     mr->mem_desc = region;

@@ -62,6 +62,22 @@ fails_with demanding(<<'YAML'), qr/send on client: crashed with SIGABRT/, 'the s
       - send: {ep: client.ep, local: client.buf, length: 4097}
 YAML
 
+sub counted ($flags) {
+    return demanding(<<"YAML");
+  - name: a region with a counter
+    use: [endpoint, region, exchange]
+    resources:
+      ep: {caps: [msg, rma, rma_event]}
+      server.hits: {type: cntr}
+      server.watched: {type: mr, length: 4KiB, access: [remote_write], cntr: hits, $flags}
+    steps:
+      - write: {ep: client.ep, local: client.buf, remote: server.watched}
+      - {cntr_read: {cntr: server.hits, threshold: 1}, expect: {value: 1}}
+YAML
+}
+passes counted(''), 'a region with a counter is flagged, bound and then enabled';
+fails_with counted('flags: []'), qr/watched on server: crashed with SIGABRT/, 'which the shim insists on';
+
 my $narrow = demanding(<<'YAML');
   - name: fewer modes offered
     resources:
