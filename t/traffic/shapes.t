@@ -110,6 +110,25 @@ tests:
         expect: {messages: 900}
 YAML
 
+sub crowd ($arguments) {
+    return on_shm(<<"YAML");
+peers: [a, b, c]
+resources:
+  ep: {type: endpoint, ep_type: rdm, caps: [msg]}
+tests:
+  - name: crowd
+    steps:
+      - connect: [a.ep, b.ep]
+      - connect: [a.ep, c.ep]
+      - connect: [b.ep, c.ep]
+      - traffic:
+          {from: [a.ep, a.ep, b.ep, b.ep, c.ep, c.ep], to: [b.ep, c.ep, a.ep, c.ep, a.ep, b.ep], mode: pingpong, $arguments}
+YAML
+}
+passes(crowd('size: 1, iterations: 10000'), 'pings of one byte in a shared queue are not taken for one another');
+passes(crowd('size: [1, 64], verify: false'), 'nor are unverified ones');
+like(crowd('size: [0, 1]')->{cases}[0]{reason}, qr/cannot tell empty messages apart/, 'and empty ones are not tried');
+
 passes(on_shm(<<'YAML'), 'mode and mr_mode bits are honoured');
 peers: [a, b]
 tests:

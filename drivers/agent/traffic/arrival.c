@@ -1,6 +1,7 @@
 /*
  * Messages carry no header. One is known by its immediate data, or else by its length and bytes.
- * Very short ones can be alike; taking one for another is harmless, since both are awaited.
+ * Very short ones can be alike; in a stream, taking one for another is harmless, since both are
+ * awaited. A ping-pong would answer the wrong end, so there they are made to differ.
  */
 #include "drivers/agent/traffic/flow.h"
 
@@ -45,9 +46,10 @@ static uint64_t awaited_end(const struct flow *flow)
     return flow->plan.answered ? MIN(flow->plan.total, receiver->settled + 1) : receiver->told;
 }
 
+/* An end has no key until it has met the other, and until then nothing is sent to it. */
 static bool could_receive(const struct flow *flow, const struct flow *candidate)
 {
-    return candidate->role.target &&
+    return candidate->role.target && candidate->receiver.key != 0 &&
            (flow->plan.op == TRAFFIC_WRITEDATA ||
             candidate->traits.receive_queue == flow->traits.receive_queue);
 }

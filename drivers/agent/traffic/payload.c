@@ -3,6 +3,7 @@
 #include "drivers/agent/traffic/flow.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <sys/param.h>
 
 enum {
@@ -12,15 +13,21 @@ enum {
 
 static const unsigned char zeroes[2 * EDGE + SLOT_GAP];
 
-static struct content content_of(uint64_t message)
+/* One byte of a pattern is too often that of another end's, so in a crowd it names its sender. */
+static struct content content_of(const struct flow *flow, uint64_t message)
 {
-    return (struct content){.kind = CONTENT_PATTERN, .number = message};
+    static unsigned char names[UCHAR_MAX];
+    if (!flow->plan.crowded || plan_size(&flow->plan, number_of(message)) != 1)
+        return (struct content){.kind = CONTENT_PATTERN, .number = message};
+    const size_t end = (message >> NUMBER_BITS) % (1U << END_BITS) % sizeof(names);
+    names[end] = (unsigned char)(end + 1);
+    return (struct content){.kind = CONTENT_REPEATED, .unit = &names[end], .unit_length = 1};
 }
 
 /* The gap is filled too, so that an overrun carries bytes that show. */
 bool payload_fill(struct flow *flow, const struct slot *slot, uint64_t key)
 {
-    const struct content content = content_of(key + slot->number);
+    const struct content content = content_of(flow, key + slot->number);
     return content_fill(flow_call(flow), &content, flow->memory, slot->offset,
                         slot->size + SLOT_GAP);
 }
@@ -47,7 +54,7 @@ bool payload_last_byte_came(struct flow *flow, const struct slot *slot, bool *ca
 static bool compare(struct flow *flow, const struct slot *slot, size_t length, uint64_t message,
                     struct difference *difference)
 {
-    const struct content content = content_of(message);
+    const struct content content = content_of(flow, message);
     return content_compare(flow_call(flow), &content, flow->memory, slot->offset, length,
                            difference);
 }
@@ -55,7 +62,7 @@ static bool compare(struct flow *flow, const struct slot *slot, size_t length, u
 bool payload_matches(struct flow *flow, const struct slot *slot, size_t length, uint64_t message,
                      bool *matches)
 {
-    if (memory_is_direct(flow->memory)) {
+    if (memory_is_direct(flow->memory) && !flow->plan.crowded) {
         *matches = pattern_matches(flow->memory->start + slot->offset, length, message, 0);
         return true;
     }

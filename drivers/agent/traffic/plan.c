@@ -38,6 +38,7 @@ static bool read_sizes(struct call *call, struct plan *plan)
         if (size == 0 && plan->answered && plan->op == TRAFFIC_WRITE)
             return call_misuse(call, "a write of 0 bytes cannot be seen, so it has no ping-pong");
         sizes[i] = size;
+        plan->smallest = i == 0 ? size : MIN(plan->smallest, size);
         plan->largest = MAX(plan->largest, size);
     }
     return true;

@@ -11,6 +11,7 @@ enum traffic_mode {
 
 enum {
     NUMBER_BITS = 36, /* of a message's number */
+    END_BITS = 12,    /* above those, of its sender's: twice the link's, plus the side */
     MAX_AHEAD = 4096, /* messages between the oldest that is unsettled and the newest */
     MAX_LINKS = 2048,
 };
@@ -21,6 +22,7 @@ struct plan {
     enum memory_kind memory; /* this end's */
     const size_t *sizes;
     size_t size_count;
+    size_t smallest;
     size_t largest;
     uint64_t iterations;
     uint64_t warmup;
@@ -30,6 +32,7 @@ struct plan {
     int64_t lost_after;
     bool window_given;
     bool answered; /* a ping-pong, unless of reads, which are round trips by themselves */
+    bool crowded;  /* a ping-pong of sends, in which several ends share a receive queue */
     bool verify;
     bool inject;
 };

@@ -18,7 +18,6 @@
 
 enum {
     PINGPONG_SLOTS = 4,
-    END_BITS = 12,
     ROUNDING_PAGES = 2,
 };
 
@@ -92,11 +91,33 @@ static uint64_t new_key(const struct flow *flow)
     return (++steps << END_BITS | end) << NUMBER_BITS;
 }
 
+static size_t receivers_on_queue(const struct flow *flow)
+{
+    size_t count = 0;
+    for (const struct flow *other = flow->crew->flows; other; other = other->next)
+        count += other->role.target && other->traits.receive_queue == flow->traits.receive_queue;
+    return count;
+}
+
+/* In a shared queue only its bytes say whose a ping is, and so whom to answer. */
+static bool notice_crowd(struct flow *flow, json_object *hello)
+{
+    struct plan *plan = &flow->plan;
+    plan->crowded = plan->answered && plan->op == TRAFFIC_SEND && receivers_on_queue(flow) > 1;
+    note_put_number(hello, "crowded", plan->crowded);
+    return !plan->crowded || plan->smallest > 0 ||
+           call_unsupported(flow->call, EINVAL,
+                            "in a ping-pong, ends that share %s cannot tell empty messages apart",
+                            end_object(flow->call)->name);
+}
+
 static bool agree(struct flow *flow, json_object *hello, struct layout *layout)
 {
     struct traits *traits = &flow->traits;
     const size_t own_limit = affordable(flow);
     const uint64_t key = new_key(flow);
+    if (!notice_crowd(flow, hello))
+        return false;
     note_put_number(hello, "limit", own_limit);
     note_put_number(hello, "prefix", traits->prefix);
     note_put_number(hello, "data_mask", traits->data_mask);
@@ -107,6 +128,8 @@ static bool agree(struct flow *flow, json_object *hello, struct layout *layout)
     if (!reply || !flow->transport->meet(flow->call, flow->self, reply))
         return false;
     board_accept(&flow->board, reply);
+    flow->plan.crowded |= note_number(reply, "crowded") != 0;
+    flow->plan.verify |= flow->plan.crowded;
 
     const uint64_t other_key = note_number(reply, "key");
     const bool reading = flow->plan.op == TRAFFIC_READ;
@@ -124,12 +147,10 @@ static void choose_depths(struct flow *flow)
 {
     const struct plan *plan = &flow->plan;
     const struct traits *traits = &flow->traits;
+    const size_t receivers = receivers_on_queue(flow);
     size_t senders = 0;
-    size_t receivers = 0;
-    for (const struct flow *other = flow->crew->flows; other; other = other->next) {
+    for (const struct flow *other = flow->crew->flows; other; other = other->next)
         senders += other->role.initiator && end_object(other->call) == end_object(flow->call);
-        receivers += other->role.target && other->traits.receive_queue == traits->receive_queue;
-    }
     const size_t completions = traits->completion_depth / (flow->crew->count * ring_count(flow));
     const size_t sends = MIN(traits->send_depth / MAX(senders, 1), completions);
     const size_t receives = MIN(traits->receive_depth / MAX(receivers, 1), completions);
