@@ -87,7 +87,7 @@ static const char *lateness(const struct crew *crew)
     return arena_printf(arena, "timed out after %s", value_text(arena, &allowed));
 }
 
-/* A slow machine must not turn the short deadline of a known hang into a failure of another step. */
+/* On a slow machine, the short deadline of a known hang must not fail another step. */
 static bool end_needless_hurry(struct crew *crew)
 {
     if (!crew->hurry.expects)
