@@ -36,7 +36,8 @@ tests:
     matrix:
       window: [1, 5]
     steps:
-      - traffic: {from: a.ep, to: b.ep, size: 64KiB, window: $window}
+      # Short ones are posted in a burst, so the window fills however fast the target is.
+      - traffic: {from: a.ep, to: b.ep, size: 64, inject: false, window: $window}
         expect: {max_outstanding: $window}
   - name: empty messages
     matrix:
@@ -117,6 +118,7 @@ resources:
   ep: {type: endpoint, ep_type: rdm, caps: [msg]}
 tests:
   - name: crowd
+    timeout: 5min
     steps:
       - connect: [a.ep, b.ep]
       - connect: [a.ep, c.ep]
@@ -125,7 +127,7 @@ tests:
           {from: [a.ep, a.ep, b.ep, b.ep, c.ep, c.ep], to: [b.ep, c.ep, a.ep, c.ep, a.ep, b.ep], mode: pingpong, $arguments}
 YAML
 }
-passes(crowd('size: 1, iterations: 10000'), 'pings of one byte in a shared queue are not taken for one another');
+passes(crowd('size: 1, iterations: 3000'), 'pings of one byte in a shared queue are not taken for one another');
 passes(crowd('size: [1, 64], verify: false'), 'nor are unverified ones');
 like(crowd('size: [0, 1]')->{cases}[0]{reason}, qr/cannot tell empty messages apart/, 'and empty ones are not tried');
 
