@@ -1,5 +1,6 @@
 /* Taking queue pairs through their states until they are ready for each other. */
 #include "drivers/agent/ends.h"
+#include "drivers/agent/wait.h"
 #include "drivers/verbs/cm.h"
 #include "drivers/verbs/modules.h"
 #include "drivers/verbs/qp_attr.h"
@@ -11,6 +12,10 @@ enum connect_way {
 
 static CONSTANT_SET(connect_ways, {"verbs", "libibverbs", VIA_VERBS},
                     {"rdma_cm", "librdmacm", VIA_RDMA_CM});
+
+enum {
+    LONGEST_DRAIN_MS = 5000
+};
 
 enum {
     JOIN = IBV_QP_PKEY_INDEX | IBV_QP_PORT,
@@ -49,6 +54,23 @@ static bool enter(struct call *call, struct ibv_qp *qp, struct qp_settings *sett
     return qp_modify(call, qp, &settings->attr, mask);
 }
 
+/* Even an empty send queue takes time to drain, and the queue pair may refuse changes until then.
+ */
+static bool await_drain(struct call *call, struct ibv_qp *qp)
+{
+    const int64_t deadline = clock_now() + (int64_t)LONGEST_DRAIN_MS * NS_PER_MS;
+    struct ibv_qp_attr attr = {0};
+    struct ibv_qp_init_attr init;
+
+    do {
+        if (!verbs_returned(call, CLEAN(ibv_query_qp(qp, &attr, IBV_QP_STATE, &init)),
+                            "ibv_query_qp", "%p, attr_mask %#x", (void *)qp, IBV_QP_STATE))
+            return false;
+    } while (attr.sq_draining && wait_turn(call, deadline));
+    return !attr.sq_draining ||
+           call_fail(call, "the empty send queue is still draining after %d ms", LONGEST_DRAIN_MS);
+}
+
 /* From INIT it goes on, keeping the receives that were posted. From later states it starts anew. */
 static bool walk(struct call *call, struct ibv_qp *qp, struct qp_settings *settings,
                  enum ibv_qp_state goal)
@@ -60,7 +82,9 @@ static bool walk(struct call *call, struct ibv_qp *qp, struct qp_settings *setti
         if (!enter(call, qp, settings, state))
             return false;
     }
-    return goal <= IBV_QPS_RTS || enter(call, qp, settings, goal);
+    if (goal <= IBV_QPS_RTS)
+        return true;
+    return enter(call, qp, settings, goal) && (goal != IBV_QPS_SQD || await_drain(call, qp));
 }
 
 /* A UD queue pair that works already only needs the way to its new peer. */
@@ -109,7 +133,8 @@ static bool advance(struct call *call, struct verbs_qp *qp, const struct qp_addr
 }
 
 #define GOAL_ROW                                                                                   \
-    F_ENUM("qp_state", qp_states, "The state to stop in", .fallback = "rts", .width = 4)
+    F_ENUM("qp_state", qp_states, "The state to stop in; in sqd, once drained", .fallback = "rts", \
+           .width = 4)
 
 static const struct field connect_args[] = {
     F_END("ends", "qp", "The two queue pairs", .required = true, .list = true),

@@ -71,6 +71,12 @@ fixtures:
         fails: "poll_cq on client: count is 0, expected 1"
         reason: rxe starts a send that waited in SQD only when another is posted
 
+  rxe_no_reset_while_draining:
+    known:
+      - when: device.driver == 'rxe' and to == reset
+        fails: "modify_qp on client: errno is EINVAL, expected 0"
+        reason: rxe refuses RESET until the send queue has drained
+
   rxe_late_receive:
     known:
       - when: device.driver == 'rxe'

@@ -26,6 +26,23 @@ fixtures:
       qp: {type: qp, qp_type: $step.type, max_send_wr: 1, max_recv_wr: 1}
     steps:
       - advance_qp: {qp: qp, qp_state: $step.from}
+  # Draining takes time even with nothing to send, and only then may the queue pair go on.
+  drained:
+    use: [connected]
+    steps:
+      - modify_qp: {qp: client.qp, qp_state: sqd, en_sqd_async_notify: 1}
+      - {get_async_event: {}, peer: client, expect: {event_type: sq_drained}}
+  # The write lands but never ends: its ACK goes to a queue pair in RESET, and timeout 0 is for ever.
+  draining:
+    use: [pair]
+    resources:
+      deaf: {type: qp}
+    steps:
+      - advance_qp: {qp: client.qp, remote: server.qp, timeout: 0, sq_psn: 1}
+      - advance_qp: {qp: server.qp, remote: client.deaf, rq_psn: 1}
+      - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: 64, remote: server.buf}
+      - verify: {memory: server.buf, length: 64, pattern: 1, within: 2s}
+      - modify_qp: {qp: client.qp, qp_state: sqd, en_sqd_async_notify: 1}
 tests:
   - name: each step to RTS works with exactly its required attributes
     tags: [quick]
@@ -206,9 +223,8 @@ tests:
       - verify: {memory: server.buf, byte: 0}
 
   - name: a send posted in SQD waits for RTS
-    use: [connected]
+    use: [drained]
     steps:
-      - modify_qp: {qp: client.qp, qp_state: sqd}
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, remote: server.buf}
       - {poll_cq: {cq: client.cq, within: 50ms}, expect: {count: 0}}
       - verify: {memory: server.buf, byte: 0}
@@ -218,13 +234,26 @@ tests:
       - verify: {memory: server.buf, pattern: 1, within: 2s}
 
   - name: returning to RTS is enough to start a send that waited in SQD
-    use: [connected, rxe_stays_drained]
+    use: [drained, rxe_stays_drained]
     steps:
-      - modify_qp: {qp: client.qp, qp_state: sqd}
       - post_send: {qp: client.qp, opcode: rdma_write}
       - {poll_cq: {cq: client.cq, within: 100ms}, expect: {count: 0}}
       - modify_qp: {qp: client.qp, qp_state: rts}
       - poll_cq: {cq: client.cq, within: 500ms}
+
+  - name: a send queue has not drained while a request is unanswered
+    use: [draining]
+    steps:
+      - {get_async_event: {within: 50ms}, peer: client, expect: {count: 0}}
+      - {query_qp: client.qp, expect: {qp_state: sqd, sq_draining: 1}}
+
+  - name: a queue pair that is still draining can go to RESET or ERR
+    use: [draining, rxe_no_reset_while_draining]
+    matrix:
+      to: [reset, err]
+    steps:
+      - modify_qp: {qp: client.qp, qp_state: $to}
+      - {query_qp: client.qp, expect: {qp_state: $to}}
 
   - name: a queue pair in SQD still receives
     use: [connected]

@@ -72,6 +72,21 @@ passes(in_guest(<<'YAML', qw(--device rxe0)), 'counters are fresh, and teardown 
       - get_cq_event: {channel: channel, ack: false}
 YAML
 
+{
+    local $ENV{LD_PRELOAD} = built('t/slow_drain.so');
+    $run = in_guest(<<'YAML', qw(--device rxe0));
+  - name: drained
+    resources:
+      qp: {type: qp}
+    steps:
+      - advance_qp: {qp: qp, qp_state: sqd}
+      - modify_qp: {qp: qp, qp_state: rts}
+      - modify_qp: {qp: qp, qp_state: sqd}
+      - {query_qp: qp, expect: {sq_draining: 1}}
+YAML
+}
+passes($run, 'advance_qp waits for the send queue to drain, and modify_qp does not');
+
 # Each would crash the library, or mean something else than it says.
 my @nonsense = (
     [ 'post_send: {qp: datagrams}',                                 qr/needs `ah`/ ],
