@@ -35,6 +35,11 @@ include $(sort $(wildcard engine/*/build.mk engine/*/*/build.mk t/build.mk t/*/b
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 SUBMAKE = $(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
+# Goals take turns, or two of those makes would write the same files. Each still runs in parallel.
+ifneq ($(and $(filter 0,$(MAKELEVEL)),$(word 2,$(MAKECMDGOALS))),)
+.NOTPARALLEL:
+endif
+
 .PHONY: all programs all-tests test-programs deps clean
 all: $(AFTER_DEPS)
 	+@$(SUBMAKE) programs
