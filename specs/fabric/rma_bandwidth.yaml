@@ -152,7 +152,8 @@ tests:
     timeout: 20min
     use: [rma_pair]
     known:
-      - {<<: *empty_read, when: target == 'udp;ofi_rxd' and op == read}
+      # Long enough for the whole step, or the entry would still match once the defect is mended.
+      - {<<: *empty_read, when: target == 'udp;ofi_rxd' and op == read, timeout: 1min}
     steps:
       - traffic: {<<: *multiples, iterations: 5}
 
