@@ -28,8 +28,7 @@ fixtures:
           to_9000: {range: [8000, 9000], step: 4}
           to_18000: {range: [17000, 18000], step: 4}
     known:
-      - &empty_read
-        when: target == 'udp;ofi_rxd' and op == read and sizes == to_64
+      - when: target == 'udp;ofi_rxd' and op == read and sizes == to_64
         fails: '^traffic on \w+: timed out'
         timeout: 200ms
         reason: a read of 0 bytes never completes
@@ -152,8 +151,9 @@ tests:
     timeout: 20min
     use: [rma_pair]
     known:
-      # Long enough for the whole step, or the entry would still match once the defect is mended.
-      - {<<: *empty_read, when: target == 'udp;ofi_rxd' and op == read, timeout: 1min}
+      - when: target == 'udp;ofi_rxd' and op == read
+        fails: 'stalled: read 0 \(0 bytes\) never completed'
+        reason: a read of 0 bytes never completes
     steps:
       - traffic: {<<: *multiples, iterations: 5}
 
