@@ -21,7 +21,7 @@ tests:
     use: [connected, overrun]
     steps:
       - {poll_cq: client.cq, expect: {status: rem_access_err, wr_id: 1}}
-      - repeat: 2000
+      - repeat: 100
         until: requester.qp_state == err and responder.qp_state == err
         steps:
           - {query_qp: client.qp, as: requester}
