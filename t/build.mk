@@ -1,5 +1,8 @@
 .PHONY: run test bench
 
+# No sanitizer: a preloaded library comes before the sanitizer's own.
+COMPILE_PRELOAD = $(filter-out -fsanitize%,$(COMPILE)) -shared -fPIC
+
 # The TAP goes to a file, so that the summary is what is left on the screen.
 run: all
 	@$(BUILD)/rdmaspec run --summary -j$(JOBS) --tags quick specs >$(BUILD)/quick.tap; \

@@ -54,8 +54,7 @@ static bool enter(struct call *call, struct ibv_qp *qp, struct qp_settings *sett
     return qp_modify(call, qp, &settings->attr, mask);
 }
 
-/* Even an empty send queue takes time to drain, and the queue pair may refuse changes until then.
- */
+/* Even an empty send queue takes time to drain, and changes may be refused until then. */
 static bool await_drain(struct call *call, struct ibv_qp *qp)
 {
     const int64_t deadline = clock_now() + (int64_t)LONGEST_DRAIN_MS * NS_PER_MS;
@@ -63,8 +62,7 @@ static bool await_drain(struct call *call, struct ibv_qp *qp)
     struct ibv_qp_init_attr init;
 
     do {
-        if (!verbs_returned(call, CLEAN(ibv_query_qp(qp, &attr, IBV_QP_STATE, &init)),
-                            "ibv_query_qp", "%p, attr_mask %#x", (void *)qp, IBV_QP_STATE))
+        if (!qp_query(call, qp, &attr, IBV_QP_STATE, &init))
             return false;
     } while (attr.sq_draining && wait_turn(call, deadline));
     return !attr.sq_draining ||

@@ -91,6 +91,13 @@ bool qp_modify(struct call *call, struct ibv_qp *qp, struct ibv_qp_attr *attr, i
                           constant_name(&qp_states, attr->qp_state), mask);
 }
 
+bool qp_query(struct call *call, struct ibv_qp *qp, struct ibv_qp_attr *attr, int mask,
+              struct ibv_qp_init_attr *init)
+{
+    return verbs_returned(call, CLEAN(ibv_query_qp(qp, attr, mask, init)), "ibv_query_qp",
+                          "%p, attr_mask %#x", (void *)qp, mask);
+}
+
 #define QP_ROW F_OBJECT("qp", "qp", "The queue pair; for xrc, its sending half", .required = true)
 #define STATE_ROWS                                                                                 \
     F_ENUM("qp_state", qp_states, "Its state", QP_ATTR(qp_state, STATE)),                          \
@@ -176,8 +183,7 @@ static bool query_qp(struct call *call)
     struct queried got;
 
     POISON(got);
-    if (!verbs_returned(call, CLEAN(ibv_query_qp(qp, &got.attr, mask, &got.init)), "ibv_query_qp",
-                        "%p, attr_mask %#x", (void *)qp, mask))
+    if (!qp_query(call, qp, &got.attr, mask, &got.init))
         return false;
     if (qp->qp_type != IBV_QPT_XRC_RECV &&
         (got.init.send_cq != qp->send_cq || got.init.recv_cq != qp->recv_cq ||

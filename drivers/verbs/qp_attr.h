@@ -55,5 +55,7 @@ bool qp_settings_for(struct call *call, const struct verbs_qp *qp, const struct 
 void qp_adopt(const struct call *call, struct verbs_qp *qp);
 
 bool qp_modify(struct call *call, struct ibv_qp *qp, struct ibv_qp_attr *attr, int mask);
+bool qp_query(struct call *call, struct ibv_qp *qp, struct ibv_qp_attr *attr, int mask,
+              struct ibv_qp_init_attr *init);
 
 #endif

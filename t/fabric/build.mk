@@ -1,11 +1,10 @@
 ifeq ($(call have_library,libfabric),yes)
 TEST_PROGRAMS += $(BUILD)/t/demanding.so $(BUILD)/t/read_statistic
 
-# No sanitizer: it is loaded before the sanitizer's own library.
 $(BUILD)/t/demanding.so: t/fabric/demanding.c t/mutants/fabric_tables.h
 	@mkdir -p $(@D)
 	@echo "CC $<"
-	@$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(filter-out -fsanitize%,$(CFLAGS)) -shared -fPIC -o $@ $< -ldl
+	@$(COMPILE_PRELOAD) -o $@ $< -ldl
 
 $(BUILD)/t/read_statistic: $(BUILD)/t/fabric/read_statistic.o $(BUILD)/drivers/fabric/device.o \
 		$(BUILD)/engine/base/alloc.o

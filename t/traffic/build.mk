@@ -9,11 +9,10 @@ $(BUILD)/t/pattern_properties: $(BUILD)/t/traffic/pattern_properties.o \
 ifeq ($(call have_library,libfabric),yes)
 TEST_PROGRAMS += $(BUILD)/t/traffic_faults.so $(BUILD)/t/write_loop
 
-# No sanitizer: it is loaded before the sanitizer's own library.
 $(BUILD)/t/traffic_faults.so: t/traffic/faults.c
 	@mkdir -p $(@D)
 	@echo "CC $<"
-	@$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(filter-out -fsanitize%,$(CFLAGS)) -shared -fPIC -o $@ $< -ldl
+	@$(COMPILE_PRELOAD) -o $@ $< -ldl
 
 $(BUILD)/t/write_loop: $(BUILD)/t/bench/write_loop.o
 	@echo "LD $@"
