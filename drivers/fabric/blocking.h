@@ -5,8 +5,8 @@
 #ifndef RDMASPEC_FABRIC_BLOCKING_H
 #define RDMASPEC_FABRIC_BLOCKING_H
 
-#include "drivers/agent/call.h"
-#include "engine/base/clock.h"
+#include "drivers/sdk/base.h"
+#include "drivers/sdk/call.h"
 
 #define TIMEOUT_ROW F_TIME("timeout", "The call's own timeout", .fallback = "5s")
 #define ELAPSED_ROW F_REAL("elapsed", "Seconds spent in the call", .unit_ns = NS_PER_S)

@@ -1,7 +1,7 @@
 #include "drivers/fabric/cntr.h"
 
-#include "drivers/agent/wait.h"
 #include "drivers/fabric/blocking.h"
+#include "drivers/sdk/wait.h"
 
 static bool open_cntr(struct call *call, struct handle *handle)
 {

@@ -1,9 +1,9 @@
 /* `connect`: makes two endpoints of any type ready for each other. */
-#include "drivers/agent/ends.h"
 #include "drivers/fabric/av.h"
 #include "drivers/fabric/eq.h"
 #include "drivers/fabric/modules.h"
 #include "drivers/fabric/passive.h"
+#include "drivers/sdk/ends.h"
 
 #include <rdma/fi_cm.h>
 #include <stdio.h>

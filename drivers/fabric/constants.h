@@ -2,7 +2,7 @@
 #ifndef RDMASPEC_FABRIC_CONSTANTS_H
 #define RDMASPEC_FABRIC_CONSTANTS_H
 
-#include "drivers/agent/table.h"
+#include "drivers/sdk/table.h"
 
 /* The two modes from before libfabric 1.5, whose own names draw warnings from the 2.x headers. */
 enum {

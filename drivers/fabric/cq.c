@@ -1,8 +1,8 @@
 #include "drivers/fabric/cq.h"
 
-#include "drivers/agent/wait.h"
 #include "drivers/fabric/blocking.h"
 #include "drivers/fabric/transfer.h"
+#include "drivers/sdk/wait.h"
 
 #include <string.h>
 

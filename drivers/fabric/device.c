@@ -1,7 +1,6 @@
 #include "drivers/fabric/device.h"
 
-#include "engine/base/alloc.h"
-#include "engine/base/clock.h"
+#include "drivers/sdk/base.h"
 
 #include <glob.h>
 #include <inttypes.h>

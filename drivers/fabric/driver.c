@@ -1,4 +1,4 @@
-#include "drivers/agent/driver.h"
+#include "drivers/sdk/driver.h"
 
 #include "drivers/fabric/av.h"
 #include "drivers/fabric/binding.h"
@@ -11,7 +11,7 @@
 #include "drivers/fabric/target.h"
 #include "drivers/fabric/transfer.h"
 #include "drivers/fabric/values.h"
-#include "engine/base/clock.h"
+#include "drivers/sdk/base.h"
 
 #include <stdio.h>
 #include <stdlib.h>

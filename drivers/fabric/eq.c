@@ -1,8 +1,8 @@
 #include "drivers/fabric/eq.h"
 
-#include "drivers/agent/wait.h"
 #include "drivers/fabric/blocking.h"
 #include "drivers/fabric/passive.h"
+#include "drivers/sdk/wait.h"
 
 #include <stdlib.h>
 #include <string.h>

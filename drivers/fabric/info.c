@@ -1,7 +1,7 @@
 #include "drivers/fabric/info.h"
 
 #include "drivers/fabric/target.h"
-#include "engine/base/buffer.h"
+#include "drivers/sdk/base.h"
 
 #include <stdio.h>
 #include <stdlib.h>

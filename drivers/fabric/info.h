@@ -2,8 +2,8 @@
 #ifndef RDMASPEC_FABRIC_INFO_H
 #define RDMASPEC_FABRIC_INFO_H
 
-#include "drivers/agent/call.h"
 #include "drivers/fabric/constants.h"
+#include "drivers/sdk/call.h"
 
 #include <rdma/fabric.h>
 

@@ -2,7 +2,7 @@
 #ifndef RDMASPEC_FABRIC_MODULES_H
 #define RDMASPEC_FABRIC_MODULES_H
 
-#include "drivers/agent/table.h"
+#include "drivers/sdk/table.h"
 
 extern const struct module atomic_module;
 extern const struct module connect_module;

@@ -2,8 +2,8 @@
 #ifndef RDMASPEC_FABRIC_REGION_H
 #define RDMASPEC_FABRIC_REGION_H
 
-#include "drivers/agent/memory.h"
 #include "drivers/fabric/endpoint.h"
+#include "drivers/sdk/memory.h"
 
 enum {
     RAW_KEY_LIMIT = 64

@@ -1,6 +1,6 @@
 #include "drivers/fabric/session.h"
 
-#include "engine/base/clock.h"
+#include "drivers/sdk/base.h"
 
 #include <limits.h>
 #include <string.h>

@@ -2,9 +2,9 @@
 #ifndef RDMASPEC_FABRIC_SESSION_H
 #define RDMASPEC_FABRIC_SESSION_H
 
-#include "drivers/agent/call.h"
-#include "drivers/agent/object.h"
-#include "engine/base/arena.h"
+#include "drivers/sdk/base.h"
+#include "drivers/sdk/call.h"
+#include "drivers/sdk/object.h"
 
 #include <rdma/fabric.h>
 

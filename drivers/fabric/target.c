@@ -2,7 +2,7 @@
 
 #include "drivers/fabric/device.h"
 #include "drivers/fabric/info.h"
-#include "engine/base/buffer.h"
+#include "drivers/sdk/base.h"
 
 #include <arpa/inet.h>
 #include <net/if.h>

@@ -2,7 +2,7 @@
 #ifndef RDMASPEC_FABRIC_TARGET_H
 #define RDMASPEC_FABRIC_TARGET_H
 
-#include "drivers/agent/driver.h"
+#include "drivers/sdk/driver.h"
 
 #include <rdma/fabric.h>
 

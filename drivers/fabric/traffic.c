@@ -1,7 +1,7 @@
 /* `traffic` on endpoints. */
-#include "drivers/agent/traffic/transport.h"
-#include "drivers/agent/wait.h"
 #include "drivers/fabric/region.h"
+#include "drivers/sdk/transport.h"
+#include "drivers/sdk/wait.h"
 
 #include <rdma/fi_errno.h>
 #include <rdma/fi_rma.h>
@@ -150,7 +150,7 @@ static bool expose(struct call *call, void *self, const struct memory *memory, j
     return true;
 }
 
-static bool reach(struct call *call, void *self, const json_object *keys)
+static bool take_keys(struct call *call, void *self, const json_object *keys)
 {
     struct fabric_end *end = self;
     struct region_key remote = {0};
@@ -365,7 +365,7 @@ static bool run(struct call *call)
         .open = open_end,
         .meet = meet,
         .expose = expose,
-        .reach = reach,
+        .take_keys = take_keys,
         .post = post,
         .post_receive = post_receive,
         .poll = poll_end,

@@ -1,9 +1,9 @@
 /* Posting, and the contexts that tie completions to what was posted. */
 #include "drivers/fabric/transfer.h"
 
-#include "drivers/agent/memory.h"
-#include "drivers/agent/wait.h"
 #include "drivers/fabric/cntr.h"
+#include "drivers/sdk/memory.h"
+#include "drivers/sdk/wait.h"
 
 #include <inttypes.h>
 #include <stdio.h>

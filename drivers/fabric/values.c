@@ -1,11 +1,11 @@
 #include "drivers/fabric/values.h"
 
-#include "drivers/agent/call.h"
-#include "drivers/agent/memory.h"
-#include "drivers/agent/object.h"
-#include "drivers/agent/wait.h"
 #include "drivers/fabric/constants.h"
-#include "engine/base/number.h"
+#include "drivers/sdk/base.h"
+#include "drivers/sdk/call.h"
+#include "drivers/sdk/memory.h"
+#include "drivers/sdk/object.h"
+#include "drivers/sdk/wait.h"
 
 #include <rdma/fi_domain.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef RDMASPEC_FABRIC_VALUES_H
 #define RDMASPEC_FABRIC_VALUES_H
 
-#include "drivers/agent/table.h"
+#include "drivers/sdk/table.h"
 
 /* 0 if there is no such datatype. */
 size_t datatype_size(uint64_t datatype);

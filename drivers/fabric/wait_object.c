@@ -1,7 +1,7 @@
 /* Sleeping on a completion queue's descriptor, as an event loop would. */
-#include "drivers/agent/wait.h"
 #include "drivers/fabric/cq.h"
 #include "drivers/fabric/modules.h"
+#include "drivers/sdk/wait.h"
 
 #include <poll.h>
 

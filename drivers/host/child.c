@@ -3,7 +3,7 @@
 #include "drivers/agent/system/children.h"
 #include "drivers/agent/system/launch.h"
 #include "drivers/agent/system/signals.h"
-#include "drivers/agent/wait.h"
+#include "drivers/sdk/wait.h"
 #include "engine/base/lines.h"
 
 #include <errno.h>

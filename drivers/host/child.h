@@ -2,7 +2,7 @@
 #ifndef RDMASPEC_HOST_CHILD_H
 #define RDMASPEC_HOST_CHILD_H
 
-#include "drivers/agent/call.h"
+#include "drivers/sdk/call.h"
 #include "engine/base/buffer.h"
 
 #include <sys/types.h>

@@ -1,6 +1,6 @@
-#include "drivers/agent/call.h"
-#include "drivers/agent/driver.h"
 #include "drivers/host/host.h"
+#include "drivers/sdk/call.h"
+#include "drivers/sdk/driver.h"
 #include "engine/base/buffer.h"
 
 #include <errno.h>

@@ -1,8 +1,8 @@
 #include "drivers/host/debugger.h"
 
-#include "drivers/agent/wait.h"
 #include "drivers/host/child.h"
 #include "drivers/host/proc.h"
+#include "drivers/sdk/wait.h"
 #include "engine/base/program.h"
 
 #include <errno.h>

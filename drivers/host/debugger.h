@@ -2,7 +2,7 @@
 #ifndef RDMASPEC_HOST_DEBUGGER_H
 #define RDMASPEC_HOST_DEBUGGER_H
 
-#include "drivers/agent/call.h"
+#include "drivers/sdk/call.h"
 
 #include <sys/types.h>
 

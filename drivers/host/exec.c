@@ -1,9 +1,9 @@
 /* Running a program to its end, and undoing that at teardown. */
-#include "drivers/agent/object.h"
 #include "drivers/agent/system/scratch.h"
-#include "drivers/agent/wait.h"
 #include "drivers/host/child.h"
 #include "drivers/host/host.h"
+#include "drivers/sdk/object.h"
+#include "drivers/sdk/wait.h"
 
 #include <stdlib.h>
 #include <unistd.h>

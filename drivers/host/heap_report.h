@@ -2,7 +2,7 @@
 #ifndef RDMASPEC_HOST_HEAP_REPORT_H
 #define RDMASPEC_HOST_HEAP_REPORT_H
 
-#include "drivers/agent/call.h"
+#include "drivers/sdk/call.h"
 
 enum cost {
     COST_LEAKED,

@@ -5,7 +5,7 @@
 #ifndef RDMASPEC_HOST_HEAPTRACK_H
 #define RDMASPEC_HOST_HEAPTRACK_H
 
-#include "drivers/agent/call.h"
+#include "drivers/sdk/call.h"
 
 #include <sys/types.h>
 

@@ -1,6 +1,9 @@
 #include "drivers/host/host.h"
 
-const struct module *const host_modules[] = {
-    &tmpdir_module,   &exec_module, &process_module, &counter_module, &usage_module,
-    &profiler_module, NULL,
+#include "drivers/agent/memory/content.h"
+#include "drivers/agent/tables/catalog.h"
+
+const struct module *const shared_modules[] = {
+    &content_module, &tmpdir_module, &exec_module,     &process_module,
+    &counter_module, &usage_module,  &profiler_module, NULL,
 };

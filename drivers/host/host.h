@@ -2,9 +2,7 @@
 #ifndef RDMASPEC_HOST_HOST_H
 #define RDMASPEC_HOST_HOST_H
 
-#include "drivers/agent/table.h"
-
-extern const struct module *const host_modules[];
+#include "drivers/sdk/table.h"
 
 extern const struct module tmpdir_module;
 extern const struct module exec_module;

@@ -1,10 +1,10 @@
 /* A program that runs alongside the steps. */
-#include "drivers/agent/object.h"
 #include "drivers/agent/system/signals.h"
-#include "drivers/agent/wait.h"
 #include "drivers/host/child.h"
 #include "drivers/host/host.h"
 #include "drivers/host/proc.h"
+#include "drivers/sdk/object.h"
+#include "drivers/sdk/wait.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>

@@ -1,12 +1,12 @@
 /* Heap profiles of running processes. */
-#include "drivers/agent/object.h"
 #include "drivers/agent/system/scratch.h"
-#include "drivers/agent/wait.h"
 #include "drivers/host/child.h"
 #include "drivers/host/heap_report.h"
 #include "drivers/host/heaptrack.h"
 #include "drivers/host/host.h"
 #include "drivers/host/proc.h"
+#include "drivers/sdk/object.h"
+#include "drivers/sdk/wait.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
-#include "drivers/agent/call.h"
-#include "drivers/agent/object.h"
 #include "drivers/agent/system/scratch.h"
 #include "drivers/host/host.h"
+#include "drivers/sdk/call.h"
+#include "drivers/sdk/object.h"
 
 #include <errno.h>
 #include <limits.h>

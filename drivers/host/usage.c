@@ -1,9 +1,9 @@
 /* What a peer's worker holds, for leak checks. A figure that cannot be read is left out. */
-#include "drivers/agent/call.h"
-#include "drivers/agent/object.h"
 #include "drivers/host/host.h"
 #include "drivers/host/proc.h"
 #include "drivers/host/rdma_objects.h"
+#include "drivers/sdk/call.h"
+#include "drivers/sdk/object.h"
 
 #include <dirent.h>
 #include <malloc.h>

@@ -2,8 +2,8 @@
  * Connections through rdma_cm. librdmacm moves only the queue pairs that it made itself, which
  * live in its own context. Ours are moved here, with the attributes that it supplies.
  */
-#include "drivers/agent/ends.h"
-#include "drivers/agent/wait.h"
+#include "drivers/sdk/ends.h"
+#include "drivers/sdk/wait.h"
 #include "drivers/verbs/cm.h"
 #include "drivers/verbs/qp_attr.h"
 

@@ -1,6 +1,6 @@
 /* Taking queue pairs through their states until they are ready for each other. */
-#include "drivers/agent/ends.h"
-#include "drivers/agent/wait.h"
+#include "drivers/sdk/ends.h"
+#include "drivers/sdk/wait.h"
 #include "drivers/verbs/cm.h"
 #include "drivers/verbs/modules.h"
 #include "drivers/verbs/qp_attr.h"

@@ -2,7 +2,7 @@
 #ifndef RDMASPEC_VERBS_CONSTANTS_H
 #define RDMASPEC_VERBS_CONSTANTS_H
 
-#include "drivers/agent/table.h"
+#include "drivers/sdk/table.h"
 
 /* Defines a set that has the variable's name. */
 #define CONSTANT_SET(variable, ...)                                                                \

@@ -1,10 +1,10 @@
 /* Querying a device and its ports. */
 #include "drivers/verbs/device.h"
 
+#include "drivers/sdk/base.h"
 #include "drivers/verbs/gid.h"
 #include "drivers/verbs/machine.h"
 #include "drivers/verbs/modules.h"
-#include "engine/base/clock.h"
 
 #include <endian.h>
 #include <sys/utsname.h>

@@ -1,6 +1,6 @@
 #include "drivers/verbs/machine.h"
 
-#include "drivers/agent/wait.h"
+#include "drivers/sdk/wait.h"
 
 #include <dirent.h>
 #include <dlfcn.h>

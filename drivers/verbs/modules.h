@@ -2,7 +2,7 @@
 #ifndef RDMASPEC_VERBS_MODULES_H
 #define RDMASPEC_VERBS_MODULES_H
 
-#include "drivers/agent/table.h"
+#include "drivers/sdk/table.h"
 
 extern const struct module ah_module;
 extern const struct module cm_module;

@@ -1,6 +1,6 @@
 #include "drivers/verbs/mr.h"
 
-#include "drivers/agent/memory.h"
+#include "drivers/sdk/memory.h"
 #include "drivers/verbs/constants.h"
 #include "drivers/verbs/dm.h"
 #include "drivers/verbs/modules.h"

@@ -1,5 +1,5 @@
 /* Taking completions. */
-#include "drivers/agent/wait.h"
+#include "drivers/sdk/wait.h"
 #include "drivers/verbs/constants.h"
 #include "drivers/verbs/cq.h"
 #include "drivers/verbs/modules.h"

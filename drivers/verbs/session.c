@@ -1,6 +1,6 @@
 #include "drivers/verbs/session.h"
 
-#include "drivers/agent/wait.h"
+#include "drivers/sdk/wait.h"
 #include "drivers/verbs/gid.h"
 #include "drivers/verbs/targets.h"
 

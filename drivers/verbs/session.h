@@ -2,8 +2,8 @@
 #ifndef RDMASPEC_VERBS_SESSION_H
 #define RDMASPEC_VERBS_SESSION_H
 
-#include "drivers/agent/call.h"
-#include "drivers/agent/object.h"
+#include "drivers/sdk/call.h"
+#include "drivers/sdk/object.h"
 
 #include <infiniband/verbs.h>
 

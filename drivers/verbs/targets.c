@@ -1,8 +1,8 @@
 #include "drivers/verbs/targets.h"
 
+#include "drivers/sdk/base.h"
 #include "drivers/verbs/gid.h"
 #include "drivers/verbs/machine.h"
-#include "engine/base/number.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef RDMASPEC_VERBS_TARGETS_H
 #define RDMASPEC_VERBS_TARGETS_H
 
-#include "drivers/agent/driver.h"
+#include "drivers/sdk/driver.h"
 
 #include <infiniband/verbs.h>
 

@@ -1,5 +1,5 @@
 /* `traffic` on queue pairs. */
-#include "drivers/agent/traffic/transport.h"
+#include "drivers/sdk/transport.h"
 #include "drivers/verbs/constants.h"
 #include "drivers/verbs/modules.h"
 #include "drivers/verbs/mr.h"
@@ -133,7 +133,7 @@ static bool expose(struct call *call, void *self, const struct memory *memory, j
     return true;
 }
 
-static bool reach(struct call *call, void *self, const json_object *keys)
+static bool take_keys(struct call *call, void *self, const json_object *keys)
 {
     struct verbs_end *end = self;
     (void)call;
@@ -289,7 +289,7 @@ static bool run(struct call *call)
         .open = open_end,
         .meet = meet,
         .expose = expose,
-        .reach = reach,
+        .take_keys = take_keys,
         .post = post,
         .post_receive = post_receive,
         .poll = poll_end,

@@ -109,6 +109,16 @@ void json_set_text(json_object *object, const char *key, const char *text)
     json_object_object_add(object, key, json_object_new_string(text));
 }
 
+size_t json_count(const json_object *list)
+{
+    return json_object_is_type(list, json_type_array) ? json_object_array_length(list) : 0;
+}
+
+bool json_flag_at(const json_object *object, const char *key)
+{
+    return json_object_get_boolean(json_object_object_get(object, key));
+}
+
 wide_int json_wide_int(const json_object *integer)
 {
     const int64_t number = json_object_get_int64(integer);

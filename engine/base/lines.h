@@ -43,6 +43,9 @@ json_object *parse_json_line(const char *line);
 const char *json_text_at(const json_object *object, const char *key);
 void json_set_text(json_object *object, const char *key, const char *text);
 
+/* 0 unless it is an array. */
+size_t json_count(const json_object *list);
+bool json_flag_at(const json_object *object, const char *key);
 wide_int json_wide_int(const json_object *integer);
 json_object *json_new_wide_int(wide_int number);
 

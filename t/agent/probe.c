@@ -1,10 +1,10 @@
 /* A driver with no library behind it, for testing the agent. It traces what the agent calls. */
-#include "drivers/agent/call.h"
-#include "drivers/agent/driver.h"
-#include "drivers/agent/ends.h"
-#include "drivers/agent/memory.h"
-#include "drivers/agent/object.h"
-#include "drivers/agent/wait.h"
+#include "drivers/sdk/call.h"
+#include "drivers/sdk/driver.h"
+#include "drivers/sdk/ends.h"
+#include "drivers/sdk/memory.h"
+#include "drivers/sdk/object.h"
+#include "drivers/sdk/wait.h"
 
 #include <errno.h>
 #include <stdio.h>

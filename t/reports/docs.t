@@ -45,7 +45,7 @@ sub try_console ($folder, $session) {
 }
 
 sub try_c ($folder, $code) {
-    write_file("$folder/example.c", qq(#include "drivers/agent/call.h"\n#include <infiniband/verbs.h>\n$code));
+    write_file("$folder/example.c", qq(#include "drivers/sdk/call.h"\n#include <infiniband/verbs.h>\n$code));
     my $run = shell($folder, 'cc -std=c11 -D_GNU_SOURCE -Werror -fsyntax-only example.c -I' . quotemeta root());
     return is $run->{stdout}, '', 'the C compiles';
 }

@@ -2,7 +2,7 @@ TEST_PACKAGES += libfabric-bin perftest util-linux
 TEST_PROGRAMS += $(BUILD)/t/pattern_properties
 
 $(BUILD)/t/pattern_properties: $(BUILD)/t/traffic/pattern_properties.o \
-		$(BUILD)/drivers/agent/pattern.o
+		$(BUILD)/drivers/agent/memory/pattern.o
 	@echo "LD $@"
 	@$(LINK) -o $@ $^
 

@@ -1,5 +1,5 @@
 /* What specs rely on in a pattern. Prints TAP. */
-#include "drivers/agent/pattern.h"
+#include "drivers/agent/memory/pattern.h"
 #include "engine/base/alloc.h"
 
 #include <stdio.h>

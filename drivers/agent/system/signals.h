@@ -2,7 +2,7 @@
 #ifndef RDMASPEC_AGENT_SIGNALS_H
 #define RDMASPEC_AGENT_SIGNALS_H
 
-#include "drivers/agent/table.h"
+#include "drivers/sdk/table.h"
 
 extern const struct constant_set signal_names;
 

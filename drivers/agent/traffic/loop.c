@@ -1,6 +1,6 @@
 /* What an end does from the first message until both ends are done. */
 #include "drivers/agent/traffic/flow.h"
-#include "drivers/agent/wait.h"
+#include "drivers/sdk/wait.h"
 
 #include <inttypes.h>
 

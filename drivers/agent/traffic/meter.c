@@ -1,6 +1,6 @@
 #include "drivers/agent/traffic/meter.h"
 
-#include "drivers/agent/record.h"
+#include "drivers/sdk/record.h"
 #include "engine/base/clock.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
-#include "drivers/agent/content.h"
-#include "drivers/agent/pattern.h"
+#include "drivers/agent/memory/content.h"
+#include "drivers/agent/memory/pattern.h"
 #include "drivers/agent/traffic/flow.h"
 
 #include <inttypes.h>

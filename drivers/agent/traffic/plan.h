@@ -2,7 +2,7 @@
 #ifndef RDMASPEC_AGENT_TRAFFIC_PLAN_H
 #define RDMASPEC_AGENT_TRAFFIC_PLAN_H
 
-#include "drivers/agent/traffic/transport.h"
+#include "drivers/sdk/transport.h"
 
 enum traffic_mode {
     TRAFFIC_STREAM,

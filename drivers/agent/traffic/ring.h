@@ -5,7 +5,7 @@
 #ifndef RDMASPEC_AGENT_TRAFFIC_RING_H
 #define RDMASPEC_AGENT_TRAFFIC_RING_H
 
-#include "drivers/agent/traffic/transport.h"
+#include "drivers/sdk/transport.h"
 
 enum {
     SLOT_ALIGNMENT = 64,

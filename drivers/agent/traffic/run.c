@@ -1,6 +1,6 @@
 /* The life of one end of the step. */
 #include "drivers/agent/traffic/flow.h"
-#include "drivers/agent/wait.h"
+#include "drivers/sdk/wait.h"
 
 #include <utlist.h>
 

@@ -1,7 +1,7 @@
 /* Two rounds of notes: what each end can afford, and then where its buffers are. */
-#include "drivers/agent/content.h"
-#include "drivers/agent/object.h"
+#include "drivers/agent/memory/content.h"
 #include "drivers/agent/traffic/flow.h"
+#include "drivers/sdk/object.h"
 
 #include <errno.h>
 #include <sys/param.h>
@@ -230,7 +230,7 @@ static bool share_memory(struct flow *flow, const struct layout *layout)
     const json_object *reply = end_exchange(flow->call, keys);
     if (reply && !note_number(reply, "has_board"))
         board_close(&flow->board);
-    return reply && flow->transport->reach(flow->call, flow->self, reply);
+    return reply && flow->transport->take_keys(flow->call, flow->self, reply);
 }
 
 bool flow_set_up(struct flow *flow, json_object *hello)

@@ -1,0 +1,29 @@
+/* The worker's connection to the engine. */
+#ifndef RDMASPEC_AGENT_CALLS_CHANNEL_H
+#define RDMASPEC_AGENT_CALLS_CHANNEL_H
+
+#include <json-c/json.h>
+#include <stdbool.h>
+
+/* Moves the two descriptors to where neither a library nor a child will meet them. */
+bool channel_open(int in, int out);
+int channel_fd(void);
+
+/* Takes ownership of the message. */
+void channel_send(json_object *message);
+
+/* Reads once; the descriptor must be readable. The end of input cancels what is running. */
+void channel_read(void);
+bool channel_closed(void);
+
+/*
+ * The next request, which the caller owns; NULL if none has come. A line that is not a JSON
+ * object gives an empty one. From here on, nothing counts as cancelled.
+ */
+json_object *channel_take_request(void);
+
+/* While a request runs: gives the next note for it, if any, and notices `cancel`. */
+json_object *channel_take_note(void);
+bool channel_cancelled(void);
+
+#endif

@@ -1,0 +1,52 @@
+/* What the agent's own files share about calls and records. Drivers do not include this. */
+#ifndef RDMASPEC_AGENT_CALLS_STATE_H
+#define RDMASPEC_AGENT_CALLS_STATE_H
+
+#include "drivers/agent/tables/field.h"
+#include "drivers/sdk/call.h"
+
+/* A view of values in the protocol's own form. */
+struct record {
+    struct call *call;
+    const struct field *table;
+    json_object *values; /* NULL stands for none */
+};
+
+enum verdict {
+    VERDICT_SUCCESS,
+    VERDICT_ERRNO,
+    VERDICT_UNSUPPORTED,
+    VERDICT_FAILURE,
+    VERDICT_MISUSE,
+};
+
+struct call {
+    struct arena arena;
+    json_object *kept; /* JSON that is freed with the call */
+    struct record args;
+    struct record result;
+
+    enum verdict verdict;
+    int error;
+    const char *message;
+
+    struct end *end;       /* NULL unless the operation is two-ended */
+    struct entry *making;  /* the object whose `create` is running */
+    int64_t wait_deadline; /* of the latest wait, */
+    int64_t wait_start;    /* and when that wait began */
+};
+
+/* `args` must outlive the call. */
+void call_open(struct call *call, const struct field *arg_table, json_object *args,
+               const struct field *result_table);
+void call_close(struct call *call);
+json_object *call_keep(struct call *call, json_object *value);
+/* Takes what a driver's function returned, and notices a failure without a reason. */
+bool call_returned(struct call *call, bool succeeded);
+/* The protocol's outcome, which the caller owns. */
+json_object *call_outcome(struct call *call);
+
+/* Checks the arguments against their table, and makes the defaults that they name. */
+bool arguments_resolve(struct call *call);
+
+#endif

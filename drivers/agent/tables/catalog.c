@@ -1,0 +1,114 @@
+#include "drivers/agent/tables/catalog.h"
+
+#include "drivers/agent/tables/field.h"
+#include "drivers/sdk/driver.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+static struct {
+    struct arena arena;
+    const struct object_type **types;
+    const struct operation **operations;
+    size_t type_count, operation_count;
+} catalog;
+
+static void add_modules(const struct module *const *modules)
+{
+    for (; modules && *modules; modules++) {
+        for (const struct object_type *const *type = (*modules)->types; type && *type; type++)
+            ARENA_APPEND(&catalog.arena, catalog.types, catalog.type_count, *type);
+        for (const struct operation *op = (*modules)->operations; op && op->name; op++)
+            ARENA_APPEND(&catalog.arena, catalog.operations, catalog.operation_count, op);
+    }
+}
+
+static void load(void)
+{
+    if (catalog.types)
+        return;
+    add_modules(the_driver.modules);
+    add_modules(shared_modules);
+    ARENA_APPEND(&catalog.arena, catalog.types, catalog.type_count, NULL);
+    ARENA_APPEND(&catalog.arena, catalog.operations, catalog.operation_count, NULL);
+}
+
+const struct object_type *const *catalog_types(void)
+{
+    load();
+    return catalog.types;
+}
+
+const struct operation *const *catalog_operations(void)
+{
+    load();
+    return catalog.operations;
+}
+
+const struct object_type *catalog_type(const char *name)
+{
+    for (const struct object_type *const *type = catalog_types(); name && *type; type++) {
+        if (strcmp((*type)->name, name) == 0)
+            return *type;
+    }
+    return NULL;
+}
+
+const struct operation *catalog_operation(const char *name)
+{
+    for (const struct operation *const *op = catalog_operations(); name && *op; op++) {
+        if (strcmp((*op)->name, name) == 0)
+            return *op;
+    }
+    return NULL;
+}
+
+bool type_is_among(const struct object_type *type, const char *names)
+{
+    if (!names)
+        return true;
+    while (*names) {
+        const size_t length = strcspn(names, " ");
+
+        if (length == strlen(type->name) && strncmp(names, type->name, length) == 0)
+            return true;
+        names += length + (names[length] == ' ');
+    }
+    return false;
+}
+
+/* FNV-1a. */
+static void hash_byte(uint64_t *hash, unsigned char byte)
+{
+    *hash = (*hash ^ byte) * UINT64_C(0x100000001b3);
+}
+
+static void hash_table(uint64_t *hash, const char *name, const struct field *table)
+{
+    do
+        hash_byte(hash, (unsigned char)*name);
+    while (*name++);
+    for (const struct field *field = table; field && field->name; field++) {
+        hash_byte(hash, (unsigned char)(2 * field->kind + field->list));
+        hash_table(hash, field->name, field->members == table ? NULL : field->members);
+    }
+}
+
+const char *catalog_hash(void)
+{
+    static char text[17];
+    uint64_t hash = UINT64_C(0xcbf29ce484222325);
+
+    hash_table(&hash, the_driver.name, the_driver.facts);
+    for (const struct object_type *const *type = catalog_types(); *type; type++) {
+        hash_table(&hash, (*type)->name, (*type)->args);
+        hash_table(&hash, "fields", (*type)->fields);
+    }
+    for (const struct operation *const *op = catalog_operations(); *op; op++) {
+        hash_table(&hash, (*op)->name, (*op)->args);
+        hash_table(&hash, "results", (*op)->results);
+    }
+    snprintf(text, sizeof(text), "%016" PRIx64, hash);
+    return text;
+}

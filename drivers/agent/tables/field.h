@@ -1,0 +1,19 @@
+/* Looking things up in a table's rows and constants. */
+#ifndef RDMASPEC_AGENT_TABLES_FIELD_H
+#define RDMASPEC_AGENT_TABLES_FIELD_H
+
+#include "drivers/sdk/table.h"
+#include "engine/base/lines.h"
+
+const struct field *field_find(const struct field *table, const char *name);
+/* The same for a name that a driver's code gives. */
+const struct field *field_named(const struct field *table, const char *name);
+/* The fallback in the protocol's form, which the caller owns; NULL if there is none. */
+json_object *field_fallback(const struct field *field);
+const struct constant *constant_find(const struct constant_set *set, const char *name);
+json_object *constant_json(const struct constant *constant);
+json_object *enum_json(const struct constant_set *set, uint64_t value);
+
+__attribute__((noreturn)) void driver_bug(const char *format, ...) PRINTF_LIKE(1);
+
+#endif

@@ -1,0 +1,237 @@
+#include "drivers/sdk/ends.h"
+
+#include "drivers/agent/calls/channel.h"
+#include "drivers/agent/calls/registry.h"
+#include "drivers/agent/calls/state.h"
+#include "drivers/agent/worker/coroutine.h"
+#include "drivers/agent/worker/loop.h"
+#include "drivers/sdk/wait.h"
+#include "engine/base/lines.h"
+
+#include <stdlib.h>
+
+struct end {
+    struct call call;
+    unsigned int number; /* twice its link, plus its side */
+    const char *object_name;
+    struct object *object;
+    json_object *inbox; /* a list of notes, oldest first */
+    json_object *heard;
+    struct coroutine *coroutine; /* NULL for an end that has the agent to itself */
+    struct pause pause;
+    bool finished;
+};
+
+/* The two-ended step that is running, if any. */
+static struct {
+    const struct operation *operation;
+    struct end *ends;
+    size_t count;
+    unsigned int link_count;
+} step;
+
+struct object *end_object(const struct call *call)
+{
+    return call->end->object;
+}
+
+unsigned int end_side(const struct call *call)
+{
+    return call->end->number % 2;
+}
+
+unsigned int end_link(const struct call *call)
+{
+    return call->end->number / 2;
+}
+
+unsigned int end_link_count(const struct call *call)
+{
+    (void)call;
+    return step.link_count;
+}
+
+/* False if that end is not in this agent. */
+static bool deliver(unsigned int number, json_object *note)
+{
+    for (struct end *end = step.ends; end < step.ends + step.count; end++) {
+        if (end->number != number)
+            continue;
+        if (!end->finished)
+            json_object_array_add(end->inbox, json_object_get(note));
+        end->pause.until = 0;
+        return true;
+    }
+    return false;
+}
+
+bool ends_collect_notes(void)
+{
+    bool any = false;
+
+    for (json_object *message; (message = channel_take_note()); json_object_put(message)) {
+        json_object *note = json_object_object_get(message, "note");
+        const int to = json_object_get_int(json_object_object_get(message, "to"));
+
+        if (step.ends && json_object_is_type(note, json_type_object))
+            any |= deliver((unsigned int)to, note);
+    }
+    return any;
+}
+
+void end_tell(struct call *call, json_object *note)
+{
+    const unsigned int other = call->end->number ^ 1;
+
+    if (deliver(other, note)) {
+        json_object_put(note);
+        return;
+    }
+    json_object *message = json_object_new_object();
+
+    json_object_object_add(message, "note", note);
+    json_object_object_add(message, "to", json_object_new_int64(other));
+    channel_send(message);
+}
+
+json_object *end_heard(struct call *call)
+{
+    struct end *end = call->end;
+
+    if (json_object_array_length(end->inbox) == 0)
+        return NULL;
+    json_object_put(end->heard);
+    end->heard = json_object_get(json_object_array_get_idx(end->inbox, 0));
+    json_object_array_del_idx(end->inbox, 0, 1);
+    return end->heard;
+}
+
+json_object *end_hear(struct call *call)
+{
+    json_object *note;
+
+    while (!(note = end_heard(call)) && wait_asleep(call, WAIT_FOREVER))
+        continue;
+    return note;
+}
+
+json_object *end_exchange(struct call *call, json_object *note)
+{
+    end_tell(call, note);
+    return end_hear(call);
+}
+
+bool ends_give_way(struct call *call, struct pause pause)
+{
+    if (!call->end || !call->end->coroutine)
+        return false;
+    call->end->pause = pause;
+    coroutine_give_way(call->end->coroutine);
+    return true;
+}
+
+/* The types that the operation allows on one side. */
+static const char *side_types(unsigned int side)
+{
+    const struct field *found = NULL;
+
+    for (const struct field *field = step.operation->args; field->name; field++) {
+        if (field->kind == FIELD_END && (!found || side == 1))
+            found = field;
+    }
+    return found ? found->types : NULL;
+}
+
+static void finish(struct end *end)
+{
+    json_object *outcome = call_outcome(&end->call);
+
+    json_object_object_add(outcome, "end", json_object_new_int64(end->number));
+    channel_send(outcome);
+    end->finished = true;
+}
+
+static void run_end(void *argument)
+{
+    struct end *end = argument;
+    struct call *call = &end->call;
+
+    end->object = registry_resolve(call, end->object_name, side_types(end_side(call)));
+    if (end->object && arguments_resolve(call))
+        call_returned(call, step.operation->run(call));
+    finish(end);
+}
+
+/* Gives the pauses of the ends that are still running, and their number. */
+static size_t run_round(struct pause *pauses)
+{
+    size_t running = 0;
+
+    for (size_t i = 0; i < step.count; i++) {
+        if (!step.ends[i].finished)
+            coroutine_resume(step.ends[i].coroutine);
+    }
+    for (size_t i = 0; i < step.count; i++) {
+        if (!step.ends[i].finished)
+            pauses[running++] = step.ends[i].pause;
+    }
+    return running;
+}
+
+static void run_together(void)
+{
+    struct pause *pauses = xcalloc(step.count, sizeof(*pauses));
+
+    for (struct end *end = step.ends; end < step.ends + step.count; end++) {
+        end->coroutine = coroutine_new(run_end, end);
+        if (!end->coroutine) {
+            call_fail(&end->call, "there is no memory for the stacks of %zu ends", step.count);
+            finish(end);
+        }
+    }
+    for (size_t running; (running = run_round(pauses));)
+        loop_turn(pauses, running);
+    free(pauses);
+}
+
+static void open_end(struct end *end, const json_object *listed, json_object *args)
+{
+    const char *object_name = json_text_at(listed, "object");
+
+    call_open(&end->call, step.operation->args, args, step.operation->results);
+    end->call.end = end;
+    end->number = (unsigned int)json_object_get_int(json_object_object_get(listed, "end"));
+    end->object_name = object_name ? object_name : "";
+    end->inbox = json_object_new_array();
+}
+
+static void close_end(struct end *end)
+{
+    coroutine_free(end->coroutine);
+    json_object_put(end->inbox);
+    json_object_put(end->heard);
+    call_close(&end->call);
+}
+
+void ends_run(const struct operation *operation, json_object *request)
+{
+    const json_object *listed = json_object_object_get(request, "ends");
+    const int link_count = json_object_get_int(json_object_object_get(request, "links"));
+
+    step.operation = operation;
+    step.link_count = link_count > 1 ? (unsigned int)link_count : 1;
+    step.count = json_count(listed);
+    step.ends = xcalloc(step.count, sizeof(*step.ends));
+    for (size_t i = 0; i < step.count; i++)
+        open_end(&step.ends[i], json_object_array_get_idx(listed, i),
+                 json_object_object_get(request, "args"));
+    if (step.count == 1)
+        run_end(step.ends);
+    else
+        run_together();
+    for (size_t i = 0; i < step.count; i++)
+        close_end(&step.ends[i]);
+    free(step.ends);
+    step.ends = NULL;
+    step.count = 0;
+}

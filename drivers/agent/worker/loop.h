@@ -1,0 +1,30 @@
+/* The agent's side of wait.h and ends.h. */
+#ifndef RDMASPEC_AGENT_WORKER_LOOP_H
+#define RDMASPEC_AGENT_WORKER_LOOP_H
+
+#include "drivers/sdk/table.h"
+
+#include <json-c/json.h>
+
+/* What a waiting call would have the agent do meanwhile. */
+struct pause {
+    int64_t until; /* it may sleep until then; 0 if it is polling */
+    int fd;        /* or until this is readable; -1 for none */
+};
+
+/* One turn on behalf of all the calls that are waiting. */
+void loop_turn(const struct pause *pauses, size_t count);
+
+/* One turn between requests. */
+void loop_idle(void);
+
+/* Runs the ends that the request lists, and sends each one's outcome. */
+void ends_run(const struct operation *operation, json_object *request);
+
+/* Hands the engine's notes to the running ends, if any. True if there were some. */
+bool ends_collect_notes(void);
+
+/* Lets the other ends run. False, at once, if the call has this agent to itself. */
+bool ends_give_way(struct call *call, struct pause pause);
+
+#endif

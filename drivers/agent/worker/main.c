@@ -1,0 +1,55 @@
+/* A worker: one driver behind the protocol of docs/protocol.md. */
+#include "drivers/agent/calls/channel.h"
+#include "drivers/agent/system/children.h"
+#include "drivers/agent/system/launch.h"
+#include "drivers/agent/system/scratch.h"
+#include "drivers/agent/tables/describe.h"
+#include "drivers/agent/tables/errors.h"
+#include "drivers/agent/worker/requests.h"
+#include "drivers/sdk/driver.h"
+#include "engine/base/lines.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static int describe(void)
+{
+    json_object *description = describe_driver();
+    const bool written = write_json_line(STDOUT_FILENO, description);
+
+    json_object_put(description);
+    return written ? 0 : 1;
+}
+
+static int doctor(void)
+{
+    if (the_driver.doctor)
+        the_driver.doctor();
+    return 0;
+}
+
+static int serve(const char *scratch)
+{
+    if (!channel_open(REQUEST_FD, REPLY_FD)) {
+        fprintf(stderr, "rdmaspec-%s: only the supervisor can start a worker\n", the_driver.name);
+        return 2;
+    }
+    children_adopt_orphans();
+    scratch_use(scratch);
+    requests_serve();
+    return 0;
+}
+
+int main(int argc, char **argv)
+{
+    errors_init();
+    if (argc == 2 && strcmp(argv[1], "--describe") == 0)
+        return describe();
+    if (argc == 2 && strcmp(argv[1], "--doctor") == 0)
+        return doctor();
+    if (argc == 3 && strcmp(argv[1], "--serve") == 0)
+        return serve(argv[2]);
+    fprintf(stderr, "usage: rdmaspec-%s --describe | --doctor\n", the_driver.name);
+    return 2;
+}

@@ -1,0 +1,162 @@
+#include "drivers/agent/worker/requests.h"
+
+#include "drivers/agent/calls/channel.h"
+#include "drivers/agent/calls/registry.h"
+#include "drivers/agent/calls/state.h"
+#include "drivers/agent/tables/catalog.h"
+#include "drivers/agent/worker/loop.h"
+#include "drivers/agent/worker/session.h"
+#include "drivers/agent/worker/target.h"
+#include "engine/base/lines.h"
+#include "engine/base/program.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static json_object *misuse(const char *why)
+{
+    json_object *reply = json_object_new_object();
+
+    json_set_text(reply, "misuse", why);
+    return reply;
+}
+
+static json_object *conclude(struct call *call)
+{
+    json_object *outcome = call_outcome(call);
+
+    call_close(call);
+    return outcome;
+}
+
+static json_object *answer_have(json_object *request)
+{
+    const char *program = json_text_at(request, "program");
+
+    if (!program)
+        return misuse("have needs a program");
+    char *path = find_program(program, NULL);
+    json_object *reply = json_object_new_object();
+
+    json_object_object_add(reply, "have", json_object_new_boolean(path != NULL));
+    free(path);
+    return reply;
+}
+
+static json_object *answer_create(json_object *request)
+{
+    const struct object_type *type = catalog_type(json_text_at(request, "type"));
+    const char *name = json_text_at(request, "name");
+    const bool wants_default = json_flag_at(request, "default");
+    struct call call;
+
+    if (!type || (!name && !wants_default))
+        return misuse("create needs a name and one of this driver's types");
+    call_open(&call, type->args, json_object_object_get(request, "args"), NULL);
+    if (wants_default)
+        registry_create_default(&call, type);
+    else
+        registry_create(&call, type, name);
+    return conclude(&call);
+}
+
+static json_object *answer_destroy(json_object *request)
+{
+    const char *name = json_text_at(request, "name");
+    struct call call;
+
+    if (!name)
+        return misuse("destroy needs a name");
+    call_open(&call, NULL, NULL, NULL);
+    struct object *object = registry_find(name);
+
+    if (!object)
+        object = registry_resolve(&call, name, NULL);
+    if (object)
+        registry_destroy(&call, object);
+    return conclude(&call);
+}
+
+static bool is_two_ended(const struct operation *operation)
+{
+    for (const struct field *field = operation->args; field && field->name; field++) {
+        if (field->kind == FIELD_END)
+            return true;
+    }
+    return false;
+}
+
+/* Gives NULL where each end sends its own outcome. */
+static json_object *answer_step(json_object *request)
+{
+    const struct operation *operation = catalog_operation(json_text_at(request, "op"));
+    const bool has_ends = json_count(json_object_object_get(request, "ends")) > 0;
+    struct call call;
+
+    if (!operation)
+        return misuse("step needs one of this driver's operations");
+    if (has_ends != is_two_ended(operation))
+        return misuse(has_ends ? "this operation has no ends" : "this operation needs its ends");
+    if (has_ends) {
+        ends_run(operation, request);
+        return NULL;
+    }
+    call_open(&call, operation->args, json_object_object_get(request, "args"), operation->results);
+    if (arguments_resolve(&call))
+        call_returned(&call, operation->run(&call));
+    return conclude(&call);
+}
+
+static json_object *answer(json_object *request)
+{
+    static const struct {
+        const char *name;
+        json_object *(*answer)(json_object *request);
+        bool needs_case;
+    } calls[] = {
+        {"step", answer_step, true},          {"create", answer_create, true},
+        {"destroy", answer_destroy, true},    {"begin", answer_begin, false},
+        {"teardown", answer_teardown, false}, {"facts", answer_facts, true},
+        {"targets", answer_targets, false},   {"have", answer_have, false},
+    };
+    const char *name = json_text_at(request, "call");
+
+    for (size_t i = 0; name && i < ARRAY_SIZE(calls); i++) {
+        if (strcmp(calls[i].name, name) != 0)
+            continue;
+        if (calls[i].needs_case && !session_is_open())
+            return misuse("no case has begun");
+        return calls[i].answer(request);
+    }
+    return misuse("the request is not a JSON object with a known call");
+}
+
+static void greet(void)
+{
+    json_object *greeting = json_object_new_object();
+
+    json_set_text(greeting, "hash", catalog_hash());
+    json_object_object_add(greeting, "pid", json_object_new_int(getpid()));
+    channel_send(greeting);
+}
+
+void requests_serve(void)
+{
+    greet();
+    for (;;) {
+        json_object *request = channel_take_request();
+
+        if (request) {
+            json_object *reply = answer(request);
+
+            if (reply)
+                channel_send(reply);
+            json_object_put(request);
+        } else if (channel_closed()) {
+            return;
+        } else {
+            loop_idle();
+        }
+    }
+}

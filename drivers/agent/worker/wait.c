@@ -1,0 +1,157 @@
+#include "drivers/sdk/wait.h"
+
+#include "drivers/agent/calls/channel.h"
+#include "drivers/agent/calls/state.h"
+#include "drivers/agent/worker/loop.h"
+#include "drivers/agent/worker/session.h"
+
+#include <poll.h>
+#include <sched.h>
+
+/* A polling wait makes the system call for the descriptors no more often than this. */
+static const int64_t LOOK_INTERVAL = 100 * NS_PER_US;
+static const int64_t SPIN_BEFORE_NAPS = 10 * NS_PER_MS;
+static const int64_t NAP = 250 * NS_PER_US;
+
+struct watcher {
+    int fd;
+    void (*ready)(void *context);
+    void *context;
+};
+
+static struct {
+    struct watcher *watchers;
+    size_t watcher_count;
+    struct pollfd *fds;
+    size_t fd_capacity;
+    int64_t next_look;
+} loop;
+
+void wait_watch(int fd, void (*ready)(void *context), void *context)
+{
+    loop.watchers = xrealloc(loop.watchers, loop.watcher_count + 1, sizeof(*loop.watchers));
+    loop.watchers[loop.watcher_count++] = (struct watcher){fd, ready, context};
+}
+
+void wait_unwatch(int fd)
+{
+    for (size_t i = 0; i < loop.watcher_count; i++) {
+        if (loop.watchers[i].fd == fd) {
+            loop.watchers[i] = loop.watchers[--loop.watcher_count];
+            return;
+        }
+    }
+}
+
+/* The watchers' descriptors, then the channel's, then the pauses'. */
+static size_t list_descriptors(const struct pause *pauses, size_t pause_count)
+{
+    const size_t most = loop.watcher_count + 1 + pause_count;
+    size_t count = 0;
+
+    if (most > loop.fd_capacity) {
+        loop.fds = xrealloc(loop.fds, most, sizeof(*loop.fds));
+        loop.fd_capacity = most;
+    }
+    for (size_t i = 0; i < loop.watcher_count; i++)
+        loop.fds[count++] = (struct pollfd){.fd = loop.watchers[i].fd, .events = POLLIN};
+    loop.fds[count++] = (struct pollfd){.fd = channel_fd(), .events = POLLIN};
+    for (size_t i = 0; i < pause_count; i++)
+        loop.fds[count++] = (struct pollfd){.fd = pauses[i].fd, .events = POLLIN};
+    return count;
+}
+
+/* Waits for any descriptor, for at most that long, and serves the agent's own. */
+static bool look(const struct pause *pauses, size_t pause_count, int64_t duration)
+{
+    const struct timespec timeout = {duration / NS_PER_S, duration % NS_PER_S};
+    const size_t count = list_descriptors(pauses, pause_count);
+
+    if (ppoll(loop.fds, count, &timeout, NULL) <= 0)
+        return false;
+    if (loop.fds[loop.watcher_count].revents)
+        channel_read();
+    /* Backwards, since a watcher may remove itself. */
+    for (size_t i = loop.watcher_count; i-- > 0;) {
+        if (loop.fds[i].revents)
+            loop.watchers[i].ready(loop.watchers[i].context);
+    }
+    return true;
+}
+
+void loop_idle(void)
+{
+    const int64_t long_sleep = 3600 * NS_PER_S;
+    const bool busy = session_progress();
+
+    if (!look(NULL, 0, busy ? 0 : long_sleep))
+        sched_yield();
+}
+
+void loop_turn(const struct pause *pauses, size_t count)
+{
+    const bool busy = session_progress();
+    const int64_t now = clock_now();
+    int64_t until = WAIT_FOREVER;
+
+    for (size_t i = 0; i < count; i++)
+        until = pauses[i].until < until ? pauses[i].until : until;
+    if (ends_collect_notes() || channel_cancelled())
+        return;
+    const int64_t sleep = !busy && until > now ? until - now : 0;
+
+    if (until || now >= loop.next_look) {
+        loop.next_look = now + LOOK_INTERVAL;
+        if (look(pauses, count, sleep) || sleep) {
+            ends_collect_notes();
+            return;
+        }
+    }
+    sched_yield();
+}
+
+static bool give_way(struct call *call, struct pause pause)
+{
+    if (!ends_give_way(call, pause))
+        loop_turn(&pause, 1);
+    return !channel_cancelled();
+}
+
+bool wait_turn(struct call *call, int64_t deadline)
+{
+    struct pause pause = {.until = 0, .fd = -1};
+
+    if (channel_cancelled())
+        return false;
+    if (deadline != WAIT_FOREVER) {
+        const int64_t now = clock_now();
+
+        if (now >= deadline)
+            return false;
+        if (deadline != call->wait_deadline) {
+            call->wait_deadline = deadline;
+            call->wait_start = now;
+        }
+        if (now - call->wait_start > SPIN_BEFORE_NAPS)
+            pause.until = now + NAP;
+    }
+    return give_way(call, pause);
+}
+
+bool wait_readable(struct call *call, int fd, int64_t deadline)
+{
+    if (channel_cancelled() || clock_now() >= deadline)
+        return false;
+    return give_way(call, (struct pause){.until = deadline, .fd = fd});
+}
+
+bool wait_asleep(struct call *call, int64_t deadline)
+{
+    return wait_readable(call, -1, deadline);
+}
+
+bool wait_cancelled(const struct call *call)
+{
+    (void)call;
+    return channel_cancelled();
+}

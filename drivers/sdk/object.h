@@ -1,0 +1,39 @@
+/*
+ * A case's resources. The agent owns them, and destroys them in reverse order of creation.
+ *
+ * A pointer to an object is good while that object lives, and as long as any object whose `create`
+ * named it. Beyond that, one that is destroyed and has lost its name to a newer one is soon freed,
+ * with its `memory`, so that loops do not grow.
+ */
+#ifndef RDMASPEC_SDK_OBJECT_H
+#define RDMASPEC_SDK_OBJECT_H
+
+#include "drivers/sdk/table.h"
+
+struct memory;
+
+struct object {
+    const struct object_type *type;
+    const char *name;
+    void *data;            /* the driver's, type->size bytes; readable after destroy too */
+    struct memory *memory; /* set by `create` if fill and verify may name this object */
+    bool destroyed;
+};
+
+/*
+ * The object that argument `name` gives, else the peer's default of that type, made now if need
+ * be. NULL if that failed, and then the call says why.
+ */
+struct object *call_object(struct call *call, const char *name, const struct object_type *type);
+struct object *call_default(struct call *call, const struct object_type *type);
+
+/* Adds a zeroed object that no spec can name, for teardown to destroy in its turn. */
+struct object *object_add_unnamed(const struct object_type *type, const char *label);
+
+/* Sends the object's fields to the engine again when this step ends. */
+void object_changed(struct object *object);
+
+/* The living objects of a type, oldest first. Start with NULL. */
+struct object *object_next(const struct object_type *type, const struct object *previous);
+
+#endif
