@@ -6,6 +6,8 @@
 #ifndef RDMASPEC_SDK_TABLE_H
 #define RDMASPEC_SDK_TABLE_H
 
+#include "engine/base/field_kind.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -28,23 +30,6 @@ struct constant {
 struct constant_set {
     const char *name; /* unique in its driver */
     const struct constant *constants;
-};
-
-enum field_kind {
-    FIELD_INTEGER, /* also sizes */
-    FIELD_REAL,
-    FIELD_BOOL,
-    FIELD_TEXT,
-    FIELD_VERSION, /* text that compares as a version */
-    FIELD_TIME,
-    FIELD_ENUM,    /* one of `constants`, or a raw integer */
-    FIELD_FLAGS,   /* any of `constants`, and raw bits */
-    FIELD_OBJECT,  /* a resource of the peer that runs the step */
-    FIELD_REMOTE,  /* a resource of any peer, of which only the fields arrive */
-    FIELD_END,     /* a resource at one end of a two-ended operation */
-    FIELD_SWEEP,   /* a number, a list or an axis form; arrives as a list of integers */
-    FIELD_RECORD,  /* a mapping with the keys of `members`, which may be the table it is in */
-    FIELD_MAPPING, /* any keys, each with text */
 };
 
 /* One argument, result, resource field or fact. */

@@ -22,9 +22,9 @@ const struct key_group key_groups[] = {
 };
 
 static const char *const plain_forms[] = {
-    [KIND_INTEGER] = "integer", [KIND_REAL] = "number",     [KIND_BOOL] = "true or false",
-    [KIND_TEXT] = "text",       [KIND_VERSION] = "version", [KIND_TIME] = "time",
-    [KIND_SWEEP] = "sizes",     [KIND_RECORD] = "mapping",  [KIND_MAPPING] = "mapping of text",
+    [FIELD_INTEGER] = "integer", [FIELD_REAL] = "number",     [FIELD_BOOL] = "true or false",
+    [FIELD_TEXT] = "text",       [FIELD_VERSION] = "version", [FIELD_TIME] = "time",
+    [FIELD_SWEEP] = "sizes",     [FIELD_RECORD] = "mapping",  [FIELD_MAPPING] = "mapping of text",
 };
 
 static void write_alternatives(struct buffer *out, const char *const *words, size_t count)
@@ -38,16 +38,16 @@ static void write_kind(const struct page *page, const struct field_def *field, s
     const char *set = field->constants ? field->constants->name : NULL;
 
     if (set) {
-        buffer_puts(out, field->kind == KIND_FLAGS ? "any of " : "one of ");
+        buffer_puts(out, field->kind == FIELD_FLAGS ? "any of " : "one of ");
         if (page->markdown)
             buffer_printf(out, "[%s](#%s-constants)", set, set);
         else
             buffer_puts(out, set);
-    } else if (field->kind == KIND_OBJECT || field->kind == KIND_REMOTE ||
-               field->kind == KIND_END) {
+    } else if (field->kind == FIELD_OBJECT || field->kind == FIELD_REMOTE ||
+               field->kind == FIELD_END) {
         write_alternatives(out, field->types, field->type_count);
         buffer_puts(out, field->type_count ? "" : "resource");
-        buffer_puts(out, field->kind == KIND_OBJECT ? "" : " of any peer");
+        buffer_puts(out, field->kind == FIELD_OBJECT ? "" : " of any peer");
     } else {
         buffer_puts(out, plain_forms[field->kind]);
     }
@@ -69,7 +69,7 @@ static const char *form_of(struct page *page, const struct field_def *field)
 /* Whether a record's own record takes much the same keys, as a chain's next request does. */
 static bool recurs(const struct field_def *field, const struct field_def *record)
 {
-    if (field->kind != KIND_RECORD || !field_member(field, field->name))
+    if (field->kind != FIELD_RECORD || !field_member(field, field->name))
         return false;
     for (size_t i = 0; i < field->member_count; i++)
         if (!field_member(record, field->members[i].name))

@@ -182,7 +182,7 @@ static void find_fields(const struct look_up *look_up, const char *prefix,
 
         if (is_sought(look_up, field->name) || strcasecmp(look_up->word, path) == 0)
             rows_of_field(look_up->page, prefix, field, record);
-        else if (field->kind == KIND_RECORD && field->members != record->members)
+        else if (field->kind == FIELD_RECORD && field->members != record->members)
             find_fields(look_up, path, field);
     }
 }

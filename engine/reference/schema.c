@@ -141,11 +141,11 @@ static json_object *field_schema(struct builder *builder, const char *name,
 {
     if (field->constants)
         return constants_of(builder, field);
-    if (field->kind == KIND_SWEEP)
+    if (field->kind == FIELD_SWEEP)
         return refer_to(builder, any_driver, "axis");
-    if (field->kind == KIND_BOOL)
+    if (field->kind == FIELD_BOOL)
         return literal("{\"type\": [\"boolean\", \"string\", \"integer\"]}");
-    if (field->kind != KIND_RECORD)
+    if (field->kind != FIELD_RECORD)
         return json_object_new_object();
     if (field->members != record->members) {
         name = arena_printf(&builder->arena, "%s.%s", name, field->name);
@@ -229,7 +229,7 @@ static void add_results(struct builder *builder, json_object *expectation,
             append(value, "anyOf",
                    with(literal("{\"type\": \"array\"}"), "items",
                         constant_or_matcher(builder, field)));
-        if (field->kind != KIND_RECORD && field->kind != KIND_MAPPING)
+        if (field->kind != FIELD_RECORD && field->kind != FIELD_MAPPING)
             append(value, "allOf", refer_to(builder, any_driver, "matcher"));
         property(expectation, field->name, field->help, value);
     }

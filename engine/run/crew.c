@@ -403,9 +403,9 @@ static void take_teardown_reply(struct crew *crew)
             crew_allow(crew, patient(crew, LEAST_TEARDOWN_TIMEOUT));
         return;
     }
-    if (!crew_accept(crew, peer, reply) || wire_length(failures))
+    if (!crew_accept(crew, peer, reply) || json_count(failures))
         crew->troubled = true;
-    for (size_t i = 0; i < wire_length(failures); i++) {
+    for (size_t i = 0; i < json_count(failures); i++) {
         crew->step_peer = peer;
         crew_fail(crew, BLAME_TARGET, "%s",
                   json_object_get_string(json_object_array_get_idx(failures, i)));

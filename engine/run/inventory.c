@@ -91,13 +91,13 @@ static void ask_for_targets(struct crew *crew, struct words selectors, bool each
     const json_object *absent = json_object_object_get(reply, "absent");
 
     crew_accept(crew, 0, reply);
-    for (size_t i = 0; i < wire_length(targets); i++) {
+    for (size_t i = 0; i < json_count(targets); i++) {
         add_word(arena, &answer->names,
                  json_text_at(json_object_array_get_idx(targets, i), "name"));
         add_word(arena, &answer->groups,
                  json_text_at(json_object_array_get_idx(targets, i), "group"));
     }
-    for (size_t i = 0; i < wire_length(absent); i++)
+    for (size_t i = 0; i < json_count(absent); i++)
         add_word(arena, &answer->absent,
                  json_object_get_string(json_object_array_get_idx(absent, i)));
     json_object_put(reply);

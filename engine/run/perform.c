@@ -117,7 +117,7 @@ static void start_ends(struct crew *crew, const struct action *action, size_t pe
         json_object_object_add(end, "end", json_new_wide_int(i));
         json_object_array_add(ends, end);
     }
-    if (!wire_length(ends)) {
+    if (!json_count(ends)) {
         json_object_put(ends);
         return;
     }
@@ -125,7 +125,7 @@ static void start_ends(struct crew *crew, const struct action *action, size_t pe
 
     json_object_object_add(request, "links", json_new_wide_int(action->end_count / 2));
     json_object_object_add(request, "ends", ends);
-    crew_send(crew, peer, request, (unsigned int)wire_length(ends));
+    crew_send(crew, peer, request, (unsigned int)json_count(ends));
 }
 
 static const struct value *combined(struct arena *arena, const struct value *a,

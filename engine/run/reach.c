@@ -35,7 +35,7 @@ static bool is_beside(const json_object *host, const json_object *address)
     const json_object *list = json_object_object_get(host, "addresses");
     bool beside = false;
 
-    for (size_t i = 0; i < wire_length(list); i++) {
+    for (size_t i = 0; i < json_count(list); i++) {
         const json_object *other = json_object_array_get_idx(list, i);
 
         if (agree(address, other, "address"))
@@ -69,11 +69,11 @@ static const char *on_common_subnets(const json_object *host, const struct neigh
                                      struct arena *arena)
 {
     const json_object *list = json_object_object_get(host, "addresses");
-    const json_object **common = arena_alloc(arena, wire_length(list) + 1, sizeof(*common));
+    const json_object **common = arena_alloc(arena, json_count(list) + 1, sizeof(*common));
     struct buffer names = {0};
     size_t count = 0;
 
-    for (size_t i = 0; i < wire_length(list); i++)
+    for (size_t i = 0; i < json_count(list); i++)
         if (is_beside_all(neighbours, json_object_array_get_idx(list, i)))
             common[count++] = json_object_array_get_idx(list, i);
     qsort(common, count, sizeof(*common), by_subnet);

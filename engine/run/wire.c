@@ -8,11 +8,6 @@ json_object *wire_request(const char *kind, const char *name)
     return request;
 }
 
-size_t wire_length(const json_object *array)
-{
-    return json_object_is_type(array, json_type_array) ? json_object_array_length(array) : 0;
-}
-
 static json_object *from_flags(const struct value *value)
 {
     json_object *list = json_object_new_array();
@@ -85,9 +80,9 @@ static struct value *to_map(struct arena *arena, const struct field_def *field, 
     if (!json_object_is_type(json, json_type_object))
         return map;
     json_object_object_foreach(json, name, item) {
-        static const struct field_def any_text = {.name = "text", .kind = KIND_TEXT};
+        static const struct field_def any_text = {.name = "text", .kind = FIELD_TEXT};
         const struct field_def *member =
-            field->kind == KIND_MAPPING ? &any_text : field_member(field, name);
+            field->kind == FIELD_MAPPING ? &any_text : field_member(field, name);
 
         if (member)
             map_append(arena, map, value_of_text(arena, VALUE_TEXT, arena_strdup(arena, name)),
@@ -101,27 +96,27 @@ static struct value *to_one(struct arena *arena, const struct field_def *field, 
     struct value *value = value_new(arena, VALUE_FLAGS);
 
     switch (field->kind) {
-    case KIND_INTEGER:
+    case FIELD_INTEGER:
         return value_of_integer(arena, VALUE_INTEGER, json_wide_int(json));
-    case KIND_TIME:
+    case FIELD_TIME:
         return value_of_integer(arena, VALUE_TIME, json_wide_int(json));
-    case KIND_BOOL:
+    case FIELD_BOOL:
         return value_of_integer(arena, VALUE_BOOL, json_object_get_boolean(json));
-    case KIND_ENUM:
+    case FIELD_ENUM:
         return value_of_integer(arena, VALUE_CONSTANT, to_constant(field, json));
-    case KIND_REAL:
+    case FIELD_REAL:
         value->kind = VALUE_REAL;
         value->real = json_object_get_double(json);
         return value;
-    case KIND_FLAGS:
-        for (size_t i = 0; i < wire_length(json); i++)
+    case FIELD_FLAGS:
+        for (size_t i = 0; i < json_count(json); i++)
             value->integer |= (uint64_t)to_constant(field, json_object_array_get_idx(json, i));
         return value;
-    case KIND_RECORD:
-    case KIND_MAPPING:
+    case FIELD_RECORD:
+    case FIELD_MAPPING:
         return to_map(arena, field, json);
     default:
-        return value_of_text(arena, field->kind == KIND_VERSION ? VALUE_VERSION : VALUE_TEXT,
+        return value_of_text(arena, field->kind == FIELD_VERSION ? VALUE_VERSION : VALUE_TEXT,
                              arena_strdup(arena, json ? json_object_get_string(json) : ""));
     }
 }
@@ -131,7 +126,7 @@ const struct value *wire_to_value(struct arena *arena, const struct field_def *f
 {
     struct value *value = field->list ? value_new(arena, VALUE_LIST) : to_one(arena, field, json);
 
-    for (size_t i = 0; field->list && i < wire_length(json); i++) {
+    for (size_t i = 0; field->list && i < json_count(json); i++) {
         struct value *item = to_one(arena, field, json_object_array_get_idx(json, i));
 
         item->field = field;

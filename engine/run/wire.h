@@ -14,7 +14,4 @@ json_object *wire_from_value(const struct value *value);
 const struct value *wire_to_value(struct arena *arena, const struct field_def *field,
                                   json_object *json);
 
-/* 0 unless it is an array. */
-size_t wire_length(const json_object *array);
-
 #endif

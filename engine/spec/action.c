@@ -52,7 +52,7 @@ static bool follow_owner(struct scope *scope, const struct field_def *field,
     const struct value *name = first_scalar(map_get(given, field->name));
     struct resource resource;
 
-    if (!name || (field->kind != KIND_OBJECT && field->kind != KIND_END))
+    if (!name || (field->kind != FIELD_OBJECT && field->kind != FIELD_END))
         return true;
     if (!(name = expand(scope, name)))
         return false;

@@ -133,7 +133,7 @@ const struct value *bind_mapping(struct scope *scope, const char *name, const st
     }
     for (size_t i = 0; i < given->count; i++) {
         const struct value *key = given->keys[i];
-        const struct value *text = convert_key(scope, key->text, KIND_TEXT, given->items[i]);
+        const struct value *text = convert_key(scope, key->text, FIELD_TEXT, given->items[i]);
 
         if (!text ||
             ((!*key->text || strchr(key->text, '=')) &&
@@ -153,13 +153,13 @@ static const struct value *bind_one(struct scope *scope, const struct field_def 
     if (given->kind == VALUE_UNKNOWN)
         return given;
     switch (field->kind) {
-    case KIND_OBJECT:
+    case FIELD_OBJECT:
         return bind_object(scope, field, given);
-    case KIND_REMOTE:
+    case FIELD_REMOTE:
         return bind_remote(scope, field, given);
-    case KIND_RECORD:
+    case FIELD_RECORD:
         return bind_record(scope, field, given);
-    case KIND_MAPPING:
+    case FIELD_MAPPING:
         return bind_mapping(scope, field->name, given);
     default:
         return convert(scope, given->place, field, given);
@@ -175,7 +175,7 @@ static bool add_items(struct scope *scope, const struct field_def *field, const 
             return false;
     if (given->kind == VALUE_LIST)
         return true;
-    const struct value *item = field->kind == KIND_END ? given : bind_one(scope, field, given);
+    const struct value *item = field->kind == FIELD_END ? given : bind_one(scope, field, given);
 
     if (item)
         list_append(scope->arena, list, item);
@@ -185,9 +185,9 @@ static bool add_items(struct scope *scope, const struct field_def *field, const 
 static const struct value *bind_field(struct scope *scope, const struct field_def *field,
                                       const struct value *given)
 {
-    if (field->kind == KIND_SWEEP)
+    if (field->kind == FIELD_SWEEP)
         return bind_sweep(scope, field, given);
-    if (!field->list && field->kind != KIND_END)
+    if (!field->list && field->kind != FIELD_END)
         return bind_one(scope, field, given);
     struct value *list = value_new(scope->arena, VALUE_LIST);
 
@@ -228,7 +228,7 @@ static const struct value *bind_record(struct scope *scope, const struct field_d
     for (size_t i = 0; i < table->member_count && good; i++) {
         const struct field_def *field = &table->members[i];
 
-        if ((field->required || field->kind == KIND_END) && !map_get(given, field->name))
+        if ((field->required || field->kind == FIELD_END) && !map_get(given, field->name))
             good = complain(scope->problems, given->place, "%s needs '%s' (%s)", table->name,
                             field->name, field->help);
     }
@@ -290,7 +290,7 @@ bool bind_arguments(struct scope *scope, const struct field_def *table, const st
         const struct field_def *field = &table->members[i];
         const struct value *value = map_get(record, field->name);
 
-        if (value && field->kind == KIND_END && sides < 2) {
+        if (value && field->kind == FIELD_END && sides < 2) {
             end_fields[sides] = field;
             end_names[sides++] = value;
         } else if (value) {

@@ -183,7 +183,7 @@ const struct value *calculate(struct scope *scope, struct place place, enum oper
 {
     const struct field_def *field = constants_field(a) ? constants_field(a) : constants_field(b);
 
-    if (operation <= EXPR_BIT_AND && field && field->kind == KIND_FLAGS)
+    if (operation <= EXPR_BIT_AND && field && field->kind == FIELD_FLAGS)
         return flags_result(scope, place, operation, field, a, b);
     if (operation <= EXPR_BIT_AND && !a->field && !b->field &&
         (is_flag_words(scope, a) || is_flag_words(scope, b)) &&

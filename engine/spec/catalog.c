@@ -18,11 +18,6 @@ const struct driver_def driver_defs[] = {
 };
 const size_t driver_def_count = ARRAY_SIZE(driver_defs);
 
-static const char *const kind_names[] = {
-    "integer", "real",   "bool",   "text", "version", "time",   "enum",
-    "flags",   "object", "remote", "end",  "sweep",   "record", "mapping",
-};
-
 struct constant_index {
     const struct constant_def *constant;
     bool ambiguous;
@@ -35,26 +30,11 @@ enum {
 
 static struct arena forever;
 
-const char *kind_name(enum kind kind)
-{
-    return kind_names[kind];
-}
-
 static const char *text_at(const json_object *json, const char *key)
 {
     const char *text = json_text_at(json, key);
 
     return text ? arena_strdup(&forever, text) : NULL;
-}
-
-static bool flag_at(const json_object *json, const char *key)
-{
-    return json_object_get_boolean(json_object_object_get(json, key));
-}
-
-static size_t length_of(const json_object *array)
-{
-    return json_object_is_type(array, json_type_array) ? json_object_array_length(array) : 0;
 }
 
 static bool lower_case(char *lower, const char *name)
@@ -95,7 +75,7 @@ static void index_constant(struct catalog *catalog, const struct constant_def *c
 static struct constant_set_def read_set(struct catalog *catalog, const char *name,
                                         const json_object *rows)
 {
-    const size_t count = length_of(rows);
+    const size_t count = json_count(rows);
     struct constant_def *constants = arena_alloc(&forever, count, sizeof(*constants));
 
     for (size_t i = 0; i < count; i++) {
@@ -134,15 +114,13 @@ static struct field_def read_record(const struct catalog *catalog, const char *n
 static struct field_def read_field(const struct catalog *catalog, const json_object *row)
 {
     const json_object *types = json_object_object_get(row, "types");
-    const char **type_names = arena_alloc(&forever, length_of(types), sizeof(*type_names));
+    const char **type_names = arena_alloc(&forever, json_count(types), sizeof(*type_names));
     const int width = json_object_get_int(json_object_object_get(row, "width"));
     struct field_def field =
         read_record(catalog, text_at(row, "name"), json_object_object_get(row, "members"), NULL);
 
-    for (size_t i = 0; i < ARRAY_SIZE(kind_names); i++)
-        if (same_text(kind_names[i], json_text_at(row, "kind")))
-            field.kind = (enum kind)i;
-    for (; field.type_count < length_of(types); field.type_count++)
+    field_kind_named(json_text_at(row, "kind"), &field.kind);
+    for (; field.type_count < json_count(types); field.type_count++)
         type_names[field.type_count] = arena_strdup(
             &forever, json_object_get_string(json_object_array_get_idx(types, field.type_count)));
     field.types = type_names;
@@ -151,18 +129,18 @@ static struct field_def read_field(const struct catalog *catalog, const json_obj
     field.constants = find_set(catalog, json_text_at(row, "constants"));
     field.width = width > 0 && width < 8 ? (unsigned int)width : 8;
     field.unit_ns = json_object_get_int64(json_object_object_get(row, "unit_ns"));
-    field.required = flag_at(row, "required");
-    field.list = flag_at(row, "list");
-    field.hex = flag_at(row, "hex");
-    field.is_signed = flag_at(row, "signed");
-    field.summed = flag_at(row, "summed");
+    field.required = json_flag_at(row, "required");
+    field.list = json_flag_at(row, "list");
+    field.hex = json_flag_at(row, "hex");
+    field.is_signed = json_flag_at(row, "signed");
+    field.summed = json_flag_at(row, "summed");
     return field;
 }
 
 static struct field_def read_record(const struct catalog *catalog, const char *name,
                                     const json_object *rows, const struct field_def *extras)
 {
-    const size_t own = length_of(rows);
+    const size_t own = json_count(rows);
     const size_t count = own + (extras ? extras->member_count : 0);
     struct field_def *members = arena_alloc(&forever, count, sizeof(*members));
 
@@ -178,7 +156,7 @@ static struct field_def read_record(const struct catalog *catalog, const char *n
     for (size_t i = own; i < count; i++)
         members[i] = extras->members[i - own];
     return (struct field_def){
-        .name = name, .kind = KIND_RECORD, .members = members, .member_count = count};
+        .name = name, .kind = FIELD_RECORD, .members = members, .member_count = count};
 }
 
 static void read_plain_results(struct catalog *catalog)
@@ -187,26 +165,26 @@ static void read_plain_results(struct catalog *catalog)
 
     members[0] = (struct field_def){.name = "errno",
                                     .help = "The error, however the function reports it",
-                                    .kind = KIND_ENUM,
+                                    .kind = FIELD_ENUM,
                                     .width = 4,
                                     .constants = find_set(catalog, "errno")};
     members[1] =
-        (struct field_def){.name = "message", .help = "The error's text", .kind = KIND_TEXT};
+        (struct field_def){.name = "message", .help = "The error's text", .kind = FIELD_TEXT};
     catalog->plain_results = (struct field_def){
-        .name = "the result", .kind = KIND_RECORD, .members = members, .member_count = 2};
+        .name = "the result", .kind = FIELD_RECORD, .members = members, .member_count = 2};
 }
 
 static void read_types(struct catalog *catalog, const json_object *rows)
 {
-    struct type_def *types = arena_alloc(&forever, length_of(rows), sizeof(*types));
+    struct type_def *types = arena_alloc(&forever, json_count(rows), sizeof(*types));
 
-    for (; catalog->type_count < length_of(rows); catalog->type_count++) {
+    for (; catalog->type_count < json_count(rows); catalog->type_count++) {
         const json_object *row = json_object_array_get_idx(rows, catalog->type_count);
         struct type_def *type = &types[catalog->type_count];
 
         type->name = text_at(row, "name");
         type->help = text_at(row, "help");
-        type->has_default = flag_at(row, "has_default");
+        type->has_default = json_flag_at(row, "has_default");
         type->args = read_record(catalog, type->name, json_object_object_get(row, "args"), NULL);
         type->results = read_record(catalog, type->name, json_object_object_get(row, "fields"),
                                     &catalog->plain_results);
@@ -218,9 +196,9 @@ static void read_types(struct catalog *catalog, const json_object *rows)
 
 static void read_operations(struct catalog *catalog, const json_object *rows)
 {
-    struct operation_def *operations = arena_alloc(&forever, length_of(rows), sizeof(*operations));
+    struct operation_def *operations = arena_alloc(&forever, json_count(rows), sizeof(*operations));
 
-    for (; catalog->operation_count < length_of(rows); catalog->operation_count++) {
+    for (; catalog->operation_count < json_count(rows); catalog->operation_count++) {
         const json_object *row = json_object_array_get_idx(rows, catalog->operation_count);
         struct operation_def *operation = &operations[catalog->operation_count];
 
@@ -238,9 +216,12 @@ static void read_operations(struct catalog *catalog, const json_object *rows)
 static const struct catalog *read_catalog(const char *description)
 {
     static const struct field_def from_engine[] = {
-        {.name = "target", .kind = KIND_TEXT, .help = "The device or provider"},
-        {.name = "hosts", .kind = KIND_INTEGER, .width = 8, .help = "How many hosts the peers use"},
-        {.name = "pid", .kind = KIND_INTEGER, .width = 8, .help = "The peer's process"},
+        {.name = "target", .kind = FIELD_TEXT, .help = "The device or provider"},
+        {.name = "hosts",
+         .kind = FIELD_INTEGER,
+         .width = 8,
+         .help = "How many hosts the peers use"},
+        {.name = "pid", .kind = FIELD_INTEGER, .width = 8, .help = "The peer's process"},
     };
     const struct field_def engine_facts = {.members = from_engine,
                                            .member_count = ARRAY_SIZE(from_engine)};

@@ -5,6 +5,7 @@
 #ifndef RDMASPEC_SPEC_CATALOG_H
 #define RDMASPEC_SPEC_CATALOG_H
 
+#include "engine/base/field_kind.h"
 #include "engine/base/number.h"
 
 #include <stddef.h>
@@ -22,24 +23,6 @@ struct constant_set_def {
     bool shows_c_names;
 };
 
-/* docs/protocol.md describes each. */
-enum kind {
-    KIND_INTEGER,
-    KIND_REAL,
-    KIND_BOOL,
-    KIND_TEXT,
-    KIND_VERSION,
-    KIND_TIME,
-    KIND_ENUM,
-    KIND_FLAGS,
-    KIND_OBJECT,
-    KIND_REMOTE,
-    KIND_END,
-    KIND_SWEEP,
-    KIND_RECORD,
-    KIND_MAPPING,
-};
-
 struct field_def {
     const char *name;
     const char *help;
@@ -49,7 +32,7 @@ struct field_def {
     const struct constant_set_def *constants;
     const struct field_def *members; /* of a record; may be the array that holds this field */
     size_t member_count;
-    enum kind kind;
+    enum field_kind kind;
     unsigned int width; /* in bytes */
     int64_t unit_ns;
     bool required;
@@ -103,8 +86,6 @@ extern const size_t driver_def_count;
 
 /* NULL if that driver was not built. The first call for a driver must not race with another. */
 const struct catalog *catalog_find(const char *driver);
-
-const char *kind_name(enum kind kind);
 
 /* Each gives NULL if there is none. */
 const struct type_def *catalog_type(const struct catalog *catalog, const char *name);

@@ -166,7 +166,7 @@ bool check_known_entry(const struct test *test, const struct value *entry,
     walk_case(&scope);
     const struct value *timeout = map_get(entry, "timeout");
     const bool good = check_known(&scope, entry) &&
-                      (!timeout || convert_key(&scope, "timeout", KIND_TIME, timeout));
+                      (!timeout || convert_key(&scope, "timeout", FIELD_TIME, timeout));
 
     scope_free(&scope);
     arena_free(&arena);

@@ -76,7 +76,7 @@ const struct field_def *constants_field(const struct value *value)
 
 static bool is_version(const struct value *value)
 {
-    return value->kind == VALUE_VERSION || (value->field && value->field->kind == KIND_VERSION);
+    return value->kind == VALUE_VERSION || (value->field && value->field->kind == FIELD_VERSION);
 }
 
 /* Only the numbers that both have count, so 6.12.122 equals 6.12. */
@@ -209,7 +209,7 @@ static bool names_variant(const struct value *name, const struct value *variant)
 static enum truth equal(struct scope *scope, struct place place, const struct value *a,
                         const struct value *b)
 {
-    static const struct field_def boolean = {.name = "this", .kind = KIND_BOOL};
+    static const struct field_def boolean = {.name = "this", .kind = FIELD_BOOL};
     const struct field_def *field = constants_field(a) ? constants_field(a) : constants_field(b);
     int order = 0;
 
@@ -254,7 +254,7 @@ static enum truth contains(struct scope *scope, struct place place, const struct
 {
     const struct field_def *field = constants_field(haystack);
 
-    if (field && field->kind == KIND_FLAGS)
+    if (field && field->kind == FIELD_FLAGS)
         return has_flags(scope, place, field, needle, haystack);
     if (haystack->kind == VALUE_UNKNOWN)
         return TRUTH_UNKNOWN;

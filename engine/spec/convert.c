@@ -172,7 +172,7 @@ static const struct value *to_text(const struct conversion *conversion, const st
     if (value_is_collection(value) && !value->label)
         return refuse(conversion, value, "text", "");
     struct value *text =
-        typed(conversion, conversion->field->kind == KIND_VERSION ? VALUE_VERSION : VALUE_TEXT, 0);
+        typed(conversion, conversion->field->kind == FIELD_VERSION ? VALUE_VERSION : VALUE_TEXT, 0);
 
     text->text = value_as_text(conversion->scope->arena, value);
     return text;
@@ -270,25 +270,25 @@ const struct value *convert(struct scope *scope, struct place place, const struc
     if (value->kind == VALUE_UNKNOWN)
         return value;
     switch (field->kind) {
-    case KIND_INTEGER:
-    case KIND_SWEEP:
+    case FIELD_INTEGER:
+    case FIELD_SWEEP:
         return to_integer(&conversion, value);
-    case KIND_REAL:
+    case FIELD_REAL:
         return to_real(&conversion, value);
-    case KIND_BOOL:
+    case FIELD_BOOL:
         return to_bool(&conversion, value);
-    case KIND_TIME:
+    case FIELD_TIME:
         return to_time(&conversion, value);
-    case KIND_ENUM:
+    case FIELD_ENUM:
         return to_constant(&conversion, value, VALUE_CONSTANT);
-    case KIND_FLAGS:
+    case FIELD_FLAGS:
         return to_flags(&conversion, value);
     default:
         return to_text(&conversion, value);
     }
 }
 
-const struct value *convert_key(struct scope *scope, const char *key, enum kind kind,
+const struct value *convert_key(struct scope *scope, const char *key, enum field_kind kind,
                                 const struct value *value)
 {
     struct field_def *field = arena_alloc(scope->arena, 1, sizeof(*field));

@@ -12,7 +12,7 @@ const struct value *convert(struct scope *scope, struct place place, const struc
                             const struct value *value);
 
 /* Expands and converts the value of one of the language's own keys. */
-const struct value *convert_key(struct scope *scope, const char *key, enum kind kind,
+const struct value *convert_key(struct scope *scope, const char *key, enum field_kind kind,
                                 const struct value *value);
 
 /* An integer, a real or a time; NULL, with no complaint, if the value is none of them. */

@@ -49,7 +49,7 @@ static enum truth match_one(struct match *match, const struct value *expected)
     }
     /* Every value contains no flags, so `none` can only mean exactly none. */
     const bool contains =
-        field->kind == KIND_FLAGS && (typed->integer || expected->kind == VALUE_LIST);
+        field->kind == FIELD_FLAGS && (typed->integer || expected->kind == VALUE_LIST);
 
     buffer_puts(&match->wanted, value_shown(match->scope->arena, typed));
     return values_compare(match->scope, expected->place, contains ? EXPR_IN : EXPR_EQUAL, typed,
@@ -117,7 +117,7 @@ static enum truth match_value(struct match *match, const struct value *expected)
         buffer_puts(&match->wanted, value_shown(scope->arena, expected));
         return values_compare(scope, expected->place, EXPR_EQUAL, match->actual, expected);
     }
-    if (expected->kind == VALUE_LIST && match->field->kind != KIND_FLAGS)
+    if (expected->kind == VALUE_LIST && match->field->kind != FIELD_FLAGS)
         return match_any(match, expected);
     return match_one(match, expected);
 }
@@ -133,7 +133,7 @@ static bool judge_field(struct scope *scope, const struct field_def *field,
     struct match match = {scope, field, actual ? actual : value_unknown(scope->arena, field), {0}};
     const bool missing = !actual && record->kind != VALUE_UNKNOWN;
 
-    if (field->kind == KIND_RECORD && !field->list && !missing && expected->kind == VALUE_MAP)
+    if (field->kind == FIELD_RECORD && !field->list && !missing && expected->kind == VALUE_MAP)
         return judge_fields(scope, expected, match.actual, judgement);
     const enum truth truth = match_value(&match, expected);
 

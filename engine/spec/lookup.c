@@ -52,7 +52,7 @@ static const struct value *unknown_member(struct arena *arena, const struct fiel
 {
     wide_int index;
 
-    if (!field || field->kind == KIND_MAPPING || (field->list && parse_integer(part, &index)))
+    if (!field || field->kind == FIELD_MAPPING || (field->list && parse_integer(part, &index)))
         return value_unknown(arena, NULL);
     const struct field_def *member = field->list ? NULL : field_member(field, part);
 
@@ -68,7 +68,7 @@ static const struct value *member(struct arena *arena, const struct value *owner
         return unknown_member(arena, owner->field, part);
     if (owner->kind == VALUE_LIST && parse_integer(part, &index) && index < (wide_int)owner->count)
         return owner->items[(size_t)index];
-    if (!found && owner->field && owner->field->kind == KIND_MAPPING)
+    if (!found && owner->field && owner->field->kind == FIELD_MAPPING)
         return value_of_text(arena, VALUE_TEXT, "");
     return found;
 }
@@ -79,7 +79,7 @@ static bool has_members(const struct value *value)
 
     if (value->kind != VALUE_UNKNOWN)
         return value_is_collection(value);
-    return !field || field->list || field->kind == KIND_RECORD || field->kind == KIND_MAPPING;
+    return !field || field->list || field->kind == FIELD_RECORD || field->kind == FIELD_MAPPING;
 }
 
 static const struct value *follow(struct path *path, const struct value *value)

@@ -37,7 +37,7 @@ static const struct value *read_env(struct scope *scope)
 /* Leaves `*timeout` alone if there is no `given`. */
 static bool read_timeout(struct scope *scope, const struct value *given, int64_t *timeout)
 {
-    const struct value *time = given ? convert_key(scope, "timeout", KIND_TIME, given) : NULL;
+    const struct value *time = given ? convert_key(scope, "timeout", FIELD_TIME, given) : NULL;
 
     if (!time || time->kind == VALUE_UNKNOWN)
         return !given || time;
@@ -49,7 +49,7 @@ bool rules_settings(struct scope *scope, struct case_settings *settings)
 {
     const struct test *test = scope->test;
     const struct value *serial =
-        test->serial ? convert_key(scope, "serial", KIND_BOOL, test->serial) : NULL;
+        test->serial ? convert_key(scope, "serial", FIELD_BOOL, test->serial) : NULL;
 
     *settings = (struct case_settings){
         .env = read_env(scope), .timeout = USUAL_TIMEOUT, .serial = serial && serial->integer};
@@ -73,7 +73,7 @@ static bool read_text(struct scope *scope, const struct value *entry, const char
                       const char **text)
 {
     const struct value *given = map_get(entry, key);
-    const struct value *value = given ? convert_key(scope, key, KIND_TEXT, given) : NULL;
+    const struct value *value = given ? convert_key(scope, key, FIELD_TEXT, given) : NULL;
 
     *text = !value ? NULL : value->text ? value->text : "";
     return value || !given;
@@ -102,7 +102,7 @@ bool rules_skip(struct scope *scope, bool resources_exist, const char **reason)
 
 bool rules_known(struct scope *scope, const struct value *entry, struct known_issue *issue)
 {
-    issue->fails = convert_key(scope, "fails", KIND_TEXT, map_get(entry, "fails"));
+    issue->fails = convert_key(scope, "fails", FIELD_TEXT, map_get(entry, "fails"));
     return issue->fails && read_text(scope, entry, "reason", &issue->reason) &&
            read_text(scope, entry, "url", &issue->url);
 }

@@ -158,7 +158,7 @@ static bool count_rounds(struct scope *scope, const struct value *step, wide_int
     if (scope->checking &&
         !scope_check_new_name(scope, PEER_NONE, alias ? alias->text : "i", repeat->place))
         return false;
-    const struct value *count = convert_key(scope, "repeat", KIND_INTEGER, repeat);
+    const struct value *count = convert_key(scope, "repeat", FIELD_INTEGER, repeat);
 
     if (!count)
         return false;
@@ -194,7 +194,7 @@ static bool start_on_peer(struct scope *scope, const struct value *step)
 static bool read_optional(struct scope *scope, const struct value *step, struct action *action)
 {
     const struct value *given = map_get(step, "optional");
-    const struct value *optional = given ? convert_key(scope, "optional", KIND_BOOL, given) : NULL;
+    const struct value *optional = given ? convert_key(scope, "optional", FIELD_BOOL, given) : NULL;
 
     action->optional = optional && optional->integer;
     return optional || !given;

@@ -6,14 +6,6 @@
 #include "drivers/sdk/driver.h"
 #include "engine/base/lines.h"
 
-static const char *const kind_names[] = {
-    [FIELD_INTEGER] = "integer", [FIELD_REAL] = "real",       [FIELD_BOOL] = "bool",
-    [FIELD_TEXT] = "text",       [FIELD_VERSION] = "version", [FIELD_TIME] = "time",
-    [FIELD_ENUM] = "enum",       [FIELD_FLAGS] = "flags",     [FIELD_OBJECT] = "object",
-    [FIELD_REMOTE] = "remote",   [FIELD_END] = "end",         [FIELD_SWEEP] = "sweep",
-    [FIELD_RECORD] = "record",   [FIELD_MAPPING] = "mapping",
-};
-
 /* The facts that every driver has. */
 static const struct field host_facts[] = {
     F_VERSION("kernel", "The kernel's release."),
@@ -76,7 +68,7 @@ static json_object *describe_field(const struct field *field)
 
     json_object_put(field_fallback(field));
     json_set_text(row, "name", field->name);
-    json_set_text(row, "kind", kind_names[field->kind]);
+    json_set_text(row, "kind", field_kind_name(field->kind));
     add_text(row, "help", field->help);
     add_text(row, "fallback", field->fallback);
     if (field->types)
