@@ -6,10 +6,6 @@
 #include <string.h>
 #include <utlist.h>
 
-enum {
-    POISON = 0xa5
-};
-
 bool handle_open(struct call *call, struct object *object, struct handle *parent,
                  bool (*open)(struct call *call, struct handle *handle))
 {
@@ -99,21 +95,6 @@ bool returned(struct call *call, const char *function, const char *arguments, ss
 bool created(struct call *call, const char *function, const char *arguments, ssize_t code)
 {
     return judge(call, function, arguments, code, call_create_errno);
-}
-
-void poison(void *output, size_t size)
-{
-    memset(output, POISON, size);
-}
-
-bool is_poison(const void *output, size_t size)
-{
-    const unsigned char *bytes = output;
-    for (size_t i = 0; i < size; i++) {
-        if (bytes[i] != POISON)
-            return false;
-    }
-    return true;
 }
 
 int timeout_ms(const struct call *call, const char *name)

@@ -24,12 +24,8 @@ static json_object *flags_json(const struct constant_set *set, uint64_t bits)
 {
     json_object *flags = json_object_new_array();
 
-    for (const struct constant *flag = set->constants; flag->name; flag++) {
-        if (flag->value && (bits & flag->value) == flag->value) {
-            json_object_array_add(flags, constant_json(flag));
-            bits &= ~flag->value;
-        }
-    }
+    for (const struct constant *flag; (flag = constant_take_flag(set, &bits));)
+        json_object_array_add(flags, constant_json(flag));
     if (bits)
         json_object_array_add(flags, json_object_new_uint64(bits));
     return flags;
@@ -108,28 +104,6 @@ struct record *record_put_child(struct record *record, const char *name)
     return child;
 }
 
-static uint64_t load_bits(const struct field *field, const void *place)
-{
-    union {
-        uint8_t u8;
-        uint16_t u16;
-        uint32_t u32;
-        uint64_t u64;
-    } number = {.u64 = 0};
-
-    memcpy(&number, place, field->width);
-    switch (field->width) {
-    case sizeof(uint8_t):
-        return field->is_signed ? (uint64_t)(int8_t)number.u8 : number.u8;
-    case sizeof(uint16_t):
-        return field->is_signed ? (uint64_t)(int16_t)number.u16 : number.u16;
-    case sizeof(uint32_t):
-        return field->is_signed ? (uint64_t)(int32_t)number.u32 : number.u32;
-    default:
-        return number.u64;
-    }
-}
-
 void record_from_struct(struct record *record, const void *source)
 {
     for (const struct field *field = record->table; field && field->name; field++) {
@@ -140,6 +114,7 @@ void record_from_struct(struct record *record, const void *source)
         if (field->kind == FIELD_TEXT || field->kind == FIELD_VERSION)
             record_put_bytes(record, field->name, place, strnlen(place, field->width));
         else
-            put(record, field, number_json(field, load_bits(field, place)));
+            put(record, field,
+                number_json(field, load_bits(place, field->width, field->is_signed)));
     }
 }

@@ -1,5 +1,6 @@
 #include "drivers/agent/calls/registry.h"
 #include "drivers/agent/calls/state.h"
+#include "drivers/agent/library/names.h"
 #include "drivers/agent/tables/catalog.h"
 #include "drivers/sdk/memory.h"
 #include "engine/base/lines.h"
@@ -60,11 +61,13 @@ static struct entry *new_entry(const struct object_type *type, const char *name)
     entry->object.type = type;
     entry->object.name = entry->name;
     entry->object.data = xcalloc(1, type->size ? type->size : 1);
+    names_add_context(entry->object.data, name);
     return entry;
 }
 
 static void free_entry(struct entry *entry)
 {
+    names_forget(entry->object.data);
     free(entry->object.data);
     free(entry->parts);
     free(entry->name);
@@ -124,8 +127,10 @@ static struct entry *make(struct call *call, const struct object_type *type, con
     struct entry *entry = new_entry(type, name);
 
     call->making = entry;
+    library_name_next(name);
     const bool made =
         arguments_resolve(call) && call_returned(call, type->create(call, &entry->object));
+    library_name_next(NULL);
     call->making = outer;
     if (!made) {
         if (entry->changed)

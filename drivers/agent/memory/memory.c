@@ -1,5 +1,6 @@
 #include "drivers/sdk/memory.h"
 
+#include "drivers/agent/library/names.h"
 #include "drivers/agent/memory/backend.h"
 #include "drivers/agent/memory/content.h"
 #include "drivers/agent/memory/pattern.h"
@@ -152,6 +153,7 @@ struct memory *memory_new(struct call *call, const char *owner, size_t length,
         return NULL;
     }
     DL_APPEND(blocks, block);
+    names_add_memory(block->memory.start, length, owner);
     return &block->memory;
 }
 
@@ -160,6 +162,7 @@ bool memory_release(struct call *call, struct memory *memory)
     struct block *block = (struct block *)memory;
     const bool intact = check_guard(call, block, -GUARD_SIZE) &&
                         check_guard(call, block, (ptrdiff_t)memory->length);
+    names_forget(memory->start);
     DL_DELETE(blocks, block);
     free_block(block);
     return intact;

@@ -47,13 +47,46 @@ const struct constant *constant_find(const struct constant_set *set, const char 
     return NULL;
 }
 
-static const struct constant *constant_with_value(const struct constant_set *set, uint64_t value)
+const struct constant *constant_with_value(const struct constant_set *set, uint64_t value)
 {
     for (const struct constant *constant = set->constants; constant->name; constant++) {
         if (constant->value == value)
             return constant;
     }
     return NULL;
+}
+
+const struct constant *constant_take_flag(const struct constant_set *set, uint64_t *bits)
+{
+    for (const struct constant *flag = set->constants; flag->name; flag++) {
+        if (flag->value && (*bits & flag->value) == flag->value) {
+            *bits &= ~flag->value;
+            return flag;
+        }
+    }
+    return NULL;
+}
+
+uint64_t load_bits(const void *place, size_t width, bool is_signed)
+{
+    union {
+        uint8_t u8;
+        uint16_t u16;
+        uint32_t u32;
+        uint64_t u64;
+    } number = {.u64 = 0};
+
+    memcpy(&number, place, width);
+    switch (width) {
+    case sizeof(uint8_t):
+        return is_signed ? (uint64_t)(int8_t)number.u8 : number.u8;
+    case sizeof(uint16_t):
+        return is_signed ? (uint64_t)(int16_t)number.u16 : number.u16;
+    case sizeof(uint32_t):
+        return is_signed ? (uint64_t)(int32_t)number.u32 : number.u32;
+    default:
+        return number.u64;
+    }
 }
 
 static void lower_case(char *text)

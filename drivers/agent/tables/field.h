@@ -11,8 +11,14 @@ const struct field *field_named(const struct field *table, const char *name);
 /* The fallback in the protocol's form, which the caller owns; NULL if there is none. */
 json_object *field_fallback(const struct field *field);
 const struct constant *constant_find(const struct constant_set *set, const char *name);
+const struct constant *constant_with_value(const struct constant_set *set, uint64_t value);
+/* Takes from `bits` the next flag that they hold. NULL when only unnamed bits are left. */
+const struct constant *constant_take_flag(const struct constant_set *set, uint64_t *bits);
 json_object *constant_json(const struct constant *constant);
 json_object *enum_json(const struct constant_set *set, uint64_t value);
+
+/* An integer of up to 8 bytes. */
+uint64_t load_bits(const void *place, size_t width, bool is_signed);
 
 __attribute__((noreturn)) void driver_bug(const char *format, ...) PRINTF_LIKE(1);
 

@@ -1,7 +1,9 @@
 #include "drivers/agent/worker/session.h"
 
+#include "drivers/agent/calls/channel.h"
 #include "drivers/agent/calls/registry.h"
 #include "drivers/agent/calls/state.h"
+#include "drivers/agent/library/events.h"
 #include "drivers/agent/system/children.h"
 #include "drivers/agent/tables/errors.h"
 #include "drivers/sdk/driver.h"
@@ -44,7 +46,13 @@ bool session_is_open(void)
 
 bool session_progress(void)
 {
-    return session.open && the_driver.progress && the_driver.progress(session.data);
+    if (!session.open || !the_driver.progress)
+        return false;
+    events_set_background(true);
+    const bool needed = the_driver.progress(session.data);
+
+    events_set_background(false);
+    return needed;
 }
 
 static double number_at(const json_object *object, const char *key, double otherwise)
@@ -69,6 +77,7 @@ static bool begin(struct call *call, json_object *request)
         .artifacts = json_text_at(settings, "artifacts"),
     };
     tracing = json_flag_at(settings, "trace");
+    events_listen(tracing ? channel_send : NULL);
     session.data = xcalloc(1, the_driver.session_size ? the_driver.session_size : 1);
     session.open = !the_driver.begin || the_driver.begin(call);
     return session.open;
@@ -156,6 +165,7 @@ static void release_stage(json_object *failures)
     free(session.data);
     memset(&session, 0, sizeof(session));
     tracing = false;
+    events_listen(NULL);
 }
 
 static bool run_stage(const char *name, json_object *failures)

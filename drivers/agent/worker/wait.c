@@ -4,6 +4,7 @@
 #include "drivers/agent/calls/state.h"
 #include "drivers/agent/worker/loop.h"
 #include "drivers/agent/worker/session.h"
+#include "drivers/sdk/library.h"
 
 #include <poll.h>
 #include <sched.h>
@@ -12,6 +13,9 @@
 static const int64_t LOOK_INTERVAL = 100 * NS_PER_US;
 static const int64_t SPIN_BEFORE_NAPS = 10 * NS_PER_MS;
 static const int64_t NAP = 250 * NS_PER_US;
+
+/* Each poll sends two events, so a wait that spun would bury the engine. */
+static const int64_t TRACED_NAP = 200 * NS_PER_US;
 
 struct watcher {
     int fd;
@@ -79,13 +83,21 @@ static bool look(const struct pause *pauses, size_t pause_count, int64_t duratio
     return true;
 }
 
+static void yield(const struct pause *pauses, size_t count)
+{
+    if (library_has_listener)
+        look(pauses, count, TRACED_NAP);
+    else
+        sched_yield();
+}
+
 void loop_idle(void)
 {
     const int64_t long_sleep = 3600 * NS_PER_S;
     const bool busy = session_progress();
 
     if (!look(NULL, 0, busy ? 0 : long_sleep))
-        sched_yield();
+        yield(NULL, 0);
 }
 
 void loop_turn(const struct pause *pauses, size_t count)
@@ -107,7 +119,7 @@ void loop_turn(const struct pause *pauses, size_t count)
             return;
         }
     }
-    sched_yield();
+    yield(pauses, count);
 }
 
 static bool give_way(struct call *call, struct pause pause)

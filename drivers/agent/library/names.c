@@ -1,0 +1,142 @@
+#include "drivers/agent/library/names.h"
+
+#include "engine/base/lines.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Ranges never overlap: an address that is used again loses its older name. */
+struct range {
+    uintptr_t first, last;
+    char *name;
+    bool is_memory;
+};
+
+struct word_count {
+    const char *word;
+    unsigned int count;
+};
+
+static struct {
+    void *ranges; /* tsearch's tree */
+    char *next_resource;
+    struct word_count *words;
+    size_t word_count;
+} names;
+
+static int by_address(const void *left, const void *right)
+{
+    const struct range *a = left, *b = right;
+
+    return a->last < b->first ? -1 : a->first > b->last;
+}
+
+static struct range *find_range(uintptr_t first, uintptr_t last)
+{
+    struct range *const *found =
+        tfind(&(struct range){.first = first, .last = last}, &names.ranges, by_address);
+
+    return found ? *found : NULL;
+}
+
+static void free_range(void *node)
+{
+    struct range *range = node;
+
+    free(range->name);
+    free(range);
+}
+
+static void forget_between(uintptr_t first, uintptr_t last)
+{
+    for (struct range *range; (range = find_range(first, last)); free_range(range))
+        tdelete(range, &names.ranges, by_address);
+}
+
+/* Takes ownership of the name. */
+static void add_range(const void *start, size_t length, char *name, bool is_memory)
+{
+    struct range *range = xcalloc(1, sizeof(*range));
+
+    *range = (struct range){(uintptr_t)start, (uintptr_t)start + length, name, is_memory};
+    forget_between(range->first, range->last);
+    if (!tsearch(range, &names.ranges, by_address))
+        free_range(range);
+}
+
+void library_name(const void *pointer, const char *name)
+{
+    if (library_has_listener)
+        add_range(pointer, 0, xstrdup(name), false);
+}
+
+void library_name_next(const char *name)
+{
+    free(names.next_resource);
+    names.next_resource = name && library_has_listener ? xstrdup(name) : NULL;
+}
+
+void names_add_memory(const void *start, size_t length, const char *owner)
+{
+    if (library_has_listener)
+        add_range(start, length, xstrdup(owner), true);
+}
+
+void names_add_context(const void *data, const char *owner)
+{
+    if (library_has_listener)
+        add_range(data, 0, xasprintf("%s.context", owner), false);
+}
+
+static unsigned int next_number(const char *word)
+{
+    size_t i = 0;
+
+    while (i < names.word_count && strcmp(names.words[i].word, word) != 0)
+        i++;
+    if (i == names.word_count) {
+        names.words = xrealloc(names.words, ++names.word_count, sizeof(*names.words));
+        names.words[i] = (struct word_count){word, 0};
+    }
+    return ++names.words[i].count;
+}
+
+/* No resource can have a `#` in its name. */
+void names_add_new(const void *handle, const struct c_value *row)
+{
+    if (row->is_resource && names.next_resource) {
+        add_range(handle, 0, names.next_resource, false);
+        names.next_resource = NULL;
+    } else {
+        add_range(handle, 0, xasprintf("%s#%u", row->new_handle, next_number(row->new_handle)),
+                  false);
+    }
+}
+
+void names_forget(const void *pointer)
+{
+    forget_between((uintptr_t)pointer, (uintptr_t)pointer);
+}
+
+void names_clear(void)
+{
+    tdestroy(names.ranges, free_range);
+    free(names.next_resource);
+    free(names.words);
+    memset(&names, 0, sizeof(names));
+}
+
+json_object *names_describe(uintptr_t address)
+{
+    const struct range *range = find_range(address, address);
+    json_object *pointer = json_object_new_object();
+
+    if (!range)
+        json_object_object_add(pointer, "pointer", json_object_new_uint64(address));
+    else
+        json_set_text(pointer, range->is_memory ? "memory" : "object", range->name);
+    if (range && range->is_memory)
+        json_object_object_add(pointer, "offset", json_object_new_uint64(address - range->first));
+    return pointer;
+}

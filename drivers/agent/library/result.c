@@ -1,0 +1,57 @@
+/* What a library function's result says, by the convention in its signature. */
+#include "drivers/sdk/call.h"
+#include "drivers/sdk/library.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+
+bool library_failed(const struct signature *signature, int64_t result)
+{
+    switch (signature->returns) {
+    case RETURNS_POINTER:
+        return result == 0;
+    case RETURNS_ERRNO:
+    case RETURNS_NEGATIVE_ERRNO:
+        return result != 0;
+    case RETURNS_COUNT:
+        return result < 0;
+    default:
+        return false;
+    }
+}
+
+int library_error(const struct signature *signature, int64_t result)
+{
+    if (!library_failed(signature, result))
+        return 0;
+    if (signature->returns == RETURNS_POINTER ||
+        (signature->returns == RETURNS_ERRNO && result == -1))
+        return errno;
+    if (result < -INT_MAX || (result > 0 && signature->returns != RETURNS_ERRNO))
+        return 0;
+    return abs((int)result);
+}
+
+static bool judge(struct call *call, const struct signature *signature, int64_t result,
+                  bool (*report)(struct call *call, int error, const char *format, ...))
+{
+    const int error = library_error(signature, result);
+
+    if (!library_failed(signature, result))
+        return true;
+    if (!error && signature->returns != RETURNS_POINTER && signature->returns != RETURNS_ERRNO)
+        return call_fail(call, "%s returned %" PRId64 ", neither 0 nor a negative error",
+                         signature->function, result);
+    return report(call, error, "%s", signature->function);
+}
+
+bool library_called(struct call *call, const struct signature *signature, int64_t result)
+{
+    return judge(call, signature, result, call_errno);
+}
+
+bool library_created(struct call *call, const struct signature *signature, int64_t result)
+{
+    return judge(call, signature, result, call_create_errno);
+}

@@ -1,0 +1,292 @@
+#include "drivers/agent/library/values.h"
+
+#include "drivers/agent/library/names.h"
+#include "drivers/agent/tables/field.h"
+
+#include <endian.h>
+#include <limits.h>
+#include <netdb.h>
+#include <netinet/in.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+/* A spec, or a library with a defect, may give any count, and a list that never ends. */
+enum {
+    MOST_ITEMS = 1024
+};
+
+/* Where a row and its siblings are: in a struct, or else among the call's arguments. */
+struct owner {
+    const struct invocation *invocation;
+    const struct c_value *rows;
+    const unsigned char *bytes; /* NULL for the arguments */
+};
+
+struct place {
+    const unsigned char *bytes;
+    size_t size;
+};
+
+/* Showing a wild pointer must not crash where the library itself would not. */
+static bool is_mapped(uintptr_t address, size_t length)
+{
+    const uintptr_t before = address % (uintptr_t)sysconf(_SC_PAGESIZE);
+
+    return msync((void *)(address - before), before + MAX(length, 1), MS_ASYNC) == 0;
+}
+
+static struct place place_of_argument(const struct c_argument *argument)
+{
+    const size_t skipped = BYTE_ORDER == BIG_ENDIAN ? sizeof(argument->bits) - argument->size : 0;
+
+    return (struct place){(const unsigned char *)&argument->bits + skipped, argument->size};
+}
+
+static struct place place_of(const struct owner *owner, const struct c_value *row)
+{
+    if (owner->bytes)
+        return (struct place){owner->bytes + row->offset, row->size};
+    return place_of_argument(&owner->invocation->arguments[row - owner->rows]);
+}
+
+static uint64_t load(struct place place, bool is_signed)
+{
+    return load_bits(place.bytes, place.size, is_signed);
+}
+
+static uint64_t load_number(const struct c_value *row, struct place place)
+{
+    uint64_t bits = 0;
+
+    if (!row->big_endian)
+        return load(place, row->form == C_SIGNED);
+    for (size_t i = 0; i < place.size; i++)
+        bits = bits << CHAR_BIT | place.bytes[i];
+    return bits;
+}
+
+static json_object *tagged(const char *tag, json_object *value)
+{
+    json_object *object = json_object_new_object();
+
+    json_object_object_add(object, tag, value);
+    return object;
+}
+
+static json_object *constant_value(const struct c_value *row, struct place place)
+{
+    const uint64_t bits = load_number(row, place);
+    const struct constant *constant = constant_with_value(row->constants, bits);
+
+    if (!constant)
+        constant = constant_with_value(row->constants, load(place, true));
+    return constant ? tagged("constant", json_object_new_string(constant->c_name))
+                    : json_object_new_uint64(bits);
+}
+
+static json_object *flags_value(const struct constant_set *set, uint64_t bits)
+{
+    json_object *flags = json_object_new_array();
+
+    for (const struct constant *flag; (flag = constant_take_flag(set, &bits));)
+        json_object_array_add(flags, json_object_new_string(flag->c_name));
+    if (bits)
+        json_object_array_add(flags, json_object_new_uint64(bits));
+    return tagged("flags", flags);
+}
+
+static json_object *chars_value(const void *text, size_t most)
+{
+    return json_object_new_string_len(text, (int)strnlen(text, most));
+}
+
+static json_object *bytes_value(struct place place)
+{
+    struct buffer hex = {0};
+
+    for (size_t i = 0; i < place.size; i++)
+        buffer_printf(&hex, "%02x", place.bytes[i]);
+    json_object *value = tagged("bytes", json_object_new_string(buffer_text(&hex)));
+
+    buffer_free(&hex);
+    return value;
+}
+
+/* The row's own size may be that of a bare struct sockaddr. */
+static json_object *sockaddr_value(struct place place)
+{
+    const struct sockaddr *address = (const void *)place.bytes;
+    const bool is_v6 = address->sa_family == AF_INET6;
+    const socklen_t length = is_v6 ? sizeof(struct sockaddr_in6) : sizeof(struct sockaddr_in);
+    char host[NI_MAXHOST], port[NI_MAXSERV], text[sizeof(host) + sizeof(port) + 3];
+
+    if ((!is_v6 && address->sa_family != AF_INET) ||
+        getnameinfo(address, length, host, sizeof(host), port, sizeof(port),
+                    NI_NUMERICHOST | NI_NUMERICSERV) != 0)
+        return bytes_value(place);
+    snprintf(text, sizeof(text), is_v6 ? "[%s]:%s" : "%s:%s", host, port);
+    return tagged("sockaddr", json_object_new_string(text));
+}
+
+static json_object *row_value(const struct owner *owner, const struct c_value *row);
+
+static json_object *add_members(json_object *value, const struct invocation *invocation,
+                                const struct c_struct *layout, const unsigned char *bytes)
+{
+    const struct owner owner = {invocation, layout->members, bytes};
+    json_object *members = json_object_new_object();
+
+    for (const struct c_value *row = layout->members; row->name; row++) {
+        if (!row->when || row->when(bytes))
+            json_object_object_add(members, row->name, row_value(&owner, row));
+    }
+    json_set_text(value, "type", layout->name);
+    json_object_object_add(value, "members", members);
+    return value;
+}
+
+static json_object *pointer_value(const struct invocation *invocation, const struct c_value *row,
+                                  uintptr_t address)
+{
+    if (!address)
+        return NULL;
+    if (row->new_handle)
+        names_add_new((const void *)address, row);
+    json_object *value = names_describe(address);
+
+    if (row->layout && is_mapped(address, row->layout->size))
+        add_members(value, invocation, row->layout, (const void *)address);
+    return value;
+}
+
+static json_object *item_value(const struct invocation *invocation, const struct c_value *row,
+                               struct place place)
+{
+    switch (row->form) {
+    case C_POINTER:
+        return pointer_value(invocation, row, load(place, false));
+    case C_UNSIGNED:
+        return json_object_new_uint64(load_number(row, place));
+    case C_SIGNED:
+        return json_object_new_int64((int64_t)load_number(row, place));
+    case C_HEX:
+        return tagged("hex", json_object_new_uint64(load_number(row, place)));
+    case C_CONSTANT:
+        return constant_value(row, place);
+    case C_FLAGS:
+        return flags_value(row->constants, load_number(row, place));
+    case C_TEXT:
+        return is_mapped(load(place, false), 1)
+                   ? chars_value((const char *)load(place, false), MOST_ITEMS)
+                   : pointer_value(invocation, row, load(place, false));
+    case C_CHARS:
+        return chars_value(place.bytes, place.size);
+    case C_BYTES:
+        return bytes_value(place);
+    case C_SOCKADDR:
+        return sockaddr_value(place);
+    case C_STRUCT:
+        return add_members(json_object_new_object(), invocation, row->layout, place.bytes);
+    }
+    return NULL;
+}
+
+static int64_t count_of(const struct owner *owner, const struct c_value *row)
+{
+    const struct c_value *sibling = owner->rows;
+
+    if (strcmp(row->count, "return") == 0)
+        return (int64_t)owner->invocation->result.bits;
+    while (sibling->name && strcmp(sibling->name, row->count) != 0)
+        sibling++;
+    if (!sibling->name)
+        driver_bug("'%s' of %s is counted by '%s', which is not there", row->name,
+                   owner->invocation->signature->function, row->count);
+    struct place place = place_of(owner, sibling);
+
+    if (sibling->pointee)
+        place = (struct place){(const void *)load(place, false), sibling->pointee};
+    return is_mapped((uintptr_t)place.bytes, place.size)
+               ? (int64_t)load(place, sibling->form == C_SIGNED)
+               : 0;
+}
+
+static json_object *array_value(const struct owner *owner, const struct c_value *row,
+                                uintptr_t address)
+{
+    const int64_t wanted = count_of(owner, row);
+    const size_t count = (size_t)MIN(MAX(wanted, 0), MOST_ITEMS);
+    const unsigned char *bytes = (const void *)address;
+
+    if (!is_mapped(address, count * row->pointee))
+        return names_describe(address);
+    if (row->form == C_BYTES || row->form == C_CHARS)
+        return item_value(owner->invocation, row, (struct place){bytes, count * row->pointee});
+    json_object *items = json_object_new_array();
+
+    for (size_t i = 0; i < count; i++)
+        json_object_array_add(items,
+                              item_value(owner->invocation, row,
+                                         (struct place){bytes + i * row->pointee, row->pointee}));
+    return items;
+}
+
+static json_object *list_value(const struct owner *owner, const struct c_value *row,
+                               uintptr_t address)
+{
+    json_object *items = json_object_new_array();
+
+    while (json_count(items) < MOST_ITEMS && is_mapped(address, row->pointee)) {
+        const unsigned char *bytes = (const void *)address;
+
+        json_object_array_add(
+            items, item_value(owner->invocation, row, (struct place){bytes, row->pointee}));
+        memcpy(&address, bytes + row->layout->next, sizeof(address));
+    }
+    return items;
+}
+
+static json_object *value_at(const struct owner *owner, const struct c_value *row,
+                             struct place place)
+{
+    if (!row->pointee)
+        return item_value(owner->invocation, row, place);
+    const uintptr_t address = load(place, false);
+
+    if (!address)
+        return NULL;
+    if (row->count)
+        return array_value(owner, row, address);
+    if (!is_mapped(address, row->pointee))
+        return names_describe(address);
+    if (row->form == C_STRUCT && row->layout->is_linked)
+        return list_value(owner, row, address);
+    return item_value(owner->invocation, row, (struct place){(const void *)address, row->pointee});
+}
+
+static json_object *row_value(const struct owner *owner, const struct c_value *row)
+{
+    return value_at(owner, row, place_of(owner, row));
+}
+
+json_object *values_of_parameter(const struct invocation *invocation, size_t index)
+{
+    const struct owner owner = {invocation, invocation->signature->parameters, NULL};
+
+    return row_value(&owner, &owner.rows[index]);
+}
+
+json_object *values_of_result(const struct invocation *invocation, const struct c_value *row)
+{
+    const struct owner owner = {invocation, invocation->signature->parameters, NULL};
+
+    return value_at(&owner, row, place_of_argument(&invocation->result));
+}
+
+json_object *values_of_room(const struct invocation *invocation, size_t index)
+{
+    return invocation->arguments[index].bits ? tagged("out", json_object_new_boolean(true)) : NULL;
+}
