@@ -3,6 +3,8 @@ WORKER_OBJECTS := $(BASE_OBJECTS) $(call objects,$(addprefix drivers/agent/,syst
 	$(filter-out %/host/driver.o,$(call objects,drivers/host))
 WORKER_LIBS := -ljson-c -lpcre2-8 -ldl -lm
 
+driver_objects = $(filter-out %/unbuilt.o,$(call objects,drivers/$1 drivers/$1/*))
+
 # $(eval $(call worker,NAME,OBJECTS,LIBRARIES)) adds a driver.
 define worker
 DRIVERS += $1

@@ -7,6 +7,7 @@
 #include "drivers/fabric/eq.h"
 #include "drivers/fabric/modules.h"
 #include "drivers/fabric/mr.h"
+#include "drivers/fabric/options.h"
 #include "drivers/fabric/passive.h"
 #include "drivers/fabric/target.h"
 #include "drivers/fabric/transfer.h"
@@ -109,6 +110,7 @@ static const struct module *const modules[] = {
 
 const struct driver the_driver = {
     .name = "fabric",
+    .options = fabric_options,
     .target_option = "provider",
     .no_target = "libfabric offers no provider: see `rdmaspec doctor`",
     .modules = modules,

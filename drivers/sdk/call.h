@@ -7,7 +7,6 @@
 
 /* What the command line says about this peer. */
 struct settings {
-    int gid_index;         /* -1: the driver chooses */
     unsigned int hosts;    /* more than 1: peers need addresses that other hosts can reach */
     double time_scale;     /* --timeout-scale, for a driver's own waits */
     const char *artifacts; /* the folder for this case's files, not yet made; or NULL */

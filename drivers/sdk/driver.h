@@ -9,12 +9,20 @@ struct target_list;
 
 struct driver {
     const char *name;
-    const char *target_option; /* "device" for --device; NULL if it has no targets */
+    /*
+     * Its options of `run`, each --NAME=[PEER=]VALUE: text, integers, booleans or enums. Given more
+     * than once, the last counts, unless it is a list.
+     */
+    const struct field *options;
+    const char *target_option; /* the one that picks targets, a list of text; NULL if it has none */
     const char *no_target;     /* the reason for skipping when there is none: how to get one */
     const struct module *const *modules;
     const struct field *facts;           /* besides target, kernel, platform, hosts and env */
     const struct constant *extra_errors; /* the library's additions to errno */
     size_t session_size;                 /* of call_session(), zeroed for each case */
+
+    /* Set only in the stand-in for a driver that cannot be built: the packages that it lacks. */
+    const char *needs;
 
     /* All the functions are optional. */
 
@@ -40,6 +48,9 @@ struct driver {
 };
 
 extern const struct driver the_driver;
+
+/* What the command line gave this peer of `options`, in `list_targets` and during a case. */
+const struct record *driver_options(void);
 
 /* Devices are paired only within one `group`, such as a provider. Repeated names count once. */
 void target_list_add(struct target_list *list, const char *name, const char *group);

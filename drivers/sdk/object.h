@@ -21,11 +21,27 @@ struct object {
 };
 
 /*
- * The object that argument `name` gives, else the peer's default of that type, made now if need
- * be. NULL if that failed, and then the call says why.
+ * The object that argument `name` gives, else the peer's default of that type. On NULL, return
+ * false. If the default is only missing, the agent then makes it in a step of its own, and starts
+ * this step again: so ask for every default before doing anything that lasts.
  */
 struct object *call_object(struct call *call, const char *name, const struct object_type *type);
 struct object *call_default(struct call *call, const struct object_type *type);
+
+/* A resource that the spec is yet to create on this peer. */
+struct upcoming {
+    const struct object_type *type;
+    const char *name;
+    /* Those that can be told already. Read an object's name with record_text: it may not exist. */
+    const struct record *args;
+};
+
+/*
+ * For a `create` whose choices must suit what will be made from it. Gives the upcoming resources
+ * of these `types`, in order from index 0, and then NULL. A step that awaits this one, for want of
+ * a default, is the first. Any of the others may be left out when its turn comes.
+ */
+const struct upcoming *call_upcoming(struct call *call, const char *types, size_t index);
 
 /* Adds a zeroed object that no spec can name, for teardown to destroy in its turn. */
 struct object *object_add_unnamed(const struct object_type *type, const char *label);

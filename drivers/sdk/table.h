@@ -87,7 +87,7 @@ struct object_type {
     const struct field *args;
     const struct field *fields;
     size_t size;           /* of object->data, which the agent zeroes and frees */
-    bool has_default;      /* each peer has one under the type's name, made on first need */
+    bool has_default;      /* each peer has one under the type's name: see call_default */
     bool outlives_destroy; /* steps may still name it once destroyed, as with a region's key */
 
     /* On failure it leaves nothing behind, and no other function is called. */

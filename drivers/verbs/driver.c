@@ -2,6 +2,7 @@
 #include "drivers/verbs/device.h"
 #include "drivers/verbs/machine.h"
 #include "drivers/verbs/modules.h"
+#include "drivers/verbs/options.h"
 #include "drivers/verbs/targets.h"
 
 static const struct module *const modules[] = {
@@ -15,6 +16,7 @@ static const struct module *const modules[] = {
 
 const struct driver the_driver = {
     .name = "verbs",
+    .options = verbs_options,
     .target_option = "device",
     .no_target =
         "no active verbs device: use --vm for Soft-RoCE in a guest, or see rdmaspec doctor",

@@ -87,18 +87,18 @@ static bool query_target(struct call *call, struct verbs_session *session)
 
 static bool pick_gid(struct call *call, struct verbs_session *session)
 {
-    const int index = call_settings(call)->gid_index;
+    const uint32_t index = record_u64(driver_options(), "gid-index");
 
-    if (index < 0) {
+    if (!record_has(driver_options(), "gid-index")) {
         return gid_choose(session->context, session->port_num, &session->gid) ||
                call_fail(call, "%s has no usable GID: give its network interface an address",
                          call_target(call));
     }
     const int error =
         CLEAN(ibv_query_gid_ex(session->context, session->port_num, index, &session->gid, 0));
-    TRACE("ibv_query_gid_ex(%p, %u, %d) = %d", (void *)session->context, session->port_num, index,
+    TRACE("ibv_query_gid_ex(%p, %u, %u) = %d", (void *)session->context, session->port_num, index,
           error);
-    return error == 0 || call_misuse(call, "--gid-index: %s has no GID %d (%s)", call_target(call),
+    return error == 0 || call_misuse(call, "--gid-index: %s has no GID %u (%s)", call_target(call),
                                      index, strerror(verbs_error(error)));
 }
 

@@ -274,7 +274,11 @@ static json_object *begin_request(struct crew *crew, size_t peer, unsigned int h
 
     if (gids.count)
         parse_integer(gids.items[gids.count - 1], &gid_index);
-    json_object_object_add(settings, "gid_index", json_new_wide_int(gid_index));
+    json_object *options = json_object_new_object();
+
+    if (gids.count)
+        json_object_object_add(options, "gid-index", json_new_wide_int(gid_index));
+    json_object_object_add(settings, "options", options);
     json_object_object_add(settings, "hosts", json_new_wide_int(hosts));
     json_object_object_add(settings, "time_scale",
                            json_object_new_double(lab->options->time_scale));

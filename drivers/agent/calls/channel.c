@@ -15,7 +15,7 @@ enum {
 static struct {
     int in, out;
     struct line_reader reader;
-    json_object *early; /* a request that came before the running one ended */
+    json_object *early; /* a message that was read before its turn */
     bool cancelled, closed;
 } channel;
 
@@ -97,7 +97,7 @@ json_object *channel_take_request(void)
     return message;
 }
 
-json_object *channel_take_note(void)
+bool channel_has_note(void)
 {
     json_object *message;
 
@@ -105,11 +105,16 @@ json_object *channel_take_note(void)
         channel.cancelled = true;
         json_object_put(message);
     }
-    if (message && is_note(message))
-        return message;
     channel.early = message;
+    if (is_note(message))
+        return true;
     channel.cancelled |= channel.closed;
-    return NULL;
+    return false;
+}
+
+json_object *channel_take_note(void)
+{
+    return channel_has_note() ? next_message() : NULL;
 }
 
 bool channel_cancelled(void)

@@ -24,6 +24,8 @@ json_object *channel_take_request(void);
 
 /* While a request runs: gives the next note for it, if any, and notices `cancel`. */
 json_object *channel_take_note(void);
+/* The same, but it leaves the note there. */
+bool channel_has_note(void);
 bool channel_cancelled(void);
 
 #endif

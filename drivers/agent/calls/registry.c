@@ -123,7 +123,6 @@ static void enrol(struct call *call, struct entry *entry)
 
 static struct entry *make(struct call *call, const struct object_type *type, const char *name)
 {
-    struct entry *outer = call->making;
     struct entry *entry = new_entry(type, name);
 
     call->making = entry;
@@ -131,7 +130,7 @@ static struct entry *make(struct call *call, const struct object_type *type, con
     const bool made =
         arguments_resolve(call) && call_returned(call, type->create(call, &entry->object));
     library_name_next(NULL);
-    call->making = outer;
+    call->making = NULL;
     if (!made) {
         if (entry->changed)
             LL_DELETE2(registry.changed, entry, next_changed);
@@ -142,42 +141,13 @@ static struct entry *make(struct call *call, const struct object_type *type, con
     return entry;
 }
 
-/* A spec that expects an errno of its own step must not be satisfied by a default's. */
-static void blame_default(struct call *call, const struct object_type *type)
+static void report_missing(struct call *call, const char *name)
 {
-    if (call->verdict != VERDICT_ERRNO)
-        return;
-    call->verdict = VERDICT_FAILURE;
-    call->message =
-        arena_printf(&call->arena, "making the default %s: %s", type->name, call->message);
-}
-
-static struct entry *make_default(struct call *call, const struct object_type *type)
-{
-    const struct record step_args = call->args;
-
-    call->args = (struct record){.call = call, .table = type->args};
-    struct entry *entry = make(call, type, type->name);
-    call->args = step_args;
-    if (entry)
-        entry->implicit = true;
-    else
-        blame_default(call, type);
-    return entry;
-}
-
-static struct entry *find_or_make(struct call *call, const char *name)
-{
-    struct entry *entry = find_entry(name);
-
-    if (entry)
-        return entry;
     const struct object_type *type = catalog_type(name);
 
-    if (type && type->has_default)
-        return make_default(call, type);
+    if (call->verdict == VERDICT_SUCCESS && type && type->has_default)
+        call->missing_default = type;
     call_misuse(call, "%s has not been created", name);
-    return NULL;
 }
 
 static bool is_usable(struct call *call, const struct object *object, const char *types)
@@ -192,9 +162,11 @@ static bool is_usable(struct call *call, const struct object *object, const char
 
 struct object *registry_resolve(struct call *call, const char *name, const char *types)
 {
-    struct entry *entry = find_or_make(call, name);
+    struct entry *entry = find_entry(name);
     struct entry *user = call->making;
 
+    if (!entry)
+        report_missing(call, name);
     if (!entry || !is_usable(call, &entry->object, types))
         return NULL;
     if (user) {
@@ -230,10 +202,10 @@ bool registry_create(struct call *call, const struct object_type *type, const ch
 
 bool registry_create_default(struct call *call, const struct object_type *type)
 {
-    struct entry *entry = find_or_make(call, type->name);
+    struct entry *entry = make(call, type, type->name);
 
     if (entry)
-        object_changed(&entry->object);
+        entry->implicit = true;
     return entry != NULL;
 }
 

@@ -9,12 +9,11 @@
 /* The newest object of that name, alive or not. */
 struct object *registry_find(const char *name);
 
-/* The object that a step names, made if it is a default. `types` is as in a field. */
+/* The object that a step names. `types` is as in a field. It makes nothing: see missing_default. */
 struct object *registry_resolve(struct call *call, const char *name, const char *types);
 
 /* Makes an object from the call's arguments. */
 bool registry_create(struct call *call, const struct object_type *type, const char *name);
-/* Gives the type's default, and has its fields sent. */
 bool registry_create_default(struct call *call, const struct object_type *type);
 bool registry_destroy(struct call *call, struct object *object);
 

@@ -30,10 +30,13 @@ struct call {
     int error;
     const char *message;
 
-    struct end *end;       /* NULL unless the operation is two-ended */
-    struct entry *making;  /* the object whose `create` is running */
-    int64_t wait_deadline; /* of the latest wait, */
-    int64_t wait_start;    /* and when that wait began */
+    struct end *end;      /* NULL unless the operation is two-ended */
+    struct entry *making; /* the object whose `create` is running */
+    /* The call failed only for want of this default, and can be made again once it exists. */
+    const struct object_type *missing_default;
+    const struct step *step; /* NULL outside one */
+    int64_t wait_deadline;   /* of the latest wait, */
+    int64_t wait_start;      /* and when that wait began */
 };
 
 /* `args` must outlive the call. */
@@ -46,7 +49,7 @@ bool call_returned(struct call *call, bool succeeded);
 /* The protocol's outcome, which the caller owns. */
 json_object *call_outcome(struct call *call);
 
-/* Checks the arguments against their table, and makes the defaults that they name. */
+/* Checks the arguments against their table, and that the objects which they name exist. */
 bool arguments_resolve(struct call *call);
 
 #endif

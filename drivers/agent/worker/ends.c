@@ -5,6 +5,7 @@
 #include "drivers/agent/calls/state.h"
 #include "drivers/agent/worker/coroutine.h"
 #include "drivers/agent/worker/loop.h"
+#include "drivers/agent/worker/step.h"
 #include "drivers/sdk/wait.h"
 #include "engine/base/lines.h"
 
@@ -69,11 +70,13 @@ bool ends_collect_notes(void)
 {
     bool any = false;
 
+    if (!step.ends)
+        return channel_has_note();
     for (json_object *message; (message = channel_take_note()); json_object_put(message)) {
         json_object *note = json_object_object_get(message, "note");
         const int to = json_object_get_int(json_object_object_get(message, "to"));
 
-        if (step.ends && json_object_is_type(note, json_type_object))
+        if (json_object_is_type(note, json_type_object))
             any |= deliver((unsigned int)to, note);
     }
     return any;
@@ -142,12 +145,17 @@ static const char *side_types(unsigned int side)
     return found ? found->types : NULL;
 }
 
+static void send_outcome(struct call *call, int64_t number)
+{
+    json_object *outcome = call_outcome(call);
+
+    json_object_object_add(outcome, "end", json_object_new_int64(number));
+    channel_send(outcome);
+}
+
 static void finish(struct end *end)
 {
-    json_object *outcome = call_outcome(&end->call);
-
-    json_object_object_add(outcome, "end", json_object_new_int64(end->number));
-    channel_send(outcome);
+    send_outcome(&end->call, end->number);
     end->finished = true;
 }
 
@@ -213,11 +221,44 @@ static void close_end(struct end *end)
     call_close(&end->call);
 }
 
+/* Any other mistake is for each end to report. */
+static bool find_defaults(struct call *call, const struct step *preparing)
+{
+    const json_object *listed = preparing->context;
+
+    for (size_t i = 0; i < json_count(listed); i++) {
+        const char *name = json_text_at(json_object_array_get_idx(listed, i), "object");
+
+        if (name)
+            registry_resolve(call, name, NULL);
+    }
+    arguments_resolve(call);
+    return !call->missing_default;
+}
+
+/* An end that has begun cannot start again, so the defaults that the step names come first. */
+static bool prepare(const struct operation *operation, json_object *request)
+{
+    const json_object *listed = json_object_object_get(request, "ends");
+    struct call call;
+    const bool ready = step_run(
+        &call, &(struct step){find_defaults, operation->args,
+                              .args = json_object_object_get(request, "args"), .context = listed});
+
+    for (size_t i = 0; !ready && i < json_count(listed); i++)
+        send_outcome(&call, json_object_get_int(json_object_object_get(
+                                json_object_array_get_idx(listed, i), "end")));
+    call_close(&call);
+    return ready;
+}
+
 void ends_run(const struct operation *operation, json_object *request)
 {
     const json_object *listed = json_object_object_get(request, "ends");
     const int link_count = json_object_get_int(json_object_object_get(request, "links"));
 
+    if (!prepare(operation, request))
+        return;
     step.operation = operation;
     step.link_count = link_count > 1 ? (unsigned int)link_count : 1;
     step.count = json_count(listed);

@@ -21,7 +21,7 @@ void loop_idle(void);
 /* Runs the ends that the request lists, and sends each one's outcome. */
 void ends_run(const struct operation *operation, json_object *request);
 
-/* Hands the engine's notes to the running ends, if any. True if there were some. */
+/* Hands the engine's notes to the running ends, if any. True if a note has come. */
 bool ends_collect_notes(void);
 
 /* Lets the other ends run. False, at once, if the call has this agent to itself. */

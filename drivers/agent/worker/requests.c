@@ -6,6 +6,7 @@
 #include "drivers/agent/tables/catalog.h"
 #include "drivers/agent/worker/loop.h"
 #include "drivers/agent/worker/session.h"
+#include "drivers/agent/worker/step.h"
 #include "drivers/agent/worker/target.h"
 #include "engine/base/lines.h"
 #include "engine/base/program.h"
@@ -22,14 +23,6 @@ static json_object *misuse(const char *why)
     return reply;
 }
 
-static json_object *conclude(struct call *call)
-{
-    json_object *outcome = call_outcome(call);
-
-    call_close(call);
-    return outcome;
-}
-
 static json_object *answer_have(json_object *request)
 {
     const char *program = json_text_at(request, "program");
@@ -44,38 +37,64 @@ static json_object *answer_have(json_object *request)
     return reply;
 }
 
+static bool create(struct call *call, const struct step *step)
+{
+    return registry_create(call, step->type, step->name);
+}
+
+/* Destroyed or not. */
+static struct object *named_object(struct call *call, const char *name)
+{
+    struct object *object = registry_find(name);
+
+    return object ? object : registry_resolve(call, name, NULL);
+}
+
+/* Has the default's fields sent. */
+static bool show_default(struct call *call, const struct step *step)
+{
+    struct object *object = named_object(call, step->name);
+
+    if (object)
+        object_changed(object);
+    return object != NULL;
+}
+
 static json_object *answer_create(json_object *request)
 {
     const struct object_type *type = catalog_type(json_text_at(request, "type"));
     const char *name = json_text_at(request, "name");
     const bool wants_default = json_flag_at(request, "default");
-    struct call call;
 
     if (!type || (!name && !wants_default))
         return misuse("create needs a name and one of this driver's types");
-    call_open(&call, type->args, json_object_object_get(request, "args"), NULL);
     if (wants_default)
-        registry_create_default(&call, type);
-    else
-        registry_create(&call, type, name);
-    return conclude(&call);
+        return step_outcome(&(struct step){show_default, .name = type->name});
+    return step_outcome(&(struct step){create, type->args,
+                                       .args = json_object_object_get(request, "args"),
+                                       .type = type, .name = name});
+}
+
+static bool destroy(struct call *call, const struct step *step)
+{
+    struct object *object = named_object(call, step->name);
+
+    return object && registry_destroy(call, object);
 }
 
 static json_object *answer_destroy(json_object *request)
 {
     const char *name = json_text_at(request, "name");
-    struct call call;
 
-    if (!name)
-        return misuse("destroy needs a name");
-    call_open(&call, NULL, NULL, NULL);
-    struct object *object = registry_find(name);
+    return name ? step_outcome(&(struct step){destroy, .name = name})
+                : misuse("destroy needs a name");
+}
 
-    if (!object)
-        object = registry_resolve(&call, name, NULL);
-    if (object)
-        registry_destroy(&call, object);
-    return conclude(&call);
+static bool operate(struct call *call, const struct step *step)
+{
+    const struct operation *operation = step->context;
+
+    return arguments_resolve(call) && call_returned(call, operation->run(call));
 }
 
 static bool is_two_ended(const struct operation *operation)
@@ -92,7 +111,6 @@ static json_object *answer_step(json_object *request)
 {
     const struct operation *operation = catalog_operation(json_text_at(request, "op"));
     const bool has_ends = json_count(json_object_object_get(request, "ends")) > 0;
-    struct call call;
 
     if (!operation)
         return misuse("step needs one of this driver's operations");
@@ -102,10 +120,9 @@ static json_object *answer_step(json_object *request)
         ends_run(operation, request);
         return NULL;
     }
-    call_open(&call, operation->args, json_object_object_get(request, "args"), operation->results);
-    if (arguments_resolve(&call))
-        call_returned(&call, operation->run(&call));
-    return conclude(&call);
+    return step_outcome(&(struct step){operate, operation->args, operation->results,
+                                       json_object_object_get(request, "args"),
+                                       .context = operation});
 }
 
 static json_object *answer(json_object *request)

@@ -1,11 +1,11 @@
 #include "drivers/agent/worker/session.h"
 
-#include "drivers/agent/calls/channel.h"
 #include "drivers/agent/calls/registry.h"
 #include "drivers/agent/calls/state.h"
 #include "drivers/agent/library/events.h"
 #include "drivers/agent/system/children.h"
 #include "drivers/agent/tables/errors.h"
+#include "drivers/agent/worker/settings.h"
 #include "drivers/sdk/driver.h"
 #include "drivers/sdk/memory.h"
 #include "engine/base/lines.h"
@@ -14,9 +14,8 @@
 #include <string.h>
 
 static struct {
-    json_object *request; /* owns the target's name and the settings' text */
+    json_object *request; /* owns the target's name */
     const char *target;
-    struct settings settings;
     void *data;
     bool open;
 } session;
@@ -31,12 +30,6 @@ const char *call_target(const struct call *call)
 {
     (void)call;
     return session.target ? session.target : "";
-}
-
-const struct settings *call_settings(const struct call *call)
-{
-    (void)call;
-    return &session.settings;
 }
 
 bool session_is_open(void)
@@ -55,29 +48,13 @@ bool session_progress(void)
     return needed;
 }
 
-static double number_at(const json_object *object, const char *key, double otherwise)
-{
-    json_object *number = json_object_object_get(object, key);
-
-    return number ? json_object_get_double(number) : otherwise;
-}
-
 static bool begin(struct call *call, json_object *request)
 {
-    const json_object *settings = json_object_object_get(request, "settings");
-
     if (session.request)
         return call_misuse(call, "the last case has not been torn down");
     session.request = json_object_get(request);
     session.target = json_text_at(request, "target");
-    session.settings = (struct settings){
-        .gid_index = (int)number_at(settings, "gid_index", -1),
-        .hosts = (unsigned int)number_at(settings, "hosts", 1),
-        .time_scale = number_at(settings, "time_scale", 1),
-        .artifacts = json_text_at(settings, "artifacts"),
-    };
-    tracing = json_flag_at(settings, "trace");
-    events_listen(tracing ? channel_send : NULL);
+    settings_adopt(request);
     session.data = xcalloc(1, the_driver.session_size ? the_driver.session_size : 1);
     session.open = !the_driver.begin || the_driver.begin(call);
     return session.open;
@@ -164,8 +141,7 @@ static void release_stage(json_object *failures)
     json_object_put(session.request);
     free(session.data);
     memset(&session, 0, sizeof(session));
-    tracing = false;
-    events_listen(NULL);
+    settings_adopt(NULL);
 }
 
 static bool run_stage(const char *name, json_object *failures)

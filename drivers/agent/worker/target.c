@@ -1,6 +1,7 @@
 #include "drivers/agent/worker/target.h"
 
 #include "drivers/agent/calls/state.h"
+#include "drivers/agent/worker/settings.h"
 #include "drivers/sdk/driver.h"
 #include "engine/base/lines.h"
 
@@ -45,6 +46,7 @@ json_object *answer_targets(json_object *request)
     json_object *absent = json_object_new_array();
     json_object *reply = json_object_new_object();
 
+    settings_adopt(request);
     if (json_count(selectors) == 0)
         pick_targets(&list, NULL, each_device);
     for (size_t i = 0; i < json_count(selectors); i++) {
@@ -53,6 +55,7 @@ json_object *answer_targets(json_object *request)
         if (!pick_targets(&list, json_object_get_string(selector), each_device))
             json_object_array_add(absent, json_object_get(selector));
     }
+    settings_adopt(NULL);
     json_object_object_add(reply, "targets", list.targets);
     json_object_object_add(reply, "absent", absent);
     return reply;

@@ -1,0 +1,9 @@
+/* The driver's options, which are accepted even where its library is not installed. */
+#ifndef RDMASPEC_FABRIC_OPTIONS_H
+#define RDMASPEC_FABRIC_OPTIONS_H
+
+#include "drivers/sdk/table.h"
+
+extern const struct field fabric_options[];
+
+#endif
