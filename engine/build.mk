@@ -1,5 +1,5 @@
-# The engine. engine/run/guest/tool, a folder deeper, is a program of its own.
-ENGINE_FOLDERS := $(patsubst %/,%,$(wildcard engine/*/ engine/*/*/))
+# The engine. The guest's first process and its tool are programs of their own.
+ENGINE_FOLDERS := $(filter-out engine/vm/init engine/vm/tool,$(patsubst %/,%,$(wildcard engine/*/ engine/*/*/)))
 ENGINE_OBJECTS := $(call objects,$(ENGINE_FOLDERS)) $(BUILD)/descriptions.o
 ENGINE_LIBS := -lyaml -ljson-c -lpcre2-8 -lm
 PROGRAMS += $(BUILD)/rdmaspec

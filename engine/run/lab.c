@@ -1,8 +1,8 @@
 #include "engine/run/lab.h"
 
 #include "engine/base/clock.h"
-#include "engine/run/guest/guest.h"
 #include "engine/run/interrupt.h"
+#include "engine/vm/host/guest.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,9 +2,9 @@
 
 #include "engine/base/clock.h"
 #include "engine/base/program.h"
-#include "engine/run/guest/guest.h"
 #include "engine/run/interrupt.h"
 #include "engine/run/wire.h"
+#include "engine/vm/host/guest.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

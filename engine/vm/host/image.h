@@ -1,6 +1,6 @@
 /* What a guest boots. The files are held open, so a change to the cache cannot harm a run. */
-#ifndef RDMASPEC_RUN_GUEST_IMAGE_H
-#define RDMASPEC_RUN_GUEST_IMAGE_H
+#ifndef RDMASPEC_VM_HOST_IMAGE_H
+#define RDMASPEC_VM_HOST_IMAGE_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,7 +1,7 @@
 /* rdmaspec-guest: one command in the guest of --vm. With --link it is a launcher for --peer. */
 #include "engine/base/arena.h"
 #include "engine/base/lines.h"
-#include "engine/run/guest/guest.h"
+#include "engine/vm/host/guest.h"
 
 #include <getopt.h>
 #include <poll.h>

@@ -1,8 +1,8 @@
 /* What one boot leaves for the next. Losing any of it only costs time. */
-#ifndef RDMASPEC_RUN_GUEST_CACHE_H
-#define RDMASPEC_RUN_GUEST_CACHE_H
+#ifndef RDMASPEC_VM_HOST_CACHE_H
+#define RDMASPEC_VM_HOST_CACHE_H
 
-#include "engine/run/guest/machine.h"
+#include "engine/vm/host/machine.h"
 
 enum kvm_verdict {
     KVM_UNTRIED,

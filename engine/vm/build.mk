@@ -4,19 +4,19 @@ TEST_PACKAGES += qemu-system-x86 kmod cpio xz-utils
 PROGRAMS += $(addprefix $(LIBEXEC)/rdmaspec-,guest guest-init prepare-kernel)
 endif
 
-$(LIBEXEC)/rdmaspec-guest: $(call objects,engine/run/guest engine/run/guest/tool) $(BASE_OBJECTS)
+$(LIBEXEC)/rdmaspec-guest: $(call objects,engine/vm/host engine/vm/channel engine/vm/tool) $(BASE_OBJECTS)
 	@mkdir -p $(@D)
 	@echo "LD $@"
 	@$(LINK) -o $@ $^ -ljson-c
 
 # Static, so it takes no CFLAGS: they may name a sanitizer.
-GUEST_INIT_SOURCES := $(sort $(wildcard drivers/guest/*.c)) engine/run/guest/mux.c \
+GUEST_INIT_SOURCES := $(sort $(wildcard engine/vm/init/*.c)) engine/vm/channel/mux.c \
 	$(addprefix engine/base/,alloc.c arena.c buffer.c clock.c)
 $(LIBEXEC)/rdmaspec-guest-init: $(GUEST_INIT_SOURCES) \
-		$(wildcard drivers/guest/*.h engine/run/guest/*.h engine/base/*.h)
+		$(wildcard engine/vm/init/*.h engine/vm/channel/*.h engine/base/*.h)
 	@mkdir -p $(@D)
 	@echo "LD $@"
 	@$(CC) $(PROJECT_CFLAGS) $(filter -W%,$(CFLAGS)) -O2 -static -s -o $@ $(GUEST_INIT_SOURCES)
 
-$(LIBEXEC)/rdmaspec-prepare-kernel: engine/run/guest/prepare-kernel
+$(LIBEXEC)/rdmaspec-prepare-kernel: engine/vm/host/prepare-kernel
 	@install -D $< $@

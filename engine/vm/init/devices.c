@@ -1,6 +1,6 @@
 /* The guest's interfaces, and a Soft-RoCE device on each. */
-#include "drivers/guest/init.h"
-#include "engine/run/guest/request.h"
+#include "engine/vm/channel/request.h"
+#include "engine/vm/init/init.h"
 
 #include <arpa/inet.h>
 #include <errno.h>

@@ -1,9 +1,9 @@
-#include "engine/run/guest/machine.h"
+#include "engine/vm/host/machine.h"
 
 #include "engine/base/clock.h"
 #include "engine/base/lines.h"
-#include "engine/run/guest/child.h"
-#include "engine/run/guest/mux.h"
+#include "engine/vm/channel/mux.h"
+#include "engine/vm/host/child.h"
 
 #include <errno.h>
 #include <fcntl.h>

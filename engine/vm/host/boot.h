@@ -1,8 +1,8 @@
 /* The fastest way to a running guest: KVM where it works, else a snapshot, else emulated boot. */
-#ifndef RDMASPEC_RUN_GUEST_BOOT_H
-#define RDMASPEC_RUN_GUEST_BOOT_H
+#ifndef RDMASPEC_VM_HOST_BOOT_H
+#define RDMASPEC_VM_HOST_BOOT_H
 
-#include "engine/run/guest/machine.h"
+#include "engine/vm/host/machine.h"
 
 /* Gives a guest that has mounted the host's files, or NULL and the reason. */
 struct machine *boot(const struct machine_plan *plan, int cancel_fd, char **problem);

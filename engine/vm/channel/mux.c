@@ -1,4 +1,4 @@
-#include "engine/run/guest/mux.h"
+#include "engine/vm/channel/mux.h"
 
 #include "engine/base/buffer.h"
 #include "engine/base/clock.h"

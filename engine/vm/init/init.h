@@ -1,6 +1,6 @@
 /* The guest's first process. It is linked statically, and is all that its initramfs runs. */
-#ifndef RDMASPEC_GUEST_INIT_H
-#define RDMASPEC_GUEST_INIT_H
+#ifndef RDMASPEC_VM_INIT_INIT_H
+#define RDMASPEC_VM_INIT_INIT_H
 
 #include "engine/base/alloc.h"
 

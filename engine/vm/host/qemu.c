@@ -1,7 +1,7 @@
-#include "engine/run/guest/qemu.h"
+#include "engine/vm/host/qemu.h"
 
 #include "engine/base/buffer.h"
-#include "engine/run/guest/request.h"
+#include "engine/vm/channel/request.h"
 
 #include <sched.h>
 #include <stdlib.h>

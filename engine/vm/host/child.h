@@ -1,6 +1,6 @@
 /* Programs that the guest runner starts on the host. */
-#ifndef RDMASPEC_RUN_GUEST_CHILD_H
-#define RDMASPEC_RUN_GUEST_CHILD_H
+#ifndef RDMASPEC_VM_HOST_CHILD_H
+#define RDMASPEC_VM_HOST_CHILD_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,9 +1,9 @@
-#include "engine/run/guest/guest.h"
+#include "engine/vm/host/guest.h"
 
 #include "engine/base/clock.h"
 #include "engine/base/program.h"
-#include "engine/run/guest/boot.h"
-#include "engine/run/guest/request.h"
+#include "engine/vm/channel/request.h"
+#include "engine/vm/host/boot.h"
 
 #include <errno.h>
 #include <pthread.h>

@@ -1,10 +1,10 @@
-#include "engine/run/guest/boot.h"
+#include "engine/vm/host/boot.h"
 
 #include "engine/base/buffer.h"
 #include "engine/base/clock.h"
 #include "engine/base/program.h"
-#include "engine/run/guest/cache.h"
-#include "engine/run/guest/request.h"
+#include "engine/vm/channel/request.h"
+#include "engine/vm/host/cache.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 /* The guest's view of the host's files. */
-#include "drivers/guest/init.h"
-#include "engine/run/guest/request.h"
+#include "engine/vm/channel/request.h"
+#include "engine/vm/init/init.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* One QEMU process. It has no files but memory and sockets, so even SIGKILL leaves nothing. */
-#ifndef RDMASPEC_RUN_GUEST_MACHINE_H
-#define RDMASPEC_RUN_GUEST_MACHINE_H
+#ifndef RDMASPEC_VM_HOST_MACHINE_H
+#define RDMASPEC_VM_HOST_MACHINE_H
 
-#include "engine/run/guest/qemu.h"
+#include "engine/vm/host/qemu.h"
 
 struct machine;
 

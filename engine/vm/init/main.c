@@ -1,7 +1,7 @@
-#include "drivers/guest/init.h"
 #include "engine/base/clock.h"
-#include "engine/run/guest/mux.h"
-#include "engine/run/guest/request.h"
+#include "engine/vm/channel/mux.h"
+#include "engine/vm/channel/request.h"
+#include "engine/vm/init/init.h"
 
 #include <errno.h>
 #include <fcntl.h>

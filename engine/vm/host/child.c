@@ -1,4 +1,4 @@
-#include "engine/run/guest/child.h"
+#include "engine/vm/host/child.h"
 
 #include "engine/base/alloc.h"
 

@@ -1,10 +1,10 @@
 /* QEMU's command line. */
-#ifndef RDMASPEC_RUN_GUEST_QEMU_H
-#define RDMASPEC_RUN_GUEST_QEMU_H
+#ifndef RDMASPEC_VM_HOST_QEMU_H
+#define RDMASPEC_VM_HOST_QEMU_H
 
 #include "engine/base/arena.h"
-#include "engine/run/guest/guest.h"
-#include "engine/run/guest/image.h"
+#include "engine/vm/host/guest.h"
+#include "engine/vm/host/image.h"
 
 /* What stays the same from one boot to the next. */
 struct machine_plan {

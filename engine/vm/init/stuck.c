@@ -1,4 +1,4 @@
-#include "drivers/guest/init.h"
+#include "engine/vm/init/init.h"
 
 #include <fcntl.h>
 #include <glob.h>

@@ -3,8 +3,8 @@
  * outside, so whatever the guest's kernel does, the deadlines hold and the TAP is completed.
  * Any thread may call these. Each gives text that the caller frees.
  */
-#ifndef RDMASPEC_RUN_GUEST_H
-#define RDMASPEC_RUN_GUEST_H
+#ifndef RDMASPEC_VM_HOST_GUEST_H
+#define RDMASPEC_VM_HOST_GUEST_H
 
 #include <stdbool.h>
 

@@ -2,8 +2,8 @@
  * What a stream to the guest begins with: a uint32_t length, then words that each end in NUL.
  * The first word is one of these. But for `run`, the answer is REQUEST_DONE or what went wrong.
  */
-#ifndef RDMASPEC_RUN_GUEST_REQUEST_H
-#define RDMASPEC_RUN_GUEST_REQUEST_H
+#ifndef RDMASPEC_VM_CHANNEL_REQUEST_H
+#define RDMASPEC_VM_CHANNEL_REQUEST_H
 
 #define REQUEST_PING "ping"
 /* Writes the kernel stacks of the processes that cannot be interrupted to the console. */

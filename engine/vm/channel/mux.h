@@ -2,8 +2,8 @@
  * Many streams over the one channel between the engine and the guest. Both ends run this loop.
  * Each stream is a socket at either end, and the end of its input travels like its data.
  */
-#ifndef RDMASPEC_RUN_GUEST_MUX_H
-#define RDMASPEC_RUN_GUEST_MUX_H
+#ifndef RDMASPEC_VM_CHANNEL_MUX_H
+#define RDMASPEC_VM_CHANNEL_MUX_H
 
 #include <stdbool.h>
 

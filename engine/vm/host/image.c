@@ -1,8 +1,8 @@
-#include "engine/run/guest/image.h"
+#include "engine/vm/host/image.h"
 
 #include "engine/base/lines.h"
 #include "engine/base/program.h"
-#include "engine/run/guest/child.h"
+#include "engine/vm/host/child.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "engine/run/guest/cache.h"
+#include "engine/vm/host/cache.h"
 
 #include <dirent.h>
 #include <fcntl.h>
