@@ -41,18 +41,19 @@ static bool read_between(const char *text, wide_int least, wide_int most, wide_i
     return parse_integer(text, number) && *number >= least && *number <= most;
 }
 
-static const char *read_choice(struct options *options, const char *name, const char *argument)
+static const char *read_peer_option(struct options *options, const char *name, const char *argument)
 {
-    struct choice choice = {.option = name};
+    struct peer_option peer_option = {.option = name};
     wide_int number;
 
-    choice.value = split_name(options, argument, &choice.peer);
-    if (strcmp(name, "peer") == 0 && (!choice.peer || !*choice.value))
+    peer_option.value = split_name(options, argument, &peer_option.peer);
+    if (strcmp(name, "peer") == 0 && (!peer_option.peer || !*peer_option.value))
         return "NAME=LAUNCHER, as in server='ssh node2'";
-    if (strcmp(name, "gid-index") == 0 && !read_between(choice.value, 0, INT32_MAX, &number))
+    if (strcmp(name, "gid-index") == 0 && !read_between(peer_option.value, 0, INT32_MAX, &number))
         return "a number from 0";
-    ARENA_APPEND(&options->arena, options->lab.choices, options->lab.choice_count, choice);
-    return *choice.value ? NULL : "a name";
+    ARENA_APPEND(&options->arena, options->run.peer_options, options->run.peer_option_count,
+                 peer_option);
+    return *peer_option.value ? NULL : "a name";
 }
 
 static const char *read_word(struct options *options, const char *name, const char *argument)
@@ -123,7 +124,7 @@ static const char *read_jobs(struct options *options, const char *name, const ch
     (void)name;
     if (!read_between(argument, 1, MOST_JOBS, &jobs))
         return "a number from 1 to 256";
-    options->lab.jobs = (unsigned int)jobs;
+    options->run.jobs = (unsigned int)jobs;
     return NULL;
 }
 
@@ -147,8 +148,8 @@ static const char *read_scale(struct options *options, const char *name, const c
     char *end;
 
     (void)name;
-    options->lab.time_scale = strtod(argument, &end);
-    return !*end && options->lab.time_scale >= 1e-3 && options->lab.time_scale <= 1e6
+    options->run.time_scale = strtod(argument, &end);
+    return !*end && options->run.time_scale >= 1e-3 && options->run.time_scale <= 1e6
                ? NULL
                : "a number from 0.001 to 1000000";
 }
@@ -156,22 +157,22 @@ static const char *read_scale(struct options *options, const char *name, const c
 static const char *read_vm(struct options *options, const char *name, const char *argument)
 {
     (void)name;
-    options->lab.kernel = argument ? argument : "";
+    options->run.kernel = argument ? argument : "";
     return NULL;
 }
 
 static const char *read_artifacts(struct options *options, const char *name, const char *argument)
 {
     (void)name;
-    options->lab.artifacts = argument;
+    options->run.artifacts = argument;
     return *argument ? NULL : "a folder";
 }
 
 static const char *read_switch(struct options *options, const char *name, const char *argument)
 {
     (void)argument;
-    options->lab.strict |= strcmp(name, "strict") == 0;
-    options->lab.trace |= strcmp(name, "trace") == 0;
+    options->run.strict |= strcmp(name, "strict") == 0;
+    options->run.trace |= strcmp(name, "trace") == 0;
     options->timing |= strcmp(name, "timing") == 0;
     options->summary |= strcmp(name, "summary") == 0;
     options->brief |= strcmp(name, "brief") == 0;
@@ -185,11 +186,11 @@ static const struct option_row {
     bool in_rerun;
     const char *help;
 } rows[] = {
-    {"device", "=[PEER=]NAME", read_choice, true,
+    {"device", "=[PEER=]NAME", read_peer_option, true,
      "Use this verbs device, such as rxe0 or mlx5_0:2"},
-    {"provider", "=[PEER=]NAME", read_choice, true,
+    {"provider", "=[PEER=]NAME", read_peer_option, true,
      "Use this libfabric provider[/fabric][@domain]"},
-    {"gid-index", "=[PEER=]N", read_choice, true, "Use this GID"},
+    {"gid-index", "=[PEER=]N", read_peer_option, true, "Use this GID"},
     {"case", "=NAME", read_word, false, "Only this case, or all of this test's"},
     {"match", "=REGEX", read_match, false, "Only cases whose names match"},
     {"tags", "=A,B", read_tags, false, "Only tests with any of these tags"},
@@ -206,8 +207,9 @@ static const struct option_row {
     {"summary", "", read_switch, false, "End with a summary, even with no terminal"},
     {"brief", "", read_switch, false, "Show only failures on standard error"},
     {"artifacts", "=DIR", read_artifacts, false, "Keep failed cases' output, and profiles, here"},
-    {"peer", "=NAME=LAUNCHER", read_choice, true, "Start a peer through ssh, srun or the like"},
-    {"remote-program", "=[PEER=]PATH", read_choice, true, "Where rdmaspec is at the far end"},
+    {"peer", "=NAME=LAUNCHER", read_peer_option, true,
+     "Start a peer through ssh, srun or the like"},
+    {"remote-program", "=[PEER=]PATH", read_peer_option, true, "Where rdmaspec is at the far end"},
     {"vm", "[=KERNEL]", read_vm, true, "Run in a Soft-RoCE guest: 6.12, 6.1 or a build"},
     {"suite", "=PATH", read_word, false, "Options may name what only these specs have"},
 };
@@ -263,8 +265,8 @@ static void widen_rerun(struct options *options)
     bool names_something = options->pinned_axes.count || options->known_files.count;
     struct stat status;
 
-    for (size_t i = 0; i < options->lab.choice_count; i++)
-        names_something |= options->lab.choices[i].peer != NULL;
+    for (size_t i = 0; i < options->run.peer_option_count; i++)
+        names_something |= options->run.peer_options[i].peer != NULL;
     if (paths->count == 1 && stat(paths->items[0], &status) == 0 && !S_ISDIR(status.st_mode) &&
         !options->suite.count)
         return;
@@ -336,7 +338,7 @@ static bool read_environment(struct options *options, const char *purpose, int *
 bool options_read(struct options *options, int argc, char **argv, const char *purpose, int *status)
 {
     *options = (struct options){
-        .command = argv[0], .seed = USUAL_SEED, .lab = {.jobs = 1, .time_scale = 1}};
+        .command = argv[0], .seed = USUAL_SEED, .run = {.jobs = 1, .time_scale = 1}};
     *status = SUBCOMMAND_TROUBLE;
     if (!read_environment(options, purpose, status) ||
         !read_options(options, argc, argv, purpose, status))

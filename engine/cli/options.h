@@ -2,14 +2,14 @@
 #ifndef RDMASPEC_CLI_OPTIONS_H
 #define RDMASPEC_CLI_OPTIONS_H
 
-#include "engine/run/lab.h"
+#include "engine/run/testbed/testbed.h"
 
 struct options {
     struct arena arena;
     const char *command;
     struct words paths;
     struct selection selection;
-    struct lab_options lab;
+    struct run_options run;
     struct words pinned_axes; /* --set */
     struct words pinned_values;
     struct words known_files;

@@ -1,13 +1,13 @@
 /* `run`, `list` and `check`: each goes further along the way from specs to TAP. */
 #include "engine/base/clock.h"
+#include "engine/base/interrupt.h"
 #include "engine/cli/commands.h"
 #include "engine/cli/subcommand.h"
 #include "engine/cli/workload.h"
 #include "engine/report/summary.h"
 #include "engine/report/tap.h"
-#include "engine/run/interrupt.h"
+#include "engine/run/discovery/targets.h"
 #include "engine/run/schedule.h"
-#include "engine/run/survey.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -25,7 +25,7 @@ struct job {
     struct options options;
     struct workload workload;
     struct plan plan;
-    struct lab lab;
+    struct testbed testbed;
     uint64_t case_count;
     int64_t started;
 };
@@ -87,10 +87,10 @@ static int run_cases(struct job *job)
                             .brief = job->options.brief};
 
     summary_begin(&output.summary, job->case_count, job->started);
-    output.summary.on_terminal &= !job->options.lab.trace && !job->options.brief;
-    tap_begin(&output.tap, job->case_count, why_no_cases(job), job->lab.banners);
+    output.summary.on_terminal &= !job->options.run.trace && !job->options.brief;
+    tap_begin(&output.tap, job->case_count, why_no_cases(job), job->testbed.banners);
     if (flush_tap(&output))
-        run_plan(&job->lab, &job->plan, report_case, &output);
+        run_plan(&job->testbed, &job->plan, report_case, &output);
     tap_end(&output.tap);
     flush_tap(&output);
     summary_hide_progress(&output.summary);
@@ -124,7 +124,7 @@ static int list_cases(struct job *job)
                               : subcommand_finish(failure ? STATUS_CASE_FAILED : 0);
 }
 
-static bool lab_failed(const struct plan *plan)
+static bool discovery_failed(const struct plan *plan)
 {
     for (size_t i = 0; i < plan->entry_count; i++)
         if (plan->entries[i].target_count && plan->entries[i].targets->failure)
@@ -137,7 +137,7 @@ static bool check_named_cases(struct job *job)
     const struct words *names = &job->options.selection.cases;
 
     for (size_t i = 0; i < names->count; i++) {
-        if (job->plan.cases_used[i] || job->workload.any_broken || lab_failed(&job->plan) ||
+        if (job->plan.cases_used[i] || job->workload.any_broken || discovery_failed(&job->plan) ||
             workload_suite_has_case(&job->workload, names->items[i]))
             continue;
         fprintf(stderr, "rdmaspec: no case is named '%s'; 'rdmaspec list' names them\n",
@@ -150,7 +150,7 @@ static bool check_named_cases(struct job *job)
 /* Agents may run in other folders, so they get an absolute path. */
 static bool make_artifacts_folder(struct options *options)
 {
-    char *path = arena_printf(&options->arena, "%s/", options->lab.artifacts);
+    char *path = arena_printf(&options->arena, "%s/", options->run.artifacts);
 
     for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
         *slash = '\0';
@@ -159,21 +159,21 @@ static bool make_artifacts_folder(struct options *options)
     char *real = access(path, W_OK) == 0 ? realpath(path, NULL) : NULL;
 
     if (!real) {
-        fprintf(stderr, "rdmaspec: --artifacts: %s: %s\n", options->lab.artifacts, strerror(errno));
+        fprintf(stderr, "rdmaspec: --artifacts: %s: %s\n", options->run.artifacts, strerror(errno));
         return false;
     }
-    options->lab.artifacts = arena_strdup(&options->arena, real);
+    options->run.artifacts = arena_strdup(&options->arena, real);
     free(real);
     return true;
 }
 
-static int use_lab(struct job *job, int (*use)(struct job *job))
+static int use_testbed(struct job *job, int (*use)(struct job *job))
 {
-    char *problem = lab_open(&job->lab, &job->options.lab);
+    char *problem = testbed_open(&job->testbed, &job->options.run);
     int status = SUBCOMMAND_TROUBLE;
 
     interrupt_install();
-    const char *complaint = problem ? problem : survey(&job->lab, &job->plan);
+    const char *complaint = problem ? problem : discover_targets(&job->testbed, &job->plan);
 
     if (complaint) {
         fprintf(stderr, "rdmaspec: %s\n", complaint);
@@ -183,7 +183,7 @@ static int use_lab(struct job *job, int (*use)(struct job *job))
             status = use(job);
     }
     free(problem);
-    lab_close(&job->lab);
+    testbed_close(&job->testbed);
     return status;
 }
 
@@ -191,7 +191,7 @@ static int plan_and(struct job *job, int (*use)(struct job *job))
 {
     plan_make(&job->plan, job->workload.files.specs, job->workload.files.count,
               &job->options.selection);
-    const int status = use_lab(job, use);
+    const int status = use_testbed(job, use);
 
     plan_free(&job->plan);
     return status;
@@ -199,7 +199,7 @@ static int plan_and(struct job *job, int (*use)(struct job *job))
 
 static int run_job(struct job *job)
 {
-    if (job->options.lab.artifacts && !make_artifacts_folder(&job->options))
+    if (job->options.run.artifacts && !make_artifacts_folder(&job->options))
         return SUBCOMMAND_TROUBLE;
     return plan_and(job, run_cases);
 }

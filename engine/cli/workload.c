@@ -87,12 +87,13 @@ static bool check_names(struct workload *workload)
                 options->pinned_axes.items[i]);
         return false;
     }
-    for (size_t i = 0; i < options->lab.choice_count; i++) {
-        const struct choice *choice = &options->lab.choices[i];
+    for (size_t i = 0; i < options->run.peer_option_count; i++) {
+        const struct peer_option *peer_option = &options->run.peer_options[i];
 
-        if (!choice->peer || exists(workload, has_peer, choice->peer))
+        if (!peer_option->peer || exists(workload, has_peer, peer_option->peer))
             continue;
-        fprintf(stderr, "rdmaspec: --%s: no test has a peer '%s'\n", choice->option, choice->peer);
+        fprintf(stderr, "rdmaspec: --%s: no test has a peer '%s'\n", peer_option->option,
+                peer_option->peer);
         return false;
     }
     return true;

@@ -2,7 +2,7 @@
 #ifndef RDMASPEC_REPORT_SUMMARY_H
 #define RDMASPEC_REPORT_SUMMARY_H
 
-#include "engine/run/outcome.h"
+#include "engine/run/verdict/outcome.h"
 
 /* How often each of a bounded number of reasons came up. */
 struct tally {

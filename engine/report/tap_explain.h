@@ -2,7 +2,7 @@
 #ifndef RDMASPEC_REPORT_TAP_EXPLAIN_H
 #define RDMASPEC_REPORT_TAP_EXPLAIN_H
 
-#include "engine/run/outcome.h"
+#include "engine/run/verdict/outcome.h"
 
 /* Zeroed, it is ready. */
 struct tap_explainer {

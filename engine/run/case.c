@@ -1,17 +1,22 @@
 #include "engine/run/case.h"
 
 #include "engine/base/clock.h"
-#include "engine/run/artifacts.h"
-#include "engine/run/interrupt.h"
+#include "engine/base/interrupt.h"
+#include "engine/run/peers/deadline.h"
+#include "engine/run/peers/lifecycle.h"
+#include "engine/run/peers/locks.h"
+#include "engine/run/peers/session.h"
+#include "engine/run/peers/teardown.h"
 #include "engine/run/perform.h"
-#include "engine/run/reach.h"
-#include "engine/spec/eval.h"
+#include "engine/run/testbed/interfaces.h"
+#include "engine/run/verdict/artifacts.h"
+#include "engine/run/verdict/known_issues.h"
 #include "engine/spec/rules.h"
 
 #include <stdio.h>
 
 struct attempt {
-    struct lane *lane;
+    struct job_slot *job_slot;
     struct outcome *outcome;
     const struct test *test;
     const struct target *target;
@@ -19,11 +24,9 @@ struct attempt {
     struct arena scratch;
     struct problems problems;
     struct scope scope;
-    struct crew crew;
-    struct stage stage;
+    struct peers peers;
+    struct case_performer performer;
     struct case_settings settings;
-    struct known_issue *issues; /* those whose `when` holds */
-    size_t issue_count;
 };
 
 /* False if the case is over. */
@@ -53,13 +56,13 @@ static bool refresh_facts(struct attempt *attempt, unsigned int hosts)
 {
     struct arena *arena = &attempt->outcome->arena;
     const struct target *target = attempt->target;
-    const struct value **all = arena_alloc(arena, attempt->crew.count, sizeof(*all));
+    const struct value **all = arena_alloc(arena, attempt->peers.count, sizeof(*all));
 
-    for (size_t peer = 0; peer < attempt->crew.count; peer++) {
+    for (size_t peer = 0; peer < attempt->peers.count; peer++) {
         const struct value *known =
             !attempt->settings.env->count
                 ? target->facts[peer]
-                : crew_facts(&attempt->crew, peer, target->of_peer ? target->of_peer[peer] : NULL,
+                : peer_facts(&attempt->peers, peer, target->of_peer ? target->of_peer[peer] : NULL,
                              hosts, arena, NULL);
         struct value *facts = value_new(arena, VALUE_MAP);
 
@@ -68,111 +71,57 @@ static bool refresh_facts(struct attempt *attempt, unsigned int hosts)
         for (size_t i = 0; i < known->count; i++)
             map_append(arena, facts, known->keys[i], known->items[i]);
         map_set(arena, facts, "pid",
-                value_of_integer(arena, VALUE_INTEGER, attempt->crew.members[peer].agent->pid));
+                value_of_integer(arena, VALUE_INTEGER, attempt->peers.states[peer].agent->pid));
         all[peer] = facts;
     }
     attempt->scope.facts = all;
     return true;
 }
 
-/* They last only until the next step. */
-static void find_issues(struct attempt *attempt)
+static bool is_known_hang(void *scope, const char *text)
 {
-    const struct value *entries = attempt->test->known;
-    struct known_issue issue;
+    const struct known_issues issues = known_issues_find(scope);
 
-    attempt->issues = NULL;
-    attempt->issue_count = 0;
-    for (size_t i = 0; i < entries->count; i++)
-        if (condition_so_far(&attempt->scope, map_get(entries->items[i], "when")) == TRUTH_TRUE &&
-            rules_known(&attempt->scope, entries->items[i], &issue))
-            ARENA_APPEND(&attempt->scratch, attempt->issues, attempt->issue_count, issue);
-}
-
-static bool is_excused(struct attempt *attempt, const struct known_issue *issue,
-                       const struct failure *failure)
-{
-    struct arena *arena = &attempt->scratch;
-    const char *texts[] = {failure->text, arena_printf(arena, "%s (%s)", failure->text,
-                                                       failure->detail ? failure->detail : "")};
-
-    for (size_t i = 0; i < (failure->detail ? 2 : 1) && failure->blame == BLAME_TARGET; i++)
-        if (value_matches(&attempt->scope, attempt->test->place,
-                          value_of_text(arena, VALUE_TEXT, texts[i]), issue->fails,
-                          NULL) == TRUTH_TRUE)
-            return true;
-    return false;
-}
-
-static bool is_known_hang(void *context, const char *text)
-{
-    struct attempt *attempt = context;
-    const struct failure failure = {.blame = BLAME_TARGET, .text = text};
-
-    find_issues(attempt);
-    for (size_t i = 0; i < attempt->issue_count; i++)
-        if (is_excused(attempt, &attempt->issues[i], &failure))
-            return true;
-    return false;
+    return known_issues_expect(&issues, text);
 }
 
 static bool play(struct attempt *attempt)
 {
-    struct lab *lab = attempt->lane->lab;
-    const unsigned int hosts = lab_host_count(lab, attempt->test);
+    struct testbed *testbed = attempt->job_slot->testbed;
+    const unsigned int hosts = testbed_host_count(testbed, attempt->test);
 
-    if (!crew_start(&attempt->crew, attempt->test->catalog, attempt->settings.env))
+    if (!peers_start(&attempt->peers, attempt->test->catalog, attempt->settings.env))
         return false;
-    crew_allow(&attempt->crew, lab_scaled(lab, attempt->settings.timeout));
-    if (!crew_begin(&attempt->crew, attempt->target->of_peer, hosts, attempt->artifacts) ||
+    deadline_set(&attempt->peers, scaled_time(testbed, attempt->settings.timeout));
+    if (!peers_begin(&attempt->peers, attempt->target->of_peer, hosts, attempt->artifacts) ||
         !refresh_facts(attempt, hosts) || !goes_on(attempt, false))
         return false;
     if (attempt->settings.hang_timeout < attempt->settings.timeout)
-        crew_hurry(&attempt->crew, lab_scaled(lab, attempt->settings.hang_timeout), is_known_hang,
-                   attempt);
+        deadline_shorten(&attempt->peers, scaled_time(testbed, attempt->settings.hang_timeout),
+                         is_known_hang, &attempt->scope);
     attempt->scope.may_create = true;
     return walk_resources(&attempt->scope) && goes_on(attempt, true) && walk_steps(&attempt->scope);
 }
 
-static void apply_issues(struct attempt *attempt)
-{
-    struct outcome *outcome = attempt->outcome;
-
-    if (outcome->skip && !outcome->failure_count)
-        return;
-    for (size_t i = 0; i < attempt->issue_count && !outcome->known; i++) {
-        const struct known_issue *issue = &attempt->issues[i];
-        size_t excused = 0;
-
-        while (excused < outcome->failure_count &&
-               is_excused(attempt, issue, &outcome->failures[excused]))
-            excused++;
-        if (excused < outcome->failure_count)
-            continue;
-        outcome->known = arena_strdup(&outcome->arena, issue->reason);
-        outcome->known_url = issue->url ? arena_strdup(&outcome->arena, issue->url) : NULL;
-    }
-}
-
-static void run_on_crew(struct attempt *attempt)
+static void run_on_peers(struct attempt *attempt)
 {
     struct outcome *outcome = attempt->outcome;
     const int64_t start = clock_now();
     const bool finished = play(attempt);
 
     attempt->scope.may_create = false;
-    find_issues(attempt);
+    const struct known_issues issues = known_issues_find(&attempt->scope);
+
     outcome_add_problems(outcome, &attempt->problems);
     /* Whatever else goes wrong, a case that stopped early must not pass. */
     if (!finished && !outcome->failure_count && !outcome->skip)
-        crew_fail(&attempt->crew, BLAME_OTHER, "stopped without a reason");
-    crew_tear_down(&attempt->crew);
+        peers_fail(&attempt->peers, BLAME_OTHER, "stopped without a reason");
+    peers_tear_down(&attempt->peers);
     outcome->duration = clock_now() - start;
-    apply_issues(attempt);
-    crew_dismiss(&attempt->crew, outcome_is_failure(outcome));
+    known_issues_judge(&issues, outcome);
+    peers_dismiss(&attempt->peers, outcome_is_failure(outcome));
     /* Stopping the workers can bring more failures. */
-    outcome->known = outcome->known_url = NULL;
-    apply_issues(attempt);
+    known_issues_judge(&issues, outcome);
 }
 
 static void run_attempt(struct attempt *attempt)
@@ -180,20 +129,20 @@ static void run_attempt(struct attempt *attempt)
     if (!read_settings(attempt) || (!attempt->settings.env->count && !goes_on(attempt, false))) {
         outcome_add_problems(attempt->outcome, &attempt->problems);
     } else {
-        if (crew_take_turn(&attempt->crew, attempt->settings.serial))
-            run_on_crew(attempt);
-        crew_end_turn(&attempt->crew, attempt->settings.serial);
+        if (peers_lock(&attempt->peers, attempt->settings.serial))
+            run_on_peers(attempt);
+        peers_unlock(&attempt->peers, attempt->settings.serial);
     }
-    crew_release(&attempt->crew);
+    peers_release(&attempt->peers);
 }
 
-static void run_on_target(struct lane *lane, struct outcome *outcome)
+static void run_on_target(struct job_slot *job_slot, struct outcome *outcome)
 {
     const struct test_case *test_case = &outcome->test_case;
     const struct test *test = test_case->entry->test;
-    const char *artifacts_root = lane->lab->options->artifacts;
+    const char *artifacts_root = job_slot->testbed->options->artifacts;
     struct attempt attempt = {
-        lane, outcome, test, test_case->target,
+        job_slot, outcome, test, test_case->target,
         .artifacts = artifacts_root ? artifacts_folder(artifacts_root, outcome) : NULL};
     const char *names[MOST_PEERS];
 
@@ -204,24 +153,24 @@ static void run_on_target(struct lane *lane, struct outcome *outcome)
                                    .problems = &attempt.problems,
                                    .indices = test_case->indices,
                                    .facts = test_case->target->facts};
-    crew_form(&attempt.crew, lane, outcome, names, test_peer_count(test));
+    peers_init(&attempt.peers, job_slot, outcome, names, test_peer_count(test));
     for (size_t peer = 0; peer < test_peer_count(test); peer++)
-        attempt.crew.members[peer].interfaces =
-            reachable_interfaces(lane->lab, test, names[peer], &attempt.scratch);
-    attempt.crew.place = attempt.crew.home = test->place;
-    stage_set(&attempt.stage, &attempt.scope, &attempt.crew);
-    if (lane->lab->options->trace)
+        attempt.peers.states[peer].interfaces =
+            reachable_interfaces(job_slot->testbed, test, names[peer], &attempt.scratch);
+    attempt.peers.place = attempt.peers.home = test->place;
+    case_performer_init(&attempt.performer, &attempt.scope, &attempt.peers);
+    if (job_slot->testbed->options->trace)
         fprintf(stderr, "trace: == %s\n", test_case->name);
     run_attempt(&attempt);
     if (attempt.artifacts)
         artifacts_collect(attempt.artifacts, outcome);
-    stage_free(&attempt.stage);
+    case_performer_free(&attempt.performer);
     scope_free(&attempt.scope);
     problems_free(&attempt.problems);
     arena_free(&attempt.scratch);
 }
 
-void run_case(struct lane *lane, struct outcome *outcome)
+void run_case(struct job_slot *job_slot, struct outcome *outcome)
 {
     const struct plan_entry *entry = outcome->test_case.entry;
     const struct target *target = outcome->test_case.target;
@@ -233,7 +182,8 @@ void run_case(struct lane *lane, struct outcome *outcome)
     else if (target->failure)
         outcome_fail(outcome, BLAME_OTHER, entry->test->place, target->failure, NULL);
     else if (target->skip)
-        outcome_lacks(outcome, lane->lab->options->strict, entry->test->place, target->skip);
+        outcome_lacks(outcome, job_slot->testbed->options->strict, entry->test->place,
+                      target->skip);
     else
-        run_on_target(lane, outcome);
+        run_on_target(job_slot, outcome);
 }

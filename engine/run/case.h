@@ -2,9 +2,9 @@
 #ifndef RDMASPEC_RUN_CASE_H
 #define RDMASPEC_RUN_CASE_H
 
-#include "engine/run/lab.h"
-#include "engine/run/outcome.h"
+#include "engine/run/testbed/testbed.h"
+#include "engine/run/verdict/outcome.h"
 
-void run_case(struct lane *lane, struct outcome *outcome);
+void run_case(struct job_slot *job_slot, struct outcome *outcome);
 
 #endif

@@ -1,6 +1,10 @@
 #include "engine/run/perform.h"
 
 #include "engine/base/program.h"
+#include "engine/run/peers/deadline.h"
+#include "engine/run/peers/lifecycle.h"
+#include "engine/run/peers/messages.h"
+#include "engine/run/peers/teardown.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,18 +14,18 @@ enum {
     MOST_MEASUREMENTS = 128
 };
 
-static bool can_act(struct crew *crew, size_t peer)
+static bool can_act(struct peers *peers, size_t peer)
 {
-    const struct member *member = &crew->members[peer];
+    const struct peer_state *state = &peers->states[peer];
 
-    if (member->gone || member->paused)
-        crew_fail(crew, BLAME_OTHER, "%s is %s", member->name, member->gone ? "killed" : "paused");
-    return !member->gone && !member->paused;
+    if (state->gone || state->paused)
+        peers_fail(peers, BLAME_OTHER, "%s is %s", state->name, state->gone ? "killed" : "paused");
+    return !state->gone && !state->paused;
 }
 
-static void bind_objects(struct stage *stage, size_t peer, const json_object *message)
+static void bind_objects(struct case_performer *self, size_t peer, const json_object *message)
 {
-    struct scope *scope = stage->scope;
+    struct scope *scope = self->scope;
     json_object *objects = json_object_object_get(message, "objects");
 
     if (!json_object_is_type(objects, json_type_object))
@@ -33,8 +37,8 @@ static void bind_objects(struct stage *stage, size_t peer, const json_object *me
 
         if (type)
             scope_bind(scope, (int)peer, name, type,
-                       wire_to_value(scope->arena, &type->fields,
-                                     json_object_object_get(object, "fields")));
+                       value_from_json(scope->arena, &type->fields,
+                                       json_object_object_get(object, "fields")));
     }
 }
 
@@ -52,32 +56,32 @@ static void add_created_fields(const struct action *action, const json_object *m
         json_object_object_add(result, name, json_object_get(field));
 }
 
-static bool read_reply(struct stage *stage, const struct action *action, size_t peer,
+static bool read_reply(struct case_performer *self, const struct action *action, size_t peer,
                        const json_object *message, struct reply *reply)
 {
-    struct arena *arena = stage->scope->arena;
+    struct arena *arena = self->scope->arena;
     json_object *result = json_object_object_get(message, "result");
     const char *unsupported = json_text_at(message, "unsupported");
 
-    bind_objects(stage, peer, message);
-    if (!crew_accept(stage->crew, peer, message))
+    bind_objects(self, peer, message);
+    if (!peer_accept(self->peers, peer, message))
         return false;
     if (!json_object_object_get(result, "errno")) {
-        crew_fail(stage->crew, BLAME_OTHER, "the agent gave no result");
+        peers_fail(self->peers, BLAME_OTHER, "the agent gave no result");
         return false;
     }
     if (action->type)
         add_created_fields(action, message, result);
-    *reply = (struct reply){wire_to_value(arena, action->results, result),
+    *reply = (struct reply){value_from_json(arena, action->results, result),
                             unsupported ? arena_strdup(arena, unsupported) : NULL, (int)peer};
     return true;
 }
 
 static json_object *request_for(const struct action *action)
 {
-    json_object *request = wire_request("call", action->operation ? "step"
-                                                : action->type    ? "create"
-                                                                  : "destroy");
+    json_object *request = protocol_request("call", action->operation ? "step"
+                                                    : action->type    ? "create"
+                                                                      : "destroy");
 
     if (action->operation)
         json_set_text(request, "op", action->operation->name);
@@ -88,31 +92,32 @@ static json_object *request_for(const struct action *action)
     if (action->kind == ACTION_DEFAULT)
         json_object_object_add(request, "default", json_object_new_boolean(true));
     json_object_object_add(request, "args",
-                           action->args ? wire_from_value(action->args) : json_object_new_object());
+                           action->args ? value_to_json(action->args) : json_object_new_object());
     return request;
 }
 
-static bool perform_on_one(struct stage *stage, const struct action *action, struct reply *reply)
+static bool perform_on_one(struct case_performer *self, const struct action *action,
+                           struct reply *reply)
 {
     const size_t peer = (size_t)action->peer;
 
-    if (!can_act(stage->crew, peer))
+    if (!can_act(self->peers, peer))
         return false;
-    json_object *message = crew_ask(stage->crew, peer, request_for(action));
-    const bool good = message && read_reply(stage, action, peer, message, reply);
+    json_object *message = peer_ask(self->peers, peer, request_for(action));
+    const bool good = message && read_reply(self, action, peer, message, reply);
 
     json_object_put(message);
     return good;
 }
 
-static void start_ends(struct crew *crew, const struct action *action, size_t peer)
+static void start_ends(struct peers *peers, const struct action *action, size_t peer)
 {
     json_object *ends = json_object_new_array();
 
     for (size_t i = 0; i < action->end_count; i++) {
         if (action->ends[i].peer != (int)peer)
             continue;
-        json_object *end = wire_request("object", action->ends[i].name);
+        json_object *end = protocol_request("object", action->ends[i].name);
 
         json_object_object_add(end, "end", json_new_wide_int(i));
         json_object_array_add(ends, end);
@@ -125,7 +130,7 @@ static void start_ends(struct crew *crew, const struct action *action, size_t pe
 
     json_object_object_add(request, "links", json_new_wide_int(action->end_count / 2));
     json_object_object_add(request, "ends", ends);
-    crew_send(crew, peer, request, (unsigned int)json_count(ends));
+    peer_send(peers, peer, request, (unsigned int)json_count(ends));
 }
 
 static const struct value *combined(struct arena *arena, const struct value *a,
@@ -156,41 +161,42 @@ static void merge_result(struct arena *arena, struct value *total, const struct 
     }
 }
 
-static void pass_on_note(struct crew *crew, const struct action *action, json_object *note)
+static void pass_on_note(struct peers *peers, const struct action *action, json_object *note)
 {
     const uint64_t to = json_object_get_uint64(json_object_object_get(note, "to"));
 
     if (to < action->end_count)
-        crew_send(crew, (size_t)action->ends[to].peer, json_object_get(note), 0);
+        peer_send(peers, (size_t)action->ends[to].peer, json_object_get(note), 0);
 }
 
 /* The first end to fail gives the result, and the others are cancelled. */
-static bool perform_on_ends(struct stage *stage, const struct action *action, struct reply *reply)
+static bool perform_on_ends(struct case_performer *self, const struct action *action,
+                            struct reply *reply)
 {
-    struct crew *crew = stage->crew;
-    struct value *total = value_new(stage->scope->arena, VALUE_MAP);
+    struct peers *peers = self->peers;
+    struct value *total = value_new(self->scope->arena, VALUE_MAP);
     size_t peer;
 
     for (size_t i = 0; i < action->end_count; i++)
-        if (!can_act(crew, (size_t)action->ends[i].peer))
+        if (!can_act(peers, (size_t)action->ends[i].peer))
             return false;
-    for (peer = 0; peer < crew->count; peer++)
-        start_ends(crew, action, peer);
+    for (peer = 0; peer < peers->count; peer++)
+        start_ends(peers, action, peer);
     for (size_t finished = 0; finished < action->end_count;) {
-        json_object *message = crew_hear(crew, &peer);
+        json_object *message = peers_receive(peers, &peer);
         const bool is_note = json_object_object_get(message, "note") != NULL;
-        const bool good = message && (is_note || read_reply(stage, action, peer, message, reply));
+        const bool good = message && (is_note || read_reply(self, action, peer, message, reply));
 
         if (is_note)
-            pass_on_note(crew, action, message);
+            pass_on_note(peers, action, message);
         json_object_put(message);
         if (!good)
             return false;
         if (is_note)
             continue;
         if (map_get(reply->result, "errno")->integer)
-            return crew_cancel(crew);
-        merge_result(stage->scope->arena, total, reply->result);
+            return peers_cancel(peers);
+        merge_result(self->scope->arena, total, reply->result);
         finished++;
     }
     total->field = action->results;
@@ -198,17 +204,18 @@ static bool perform_on_ends(struct stage *stage, const struct action *action, st
     return true;
 }
 
-static bool perform_fault(struct stage *stage, const struct action *action, struct reply *reply)
+static bool perform_fault(struct case_performer *self, const struct action *action,
+                          struct reply *reply)
 {
-    struct crew *crew = stage->crew;
+    struct peers *peers = self->peers;
     const size_t peer = (size_t)action->peer;
 
-    reply->result = value_new(stage->scope->arena, VALUE_MAP);
-    if (crew->members[peer].gone)
-        return can_act(crew, peer);
+    reply->result = value_new(self->scope->arena, VALUE_MAP);
+    if (peers->states[peer].gone)
+        return can_act(peers, peer);
     if (action->kind != ACTION_KILL)
-        return crew_pause(crew, peer, action->kind == ACTION_PAUSE);
-    crew_stop(crew, peer, true);
+        return peer_pause(peers, peer, action->kind == ACTION_PAUSE);
+    peer_stop(peers, peer, true);
     return true;
 }
 
@@ -230,24 +237,25 @@ static void keep_measurements(struct outcome *outcome, const struct action *acti
     }
 }
 
-static void set_step(struct stage *stage, const char *title, size_t peer, struct place place)
+static void set_step(struct case_performer *self, const char *title, size_t peer,
+                     struct place place)
 {
-    buffer_truncate(&stage->step, 0);
-    buffer_puts(&stage->step, title);
-    crew_set_step(stage->crew, buffer_text(&stage->step), peer, place);
+    buffer_truncate(&self->step, 0);
+    buffer_puts(&self->step, title);
+    peers_set_step(self->peers, buffer_text(&self->step), peer, place);
 }
 
 static bool perform(struct performer *performer, const struct action *action, struct reply *reply)
 {
-    struct stage *stage = (struct stage *)performer;
-    struct outcome *outcome = stage->crew->outcome;
+    struct case_performer *self = (struct case_performer *)performer;
+    struct outcome *outcome = self->peers->outcome;
 
-    set_step(stage, action->title, (size_t)action->peer, action->place);
-    if (!crew_in_time(stage->crew))
+    set_step(self, action->title, (size_t)action->peer, action->place);
+    if (!deadline_holds(self->peers))
         return false;
-    const bool done = action->kind >= ACTION_KILL ? perform_fault(stage, action, reply)
-                      : action->end_count         ? perform_on_ends(stage, action, reply)
-                                                  : perform_on_one(stage, action, reply);
+    const bool done = action->kind >= ACTION_KILL ? perform_fault(self, action, reply)
+                      : action->end_count         ? perform_on_ends(self, action, reply)
+                                                  : perform_on_one(self, action, reply);
 
     if (done && action->operation)
         keep_measurements(outcome, action, reply->result);
@@ -256,20 +264,20 @@ static bool perform(struct performer *performer, const struct action *action, st
 
 static bool in_time(struct performer *performer, struct place place)
 {
-    struct stage *stage = (struct stage *)performer;
+    struct case_performer *self = (struct case_performer *)performer;
 
-    set_step(stage, "repeat", 0, place);
-    return crew_in_time(stage->crew);
+    set_step(self, "repeat", 0, place);
+    return deadline_holds(self->peers);
 }
 
 /* Only a launcher leads to other files than this host's. */
 static enum truth have(struct performer *performer, const char *program)
 {
-    struct stage *stage = (struct stage *)performer;
-    const struct member *first = &stage->crew->members[0];
+    struct case_performer *self = (struct case_performer *)performer;
+    const struct peer_state *first = &self->peers->states[0];
 
-    if (!first->agent->site->launcher) {
-        const struct value *search_path = map_get(stage->scope->env, "PATH");
+    if (!first->agent->host->launcher) {
+        const struct value *search_path = map_get(self->scope->env, "PATH");
         char *path = find_program(program, search_path ? search_path->text : NULL);
         const bool found = path != NULL;
 
@@ -278,10 +286,10 @@ static enum truth have(struct performer *performer, const char *program)
     }
     if (!first->begun || first->gone || first->paused || first->awaited)
         return TRUTH_UNKNOWN;
-    json_object *request = wire_request("call", "have");
+    json_object *request = protocol_request("call", "have");
 
     json_set_text(request, "program", program);
-    json_object *reply = crew_ask(stage->crew, 0, request);
+    json_object *reply = peer_ask(self->peers, 0, request);
     const enum truth found =
         reply ? truth_of(json_object_get_boolean(json_object_object_get(reply, "have")))
               : TRUTH_ERROR;
@@ -293,29 +301,29 @@ static enum truth have(struct performer *performer, const char *program)
 static void fail(struct performer *performer, struct place place, const char *text,
                  const char *detail)
 {
-    struct stage *stage = (struct stage *)performer;
-    const struct loop *loop = stage->scope->loop;
+    struct case_performer *self = (struct case_performer *)performer;
+    const struct loop *loop = self->scope->loop;
 
     if (loop)
-        detail = arena_printf(stage->scope->arena, "%s%si = %s", detail ? detail : "",
-                              detail ? "; " : "", value_text(stage->scope->arena, loop->round));
-    outcome_fail(stage->crew->outcome, BLAME_TARGET, place, text, detail);
+        detail = arena_printf(self->scope->arena, "%s%si = %s", detail ? detail : "",
+                              detail ? "; " : "", value_text(self->scope->arena, loop->round));
+    outcome_fail(self->peers->outcome, BLAME_TARGET, place, text, detail);
 }
 
 static void unsupported(struct performer *performer, struct place place, const char *text)
 {
-    const struct crew *crew = ((struct stage *)performer)->crew;
+    const struct peers *peers = ((struct case_performer *)performer)->peers;
 
-    outcome_lacks(crew->outcome, crew->lane->lab->options->strict, place, text);
+    outcome_lacks(peers->outcome, peers->job_slot->testbed->options->strict, place, text);
 }
 
-void stage_set(struct stage *stage, struct scope *scope, struct crew *crew)
+void case_performer_init(struct case_performer *self, struct scope *scope, struct peers *peers)
 {
-    *stage = (struct stage){{perform, in_time, have, fail, unsupported}, scope, crew, {0}};
-    scope->performer = &stage->performer;
+    *self = (struct case_performer){{perform, in_time, have, fail, unsupported}, scope, peers, {0}};
+    scope->performer = &self->performer;
 }
 
-void stage_free(struct stage *stage)
+void case_performer_free(struct case_performer *self)
 {
-    buffer_free(&stage->step);
+    buffer_free(&self->step);
 }

@@ -1,18 +1,18 @@
-/* Carries out a case's actions on its crew. */
+/* Carries out a case's actions on its peers. */
 #ifndef RDMASPEC_RUN_PERFORM_H
 #define RDMASPEC_RUN_PERFORM_H
 
-#include "engine/run/crew.h"
+#include "engine/run/peers/peers.h"
 #include "engine/spec/walk.h"
 
-struct stage {
+struct case_performer {
     struct performer performer; /* first, so that its functions can find the rest */
     struct scope *scope;
-    struct crew *crew;
+    struct peers *peers;
     struct buffer step; /* the name of the one in progress, which outlasts the scope's arena */
 };
 
-void stage_set(struct stage *stage, struct scope *scope, struct crew *crew);
-void stage_free(struct stage *stage);
+void case_performer_init(struct case_performer *self, struct scope *scope, struct peers *peers);
+void case_performer_free(struct case_performer *self);
 
 #endif

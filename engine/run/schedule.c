@@ -5,7 +5,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-/* How far the lanes may run ahead of a slow case, which bounds the memory that outcomes take. */
+/* How far the job slots may run ahead of a slow case, which bounds the memory that outcomes take.
+ */
 enum {
     WINDOW = 1024
 };
@@ -25,7 +26,7 @@ struct schedule {
 struct worker {
     pthread_t thread;
     struct schedule *schedule;
-    struct lane *lane;
+    struct job_slot *job_slot;
 };
 
 static struct outcome *take_case(struct schedule *schedule, uint64_t *number)
@@ -64,25 +65,25 @@ static void *work(void *argument)
     uint64_t number = 0;
 
     for (struct outcome *outcome; (outcome = take_case(worker->schedule, &number));) {
-        run_case(worker->lane, outcome);
+        run_case(worker->job_slot, outcome);
         deliver(worker->schedule, number, outcome);
     }
     return NULL;
 }
 
-void run_plan(struct lab *lab, const struct plan *plan, outcome_sink *sink, void *context)
+void run_plan(struct testbed *testbed, const struct plan *plan, outcome_sink *sink, void *context)
 {
     struct schedule schedule = {.lock = PTHREAD_MUTEX_INITIALIZER,
                                 .window_moved = PTHREAD_COND_INITIALIZER,
                                 .cursor = {.plan = plan},
                                 .sink = sink,
                                 .context = context};
-    struct worker *workers = xcalloc(lab->options->jobs, sizeof(*workers));
+    struct worker *workers = xcalloc(testbed->options->jobs, sizeof(*workers));
     unsigned int started = 1;
 
-    for (unsigned int i = 0; i < lab->options->jobs; i++)
-        workers[i] = (struct worker){.schedule = &schedule, .lane = &lab->lanes[i]};
-    while (started < lab->options->jobs &&
+    for (unsigned int i = 0; i < testbed->options->jobs; i++)
+        workers[i] = (struct worker){.schedule = &schedule, .job_slot = &testbed->job_slots[i]};
+    while (started < testbed->options->jobs &&
            pthread_create(&workers[started].thread, NULL, work, &workers[started]) == 0)
         started++;
     work(&workers[0]);

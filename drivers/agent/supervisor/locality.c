@@ -1,7 +1,7 @@
 #include "drivers/agent/supervisor/locality.h"
 
 #include "engine/base/lines.h"
-#include "engine/base/turns.h"
+#include "engine/base/serial_lock.h"
 
 #include <arpa/inet.h>
 #include <ifaddrs.h>

@@ -175,18 +175,18 @@ static void clear_output(struct supervisor *supervisor, json_object *request)
     buffer_truncate(&supervisor->capture.recent, 0);
 }
 
-static const struct turns *host_turns(struct supervisor *supervisor)
+static const struct serial_lock *host_lock(struct supervisor *supervisor)
 {
-    if (!supervisor->has_turns)
-        turns_open(&supervisor->turns);
-    supervisor->has_turns = true;
-    return &supervisor->turns;
+    if (!supervisor->has_serial_lock)
+        serial_lock_open(&supervisor->serial_lock);
+    supervisor->has_serial_lock = true;
+    return &supervisor->serial_lock;
 }
 
 static void describe_host(struct supervisor *supervisor, json_object *request)
 {
     json_object *reply = json_object_new_object(), *host = locality_describe();
-    char *lock = turns_identity(host_turns(supervisor));
+    char *lock = serial_lock_identity(host_lock(supervisor));
 
     (void)request;
     json_set_text(host, "lock", lock);
@@ -197,17 +197,18 @@ static void describe_host(struct supervisor *supervisor, json_object *request)
 
 static void enter(struct supervisor *supervisor, json_object *request)
 {
-    static const char *const names[] = {
-        [TURN_TAKEN] = "taken", [TURN_BUSY] = "busy", [TURN_IMPOSSIBLE] = "impossible"};
+    static const char *const names[] = {[SERIAL_LOCK_TAKEN] = "taken",
+                                        [SERIAL_LOCK_BUSY] = "busy",
+                                        [SERIAL_LOCK_IMPOSSIBLE] = "impossible"};
     const bool serial = json_object_get_boolean(json_object_object_get(request, "serial"));
 
-    reply_text(supervisor, "turn", names[turns_try(host_turns(supervisor), serial)]);
+    reply_text(supervisor, "turn", names[serial_lock_try(host_lock(supervisor), serial)]);
 }
 
 static void leave(struct supervisor *supervisor, json_object *request)
 {
     (void)request;
-    turns_leave(host_turns(supervisor), true);
+    serial_lock_leave(host_lock(supervisor), true);
 }
 
 static void renew_lease(struct supervisor *supervisor, json_object *request)

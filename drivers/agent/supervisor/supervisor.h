@@ -4,7 +4,7 @@
 
 #include "drivers/agent/supervisor/kernel_log.h"
 #include "drivers/agent/supervisor/worker.h"
-#include "engine/base/turns.h"
+#include "engine/base/serial_lock.h"
 
 struct supervisor {
     struct line_reader input;
@@ -12,8 +12,8 @@ struct supervisor {
     struct worker worker;
     struct capture capture;
     struct kernel_log kernel;
-    struct turns turns; /* opened on first need */
-    bool has_turns;
+    struct serial_lock serial_lock; /* opened on first need */
+    bool has_serial_lock;
     int64_t lease_end; /* when the engine counts as gone; 0 for never */
 };
 

@@ -1,0 +1,38 @@
+/* Lets a `serial` case run alone, among all threads and all runs on this host. */
+#ifndef RDMASPEC_BASE_SERIAL_LOCK_H
+#define RDMASPEC_BASE_SERIAL_LOCK_H
+
+#include <stdbool.h>
+
+/*
+ * Every running case holds the room's lock: shared, or if it is serial exclusively. A serial case
+ * also holds the gate while it waits, so that a stream of others cannot starve it.
+ */
+struct serial_lock {
+    int gate_fd;
+    int room_fd;
+};
+
+/* The locks are files named after $RDMASPEC_LOCK, or else in /tmp. */
+void serial_lock_open(struct serial_lock *lock);
+/* For a guest, which no other run shares. `sibling` is another thread's, or NULL for the first. */
+void serial_lock_open_private(struct serial_lock *lock, const struct serial_lock *sibling);
+void serial_lock_close(struct serial_lock *lock);
+
+enum lock_result {
+    SERIAL_LOCK_TAKEN,
+    SERIAL_LOCK_BUSY,
+    /* The case is serial, and the files cannot be opened. */
+    SERIAL_LOCK_IMPOSSIBLE,
+};
+
+/* Does not wait. After SERIAL_LOCK_BUSY, either try again or leave. */
+enum lock_result serial_lock_try(const struct serial_lock *lock, bool serial);
+void serial_lock_leave(const struct serial_lock *lock, bool serial);
+
+/* The same text for the same file of the same machine, wherever it is asked. The caller frees it.
+ */
+char *file_identity(const char *path);
+char *serial_lock_identity(const struct serial_lock *lock);
+
+#endif

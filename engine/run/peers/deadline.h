@@ -1,0 +1,16 @@
+/* The time that a case's peers have left. */
+#ifndef RDMASPEC_RUN_PEERS_DEADLINE_H
+#define RDMASPEC_RUN_PEERS_DEADLINE_H
+
+#include "engine/run/peers/peers.h"
+
+void deadline_set(struct peers *peers, int64_t nanoseconds);
+/* Allows less than is left, unless `expects` then disowns the failure that timing out would be. */
+void deadline_shorten(struct peers *peers, int64_t nanoseconds,
+                      bool (*expects)(void *context, const char *failure), void *context);
+void deadline_restore(struct peers *peers);
+
+/* False, after a failure, if the deadline has passed or the run is interrupted. */
+bool deadline_holds(struct peers *peers);
+
+#endif

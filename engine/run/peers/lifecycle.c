@@ -1,0 +1,223 @@
+#include "engine/run/peers/lifecycle.h"
+
+#include "engine/base/interrupt.h"
+#include "engine/run/peers/deadline.h"
+#include "engine/run/peers/messages.h"
+#include "engine/vm/host/guest.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define START_TIMEOUT (60 * NS_PER_S)
+/* Stopping includes the `undo` commands. */
+#define STOP_TIMEOUT (60 * NS_PER_S)
+
+static void take_output(struct peers *peers, size_t peer)
+{
+    struct peer_state *state = &peers->states[peer];
+
+    if (state->output_taken)
+        return;
+    state->output_taken = true;
+    json_object *reply = peer_ask_supervisor(peers, peer, protocol_request("agent", "output"),
+                                             "output", SUPERVISOR_TIMEOUT);
+    const char *output = json_text_at(reply, "output");
+
+    if (output && *output) {
+        if (state->name)
+            buffer_printf(&peers->outcome->output, "[%s]\n", state->name);
+        buffer_printf(&peers->outcome->output, "%s%s", output,
+                      output[strlen(output) - 1] == '\n' ? "" : "\n");
+    }
+    json_object_put(reply);
+}
+
+/* It may hold locks that later cases need. A guest can be replaced; a host cannot. */
+static void report_stuck(struct peers *peers, size_t peer)
+{
+    struct guest *guest = peers->states[peer].agent->host->guest;
+
+    peers->step_peer = peer;
+    if (guest) {
+        guest_condemn(guest);
+        peer_lose(peers, peer);
+    } else {
+        peers_fail(peers, BLAME_TARGET, "a process is stuck in the kernel, and survives SIGKILL");
+    }
+}
+
+static void stop_worker(struct peers *peers, size_t peer, bool at_once)
+{
+    struct agent *agent = peers->states[peer].agent;
+
+    if (agent->has_worker) {
+        json_object *request = protocol_request("agent", "stop");
+
+        json_object_object_add(request, "kill", json_object_new_boolean(at_once));
+        json_object *reply = peer_ask_supervisor(peers, peer, request, "stopped", STOP_TIMEOUT);
+
+        if (reply && !json_object_get_boolean(json_object_object_get(reply, "stopped")))
+            report_stuck(peers, peer);
+        json_object_put(reply);
+    }
+    agent->has_worker = false;
+    agent->catalog = NULL;
+}
+
+/* Asking for the output first also finds out quickly whether the supervisor is still there. */
+void peer_stop(struct peers *peers, size_t peer, bool at_once)
+{
+    take_output(peers, peer);
+    stop_worker(peers, peer, at_once);
+    peers->states[peer].gone = true;
+    peers->states[peer].awaited = 0;
+}
+
+bool peer_pause(struct peers *peers, size_t peer, bool paused)
+{
+    json_object *reply =
+        peer_ask(peers, peer, protocol_request("agent", paused ? "pause" : "resume"));
+    const bool done = reply && peer_accept(peers, peer, reply);
+
+    peers->states[peer].paused = paused;
+    json_object_put(reply);
+    return done;
+}
+
+/* What happened to an idle agent is not this case's fault. */
+static void catch_up(struct agent *agent)
+{
+    struct connection *connection = &agent->connection;
+
+    if (!connection->open)
+        return;
+    connections_wait(&connection, 1, 0);
+    for (json_object *message; (message = connection_take(connection)); json_object_put(message))
+        if (json_object_object_get(message, "signal") || json_object_object_get(message, "status"))
+            agent->catalog = NULL;
+    if (connection->ended)
+        connection_close(connection);
+}
+
+/* Frees the problem. */
+static bool note_connection(struct peers *peers, size_t peer, char *problem)
+{
+    if (!problem)
+        return true;
+    peers->step_peer = peer;
+    peers_fail(peers, BLAME_OTHER, "%s", interrupt_signal() ? "interrupted" : problem);
+    free(problem);
+    return false;
+}
+
+bool peers_connect(struct peers *peers)
+{
+    const double time_scale = peers->job_slot->testbed->options->time_scale;
+    int64_t launched_at[MOST_PEERS];
+    size_t tried = 0;
+    bool good = true;
+
+    for (; tried < peers->count && good; tried++) {
+        struct agent *agent = peers->states[tried].agent;
+
+        catch_up(agent);
+        launched_at[tried] = 0;
+        if (agent->connection.open)
+            continue;
+        agent->catalog = NULL;
+        agent->has_worker = false;
+        good = note_connection(peers, tried, launcher_start(agent->host, &agent->connection));
+        launched_at[tried] = good ? clock_now() : 0;
+    }
+    for (size_t peer = 0; peer < tried; peer++) {
+        struct agent *agent = peers->states[peer].agent;
+
+        if (launched_at[peer])
+            good &= note_connection(
+                peers, peer,
+                launcher_greet(agent->host, &agent->connection, launched_at[peer], time_scale));
+    }
+    return good;
+}
+
+static json_object *worker_env(const struct peer_state *state, const struct value *env)
+{
+    json_object *variables = env ? value_to_json(env) : json_object_new_object();
+
+    if (state->interfaces && !json_object_object_get(variables, "RDMASPEC_INTERFACES"))
+        json_set_text(variables, "RDMASPEC_INTERFACES", state->interfaces);
+    return variables;
+}
+
+static void start_worker(struct peers *peers, size_t peer, const struct catalog *catalog,
+                         json_object *env)
+{
+    struct agent *agent = peers->states[peer].agent;
+    const char *env_text = json_object_to_json_string(env);
+
+    if (agent->catalog && agent->catalog == catalog && strcmp(agent->env, env_text) == 0)
+        return;
+    stop_worker(peers, peer, false);
+    json_object *request = protocol_request("agent", "start");
+
+    json_set_text(request, "driver", catalog->driver);
+    json_object_object_add(request, "env", json_object_get(env));
+    connection_send(&agent->connection, protocol_request("agent", "clear"));
+    peer_send(peers, peer, request, 1);
+    agent->has_worker = true;
+    free(agent->env);
+    agent->env = xstrdup(env_text);
+}
+
+static bool take_greeting(struct peers *peers, const struct catalog *catalog)
+{
+    size_t peer;
+    json_object *greeting = peers_receive(peers, &peer);
+    const char *hash = json_text_at(greeting, "hash");
+    bool good = greeting && peer_accept(peers, peer, greeting);
+
+    if (good && (!hash || strcmp(hash, catalog->hash) != 0)) {
+        peers->step_peer = peer;
+        peers_fail(peers, BLAME_OTHER,
+                   "its %s driver is from another build of rdmaspec (%s, not %s)", catalog->driver,
+                   hash ? hash : "no hash", catalog->hash);
+        good = false;
+    }
+    if (good) {
+        peers->states[peer].agent->catalog = catalog;
+        peers->states[peer].agent->pid =
+            json_object_get_int(json_object_object_get(greeting, "pid"));
+    }
+    json_object_put(greeting);
+    return good;
+}
+
+bool peers_start(struct peers *peers, const struct catalog *catalog, const struct value *env)
+{
+    bool good = peers_connect(peers);
+
+    for (size_t peer = 0; peer < peers->count && good; peer++) {
+        json_object *variables = worker_env(&peers->states[peer], env);
+
+        peers->step_peer = peer;
+        start_worker(peers, peer, catalog, variables);
+        json_object_put(variables);
+    }
+    deadline_set(peers, peers_patience(peers, START_TIMEOUT));
+    while (good && peers_owe_replies(peers))
+        good = take_greeting(peers, catalog);
+    return good && !peers->outcome->failure_count;
+}
+
+void peers_dismiss(struct peers *peers, bool suspect)
+{
+    for (size_t peer = 0; peer < peers->count; peer++) {
+        struct agent *agent = peers->states[peer].agent;
+
+        if (peers->outcome->failure_count)
+            take_output(peers, peer);
+        if (suspect || peers->troubled || !agent->catalog)
+            stop_worker(peers, peer, false);
+        connection_send(&agent->connection, protocol_request("agent", "clear"));
+    }
+}

@@ -1,0 +1,183 @@
+#include "engine/run/peers/messages.h"
+
+#include "engine/base/clock.h"
+#include "engine/base/escape.h"
+#include "engine/base/interrupt.h"
+#include "engine/run/peers/deadline.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The step's own peer is in the title already; any other is named. */
+static void fail_for(struct peers *peers, size_t peer, enum blame blame, const char *what,
+                     const char *detail)
+{
+    const struct peer_state *state = &peers->states[peer];
+
+    if (state->awaited)
+        peers->step_peer = peer;
+    if (peer == peers->step_peer)
+        peers_fail(peers, blame, "%s%s", what, detail);
+    else
+        peers_fail(peers, blame, "%s %s%s", state->name, what, detail);
+}
+
+static void mark_gone(struct peers *peers, size_t peer)
+{
+    struct peer_state *state = &peers->states[peer];
+
+    state->gone = peers->troubled = true;
+    state->awaited = 0;
+    state->agent->catalog = NULL;
+}
+
+static void take_exit(struct peers *peers, size_t peer, const json_object *event)
+{
+    const char *signal_name = json_text_at(event, "signal");
+    const char *status = json_object_get_string(json_object_object_get(event, "status"));
+
+    if (signal_name)
+        fail_for(peers, peer, BLAME_TARGET, "crashed with ", signal_name);
+    else
+        fail_for(peers, peer, BLAME_TARGET, "exited with status ", status ? status : "unknown");
+    mark_gone(peers, peer);
+}
+
+static void show_trace(const struct peer_state *state, const char *text)
+{
+    struct buffer line = {0};
+
+    buffer_printf(&line, "trace%s%s: ", state->name ? " " : "", state->name ? state->name : "");
+    buffer_escaped(&line, text, "");
+    fprintf(stderr, "%s\n", line.bytes);
+    buffer_free(&line);
+}
+
+bool peer_take_event(struct peers *peers, size_t peer, const json_object *message)
+{
+    const char *event = json_text_at(message, "event"), *text = json_text_at(message, "text");
+
+    if (!event)
+        return false;
+    if (strcmp(event, "exit") == 0)
+        take_exit(peers, peer, message);
+    else if (text && strcmp(event, "trace") == 0)
+        show_trace(&peers->states[peer], text);
+    else if (text && strcmp(event, "kernel") == 0)
+        peers_fail(peers, BLAME_TARGET, "the kernel complained: %s", text);
+    else if (text && strcmp(event, "stdout") == 0 && peers->states[peer].begun)
+        fail_for(peers, peer, BLAME_TARGET, "wrote to standard output: ", text);
+    return true;
+}
+
+void peer_lose(struct peers *peers, size_t peer)
+{
+    struct agent *agent = peers->states[peer].agent;
+    char *account = launcher_lost(agent->host, &agent->connection);
+
+    if (peers->states[peer].awaited || agent->host->launcher)
+        peers->step_peer = peer;
+    peers_fail(peers, agent->host->guest ? BLAME_TARGET : BLAME_OTHER, "%s", account);
+    free(account);
+    agent->has_worker = false;
+    mark_gone(peers, peer);
+}
+
+void peer_send(struct peers *peers, size_t peer, json_object *request, unsigned int replies)
+{
+    peers->states[peer].awaited += replies;
+    connection_send(&peers->states[peer].agent->connection, request);
+}
+
+/* Gives what the peer has sent that is no event. NULL if there is none, or if it has gone. */
+static json_object *take_message(struct peers *peers, size_t peer)
+{
+    struct peer_state *state = &peers->states[peer];
+
+    for (json_object *message;
+         !state->gone && (message = connection_take(&state->agent->connection));) {
+        if (json_object_object_get(message, "note"))
+            return message;
+        if (!peer_take_event(peers, peer, message) && state->awaited) {
+            state->awaited--;
+            return message;
+        }
+        json_object_put(message);
+    }
+    if (!state->gone && state->agent->connection.ended)
+        peer_lose(peers, peer);
+    return NULL;
+}
+
+json_object *peers_receive(struct peers *peers, size_t *peer)
+{
+    struct connection *connections[MOST_PEERS];
+
+    for (;;) {
+        int64_t until = peers->deadline;
+        size_t watched = 0;
+
+        for (*peer = 0; *peer < peers->count; ++*peer) {
+            if (peers->states[*peer].gone)
+                continue;
+            json_object *message = take_message(peers, *peer);
+
+            if (message || peers->states[*peer].gone)
+                return message;
+            connections[watched] = &peers->states[*peer].agent->connection;
+            until = connection_probe(connections[watched++], until);
+        }
+        if (!deadline_holds(peers))
+            return NULL;
+        connections_wait(connections, watched, until);
+    }
+}
+
+json_object *peer_ask(struct peers *peers, size_t peer, json_object *request)
+{
+    json_object *message;
+    size_t from;
+
+    peer_send(peers, peer, request, 1);
+    while ((message = peers_receive(peers, &from)) &&
+           (from != peer || json_object_object_get(message, "note")))
+        json_object_put(message);
+    return message;
+}
+
+bool peer_accept(struct peers *peers, size_t peer, const json_object *reply)
+{
+    const char *misuse = json_text_at(reply, "misuse"), *failure = json_text_at(reply, "failure");
+
+    if (!misuse && !failure)
+        return true;
+    peers->step_peer = peer;
+    peers_fail(peers, misuse ? BLAME_OTHER : BLAME_TARGET, "%s", misuse ? misuse : failure);
+    return false;
+}
+
+json_object *peer_ask_supervisor(struct peers *peers, size_t peer, json_object *request,
+                                 const char *key, int64_t timeout)
+{
+    struct connection *connection = &peers->states[peer].agent->connection;
+    const int64_t deadline = clock_now() + peers_patience(peers, timeout);
+
+    connection_send(connection, request);
+    for (json_object *message; (message = connection_receive(connection, deadline));) {
+        if (!peer_take_event(peers, peer, message) && json_object_object_get(message, key))
+            return message;
+        json_object_put(message);
+    }
+    if (connection->open && !interrupt_signal())
+        peer_lose(peers, peer);
+    return NULL;
+}
+
+bool peers_owe_replies(const struct peers *peers)
+{
+    for (size_t i = 0; i < peers->count; i++)
+        if (peers->states[i].awaited)
+            return true;
+    return false;
+}

@@ -1,0 +1,56 @@
+#include "engine/run/peers/peers.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+void peers_init(struct peers *peers, struct job_slot *job_slot, struct outcome *outcome,
+                const char *const *names, size_t count)
+{
+    *peers =
+        (struct peers){.job_slot = job_slot, .outcome = outcome, .count = count, .step = "start"};
+    peers->states = arena_alloc(&outcome->arena, count, sizeof(*peers->states));
+    for (size_t i = 0; i < count; i++) {
+        peers->states[i].name = names[i];
+        peers->states[i].agent =
+            job_slot_take_agent(job_slot, testbed_host(job_slot->testbed, names[i]));
+    }
+}
+
+void peers_release(struct peers *peers)
+{
+    for (size_t peer = 0; peer < peers->count; peer++)
+        peers->states[peer].agent->taken = false;
+}
+
+int64_t peers_patience(const struct peers *peers, int64_t nanoseconds)
+{
+    return MAX(scaled_time(peers->job_slot->testbed, nanoseconds), nanoseconds);
+}
+
+void peers_set_step(struct peers *peers, const char *step, size_t peer, struct place place)
+{
+    peers->step = step;
+    peers->step_peer = peer;
+    peers->place = place;
+}
+
+char *peers_failure_text(const struct peers *peers, const char *what)
+{
+    const char *peer = peers->states[peers->step_peer].name;
+
+    return xasprintf("%s%s%s: %s", peers->step, peer ? " on " : "", peer ? peer : "", what);
+}
+
+void peers_fail(struct peers *peers, enum blame blame, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    char *what = xvasprintf(format, arguments);
+    va_end(arguments);
+    char *text = peers_failure_text(peers, what);
+
+    outcome_fail(peers->outcome, blame, peers->place, text, NULL);
+    free(text);
+    free(what);
+}

@@ -1,0 +1,64 @@
+/*
+ * The agents of one case. Whatever goes wrong with one of them is recorded in the outcome, under
+ * the name of the step in progress, and the function that noticed gives false or NULL.
+ */
+#ifndef RDMASPEC_RUN_PEERS_PEERS_H
+#define RDMASPEC_RUN_PEERS_PEERS_H
+
+#include "engine/run/testbed/testbed.h"
+#include "engine/run/verdict/outcome.h"
+
+struct peer_state {
+    struct agent *agent;
+    const char *name;       /* NULL in a test without peers */
+    const char *interfaces; /* for RDMASPEC_INTERFACES, or NULL */
+    unsigned int awaited;   /* replies that it owes */
+    bool holds_lock;
+    bool begun;
+    bool paused;
+    bool gone; /* crashed, killed or lost */
+    bool output_taken;
+};
+
+/* A deadline that was brought forward for a hang that is expected, and holds only for that hang. */
+struct short_deadline {
+    bool (*expects)(void *context, const char *failure); /* NULL unless it is in force */
+    void *context;
+    int64_t deadline, allowed; /* the case's own, to go back to */
+    bool met;                  /* the hang has come */
+};
+
+struct peers {
+    struct job_slot *job_slot;
+    struct outcome *outcome;
+    struct peer_state *states;
+    size_t count;
+    int64_t deadline;
+    int64_t allowed; /* how long that was, for messages */
+    struct short_deadline short_deadline;
+    const char *step;
+    size_t step_peer;
+    struct place place;
+    struct place home; /* the test's, for what belongs to no step */
+    bool troubled;     /* by a crash, a timeout or a failed teardown */
+};
+
+/* `names` has `count` items, which may be NULL. It starts nothing yet. */
+void peers_init(struct peers *peers, struct job_slot *job_slot, struct outcome *outcome,
+                const char *const *names, size_t count);
+
+/* Frees the agents for the next case. */
+void peers_release(struct peers *peers);
+
+/* `step` must last until the next call. */
+void peers_set_step(struct peers *peers, const char *step, size_t peer, struct place place);
+/* "STEP on PEER: text". */
+void peers_fail(struct peers *peers, enum blame blame, const char *format, ...) PRINTF_LIKE(3);
+
+/* The text that peers_fail would record. The caller frees it. */
+char *peers_failure_text(const struct peers *peers, const char *what);
+
+/* A wait of rdmaspec's own, which --timeout-scale lengthens but never shortens. */
+int64_t peers_patience(const struct peers *peers, int64_t nanoseconds);
+
+#endif

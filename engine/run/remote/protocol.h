@@ -1,0 +1,17 @@
+/* Values to and from the JSON of the agent protocol. */
+#ifndef RDMASPEC_RUN_REMOTE_PROTOCOL_H
+#define RDMASPEC_RUN_REMOTE_PROTOCOL_H
+
+#include "engine/base/lines.h"
+#include "engine/spec/value.h"
+
+/* {"KIND": "NAME"}, where KIND is "agent" or "call". */
+json_object *protocol_request(const char *kind, const char *name);
+
+json_object *value_to_json(const struct value *value);
+
+/* Members that the table lacks are left out. */
+const struct value *value_from_json(struct arena *arena, const struct field_def *field,
+                                    json_object *json);
+
+#endif

@@ -1,0 +1,141 @@
+#include "engine/run/testbed/testbed.h"
+
+#include "engine/base/clock.h"
+#include "engine/base/interrupt.h"
+#include "engine/vm/host/guest.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A hung guest is a usual reason to interrupt, and what is left in it ends with it. */
+#define INTERRUPTED_GUEST_PATIENCE (5 * NS_PER_S)
+
+static bool is_for(const struct peer_option *peer_option, const char *option, const char *peer)
+{
+    return strcmp(peer_option->option, option) == 0 &&
+           (peer_option->peer && peer ? strcmp(peer_option->peer, peer) == 0
+                                      : peer_option->peer == peer);
+}
+
+bool peer_has_own_option(const struct testbed *testbed, const char *option, const char *peer)
+{
+    for (size_t i = 0; peer && i < testbed->options->peer_option_count; i++)
+        if (is_for(&testbed->options->peer_options[i], option, peer))
+            return true;
+    return false;
+}
+
+struct words peer_option_values(const struct testbed *testbed, const char *option, const char *peer,
+                                struct arena *arena)
+{
+    const char *owner = peer_has_own_option(testbed, option, peer) ? peer : NULL;
+    struct words values = {0};
+
+    for (size_t i = 0; i < testbed->options->peer_option_count; i++)
+        if (is_for(&testbed->options->peer_options[i], option, owner))
+            ARENA_APPEND(arena, values.items, values.count,
+                         testbed->options->peer_options[i].value);
+    return values;
+}
+
+struct host *testbed_host(struct testbed *testbed, const char *peer)
+{
+    for (size_t i = 1; peer && i < testbed->host_count; i++)
+        if (strcmp(testbed->hosts[i].peer, peer) == 0)
+            return &testbed->hosts[i];
+    return &testbed->hosts[0];
+}
+
+unsigned int testbed_host_count(struct testbed *testbed, const struct test *test)
+{
+    unsigned int launched = 0;
+
+    for (size_t i = 0; i < test_peer_count(test); i++)
+        launched += testbed_host(testbed, test_peer_name(test, i))->launcher != NULL;
+    return launched + (launched < test_peer_count(test));
+}
+
+int64_t scaled_time(const struct testbed *testbed, int64_t nanoseconds)
+{
+    const double scaled = (double)nanoseconds * testbed->options->time_scale;
+
+    return scaled < (double)(INT64_MAX / 4) ? (int64_t)scaled : INT64_MAX / 4;
+}
+
+static void add_launcher(struct testbed *testbed, const struct peer_option *peer_option)
+{
+    const struct words programs =
+        peer_option_values(testbed, "remote-program", peer_option->peer, &testbed->arena);
+    struct host *host = testbed_host(testbed, peer_option->peer);
+
+    if (!host->peer)
+        host = &testbed->hosts[testbed->host_count++];
+    host->peer = peer_option->peer;
+    host->launcher = peer_option->value;
+    host->program = programs.count ? programs.items[programs.count - 1] : NULL;
+}
+
+char *testbed_open(struct testbed *testbed, const struct run_options *options)
+{
+    char *problem = NULL;
+
+    *testbed = (struct testbed){.options = options, .host_count = 1};
+    testbed->hosts =
+        arena_alloc(&testbed->arena, 1 + options->peer_option_count, sizeof(*testbed->hosts));
+    for (size_t i = 0; i < options->peer_option_count; i++)
+        if (strcmp(options->peer_options[i].option, "peer") == 0)
+            add_launcher(testbed, &options->peer_options[i]);
+    testbed->job_slots = arena_alloc(&testbed->arena, options->jobs, sizeof(*testbed->job_slots));
+    for (unsigned int i = 0; i < options->jobs; i++) {
+        testbed->job_slots[i].testbed = testbed;
+        if (options->kernel)
+            serial_lock_open_private(&testbed->job_slots[i].serial_lock,
+                                     i ? &testbed->job_slots[0].serial_lock : NULL);
+        else
+            serial_lock_open(&testbed->job_slots[i].serial_lock);
+    }
+    if (options->kernel)
+        testbed->hosts[0].guest = guest_open(options->kernel, &problem);
+    return problem;
+}
+
+struct agent *job_slot_take_agent(struct job_slot *job_slot, struct host *host)
+{
+    struct agent **place = &job_slot->agents;
+
+    while (*place && ((*place)->taken || (*place)->host != host))
+        place = &(*place)->next;
+    if (!*place) {
+        *place = xcalloc(1, sizeof(**place));
+        (*place)->host = host;
+    }
+    (*place)->taken = true;
+    return *place;
+}
+
+void testbed_close(struct testbed *testbed)
+{
+    struct job_slot *const end = testbed->job_slots + testbed->options->jobs;
+    const int64_t guest_deadline = clock_now() + INTERRUPTED_GUEST_PATIENCE;
+
+    for (struct job_slot *job_slot = testbed->job_slots; job_slot < end; job_slot++)
+        for (struct agent *agent = job_slot->agents; agent; agent = agent->next)
+            connection_hang_up(&agent->connection);
+    for (struct job_slot *job_slot = testbed->job_slots; job_slot < end; job_slot++) {
+        while (job_slot->agents) {
+            struct agent *agent = job_slot->agents;
+
+            job_slot->agents = agent->next;
+            if (agent->host->guest && interrupt_signal())
+                connection_close_by(&agent->connection, guest_deadline);
+            else
+                connection_close(&agent->connection);
+            free(agent->env);
+            free(agent);
+        }
+        serial_lock_close(&job_slot->serial_lock);
+    }
+    for (size_t i = 0; i < testbed->host_count; i++)
+        host_free(&testbed->hosts[i]);
+    arena_free(&testbed->arena);
+}

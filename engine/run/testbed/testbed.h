@@ -1,0 +1,73 @@
+/* What a run has to work with: its hosts, its agents and the command line's say about them. */
+#ifndef RDMASPEC_RUN_TESTBED_TESTBED_H
+#define RDMASPEC_RUN_TESTBED_TESTBED_H
+
+#include "engine/base/serial_lock.h"
+#include "engine/plan/plan.h"
+#include "engine/run/remote/launcher.h"
+
+/* An option that one peer can have to itself, as in --device server=mlx5_1. */
+struct peer_option {
+    const char *option; /* without its dashes */
+    const char *peer;   /* NULL for every peer */
+    const char *value;
+};
+
+struct run_options {
+    struct peer_option *peer_options;
+    size_t peer_option_count;
+    const char *kernel;    /* the guest's; "" for the default; NULL without --vm */
+    const char *artifacts; /* or NULL */
+    double time_scale;
+    unsigned int jobs;
+    bool strict;
+    bool trace;
+};
+
+/* A supervisor, and the worker that it is running, if any. */
+struct agent {
+    struct agent *next;
+    struct host *host;
+    struct connection connection;
+    const struct catalog *catalog; /* NULL with no worker that is fit for a case */
+    char *env;                     /* that worker's, as JSON */
+    int pid;
+    bool has_worker; /* fit or not */
+    bool taken;      /* by the case in progress */
+};
+
+/* One of the -j threads: what it runs its cases with. */
+struct job_slot {
+    struct testbed *testbed;
+    struct agent *agents;
+    struct serial_lock serial_lock;
+};
+
+struct testbed {
+    struct arena arena;
+    const struct run_options *options;
+    struct host *hosts; /* the first is this host, or the guest */
+    size_t host_count;
+    struct job_slot *job_slots; /* options->jobs of them */
+    struct words banners;
+};
+
+/* NULL, or the reason for failure, which the caller frees. Close it either way. */
+char *testbed_open(struct testbed *testbed, const struct run_options *options);
+void testbed_close(struct testbed *testbed);
+
+/* `peer` may be NULL. */
+struct host *testbed_host(struct testbed *testbed, const char *peer);
+unsigned int testbed_host_count(struct testbed *testbed, const struct test *test);
+
+/* The values of an option for a peer: its own if it has any, else those for every peer. */
+struct words peer_option_values(const struct testbed *testbed, const char *option, const char *peer,
+                                struct arena *arena);
+bool peer_has_own_option(const struct testbed *testbed, const char *option, const char *peer);
+
+int64_t scaled_time(const struct testbed *testbed, int64_t nanoseconds);
+
+/* An agent at the host that the case has not taken yet. */
+struct agent *job_slot_take_agent(struct job_slot *job_slot, struct host *host);
+
+#endif

@@ -1,0 +1,23 @@
+/* Whether a test's `known` entries excuse what went wrong in a case. */
+#ifndef RDMASPEC_RUN_VERDICT_KNOWN_ISSUES_H
+#define RDMASPEC_RUN_VERDICT_KNOWN_ISSUES_H
+
+#include "engine/run/verdict/outcome.h"
+#include "engine/spec/rules.h"
+
+/* The entries whose `when` holds. They last as long as what is in the scope's arena. */
+struct known_issues {
+    struct scope *scope;
+    struct known_issue *items;
+    size_t count;
+};
+
+struct known_issues known_issues_find(struct scope *scope);
+
+/* Whether any of them would excuse the target for a failure with this text. */
+bool known_issues_expect(const struct known_issues *issues, const char *text);
+
+/* Makes the outcome a known issue if one entry excuses all its failures, and otherwise none. */
+void known_issues_judge(const struct known_issues *issues, struct outcome *outcome);
+
+#endif

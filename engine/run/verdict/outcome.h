@@ -1,0 +1,55 @@
+/* How one case went: all that a report needs. */
+#ifndef RDMASPEC_RUN_VERDICT_OUTCOME_H
+#define RDMASPEC_RUN_VERDICT_OUTCOME_H
+
+#include "engine/plan/plan.h"
+
+enum blame {
+    BLAME_TARGET, /* a `known` entry may excuse it */
+    BLAME_OTHER,  /* the spec, the testbed or an interrupt: nothing does */
+};
+
+struct failure {
+    const char *text;
+    const char *detail; /* the library's own words, or NULL */
+    struct place place;
+    enum blame blame;
+};
+
+/* It failed if it has failures; else it was skipped if it has a reason to; else it passed. */
+struct outcome {
+    struct arena arena;
+    struct test_case test_case;
+    struct failure *failures;
+    size_t failure_count;
+    const char *skip;
+    const char *known; /* the reason of the `known` entry that applies, or NULL */
+    const char *known_url;
+    struct buffer output;
+    struct value *measurements; /* a list of maps */
+    struct words artifacts;
+    int64_t duration;
+};
+
+struct outcome *outcome_new(const struct test_case *test_case);
+void outcome_free(struct outcome *outcome);
+
+/* Copies the texts. A failure that it already has is left out. */
+void outcome_fail(struct outcome *outcome, enum blame blame, struct place place, const char *text,
+                  const char *detail);
+
+/* Each problem becomes a failure. */
+void outcome_add_problems(struct outcome *outcome, const struct problems *problems);
+
+/* A skip for something that the testbed lacks, or with `strict` a failure. */
+void outcome_lacks(struct outcome *outcome, bool strict, struct place place, const char *reason);
+
+/* Adds the failures' texts, one a line. */
+void outcome_message(struct buffer *out, const struct outcome *outcome);
+
+static inline bool outcome_is_failure(const struct outcome *outcome)
+{
+    return outcome->failure_count && !outcome->known;
+}
+
+#endif
