@@ -1,7 +1,8 @@
 #include "engine/cli/commands.h"
 
 #include "engine/cli/subcommand.h"
-#include "engine/report/diff.h"
+#include "engine/report/diff/diff.h"
+#include "engine/report/results/read.h"
 
 #include <getopt.h>
 #include <stdint.h>

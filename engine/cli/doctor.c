@@ -2,8 +2,8 @@
 
 #include "engine/base/lines.h"
 #include "engine/base/program.h"
+#include "engine/catalog/catalog.h"
 #include "engine/cli/subcommand.h"
-#include "engine/spec/catalog.h"
 
 #include <errno.h>
 #include <fcntl.h>

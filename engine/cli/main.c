@@ -2,7 +2,7 @@
 #include "engine/cli/commands.h"
 #include "engine/cli/subcommand.h"
 #include "engine/package/shipped.h"
-#include "engine/spec/problem.h"
+#include "engine/spec/load/problem.h"
 
 #include <fcntl.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #include "engine/cli/subcommand.h"
 #include "engine/package/shipped.h"
 #include "engine/plan/names.h"
-#include "engine/spec/expr.h"
+#include "engine/spec/load/name.h"
 
 #include <ctype.h>
 #include <getopt.h>

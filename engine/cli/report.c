@@ -3,6 +3,7 @@
 #include "engine/cli/subcommand.h"
 #include "engine/report/html/html.h"
 #include "engine/report/junit.h"
+#include "engine/report/results/read.h"
 
 #include <errno.h>
 #include <getopt.h>

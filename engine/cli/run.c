@@ -5,7 +5,7 @@
 #include "engine/cli/subcommand.h"
 #include "engine/cli/workload.h"
 #include "engine/report/summary.h"
-#include "engine/report/tap.h"
+#include "engine/report/tap/tap.h"
 #include "engine/run/discovery/targets.h"
 #include "engine/run/schedule.h"
 

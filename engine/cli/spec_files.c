@@ -1,5 +1,7 @@
 #include "engine/cli/spec_files.h"
 
+#include "engine/spec/expr/matrix.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <strings.h>
@@ -75,8 +77,10 @@ static const char *load_path(struct spec_files *files, const char *path, bool na
     }
     if (S_ISDIR(status.st_mode))
         return load_folder(files, path, seed, found);
-    ARENA_APPEND(&files->arena, files->specs, files->count,
-                 spec_load(path, seed, &files->includes));
+    struct spec *spec = spec_load(path, seed, &files->includes);
+
+    spec_read_matrices(spec);
+    ARENA_APPEND(&files->arena, files->specs, files->count, spec);
     ++*found;
     return NULL;
 }

@@ -3,7 +3,7 @@
 #define RDMASPEC_CLI_SPEC_FILES_H
 
 #include "engine/plan/selection.h"
-#include "engine/spec/load.h"
+#include "engine/spec/load/load.h"
 
 /* Zeroed, it is empty. */
 struct spec_files {

@@ -2,8 +2,8 @@
 
 #include "engine/base/escape.h"
 #include "engine/plan/names.h"
-#include "engine/spec/check.h"
-#include "engine/spec/known_file.h"
+#include "engine/spec/steps/check.h"
+#include "engine/spec/steps/known_file.h"
 
 #include <stdio.h>
 #include <string.h>

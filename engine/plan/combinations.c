@@ -1,6 +1,6 @@
 #include "engine/plan/combinations.h"
 
-#include "engine/spec/rules.h"
+#include "engine/spec/steps/rules.h"
 
 #include <stdlib.h>
 

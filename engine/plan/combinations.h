@@ -2,7 +2,7 @@
 #ifndef RDMASPEC_PLAN_COMBINATIONS_H
 #define RDMASPEC_PLAN_COMBINATIONS_H
 
-#include "engine/spec/scope.h"
+#include "engine/spec/expr/scope.h"
 
 struct combinations {
     uint64_t indices[MOST_AXES];

@@ -2,7 +2,7 @@
 #ifndef RDMASPEC_PLAN_NAMES_H
 #define RDMASPEC_PLAN_NAMES_H
 
-#include "engine/spec/test.h"
+#include "engine/spec/load/test.h"
 
 /* The part before the brackets. */
 const char *test_title(const char *stem, const char *name, struct arena *arena);

@@ -2,8 +2,8 @@
 #ifndef RDMASPEC_PLAN_SELECTION_H
 #define RDMASPEC_PLAN_SELECTION_H
 
-#include "engine/spec/regex.h"
-#include "engine/spec/test.h"
+#include "engine/spec/load/regex.h"
+#include "engine/spec/load/test.h"
 
 struct words {
     const char **items;

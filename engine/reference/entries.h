@@ -2,9 +2,9 @@
 #ifndef RDMASPEC_REFERENCE_ENTRIES_H
 #define RDMASPEC_REFERENCE_ENTRIES_H
 
+#include "engine/catalog/catalog.h"
 #include "engine/reference/page.h"
-#include "engine/spec/catalog.h"
-#include "engine/spec/keys.h"
+#include "engine/spec/load/keys.h"
 
 /* Keys of the language that stand in the same place. The array ends with a zeroed row. */
 struct key_group {

@@ -2,9 +2,9 @@
 #ifndef RDMASPEC_REFERENCE_REFERENCE_H
 #define RDMASPEC_REFERENCE_REFERENCE_H
 
+#include "engine/catalog/catalog.h"
 #include "engine/reference/page.h"
-#include "engine/spec/catalog.h"
-#include "engine/spec/problem.h"
+#include "engine/spec/load/problem.h"
 
 /* In both, `driver` is the only one to look in, or NULL for all. */
 

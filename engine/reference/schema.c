@@ -8,8 +8,8 @@
 #include "engine/reference/schema.h"
 
 #include "engine/base/lines.h"
-#include "engine/spec/catalog.h"
-#include "engine/spec/keys.h"
+#include "engine/catalog/catalog.h"
+#include "engine/spec/load/keys.h"
 
 #include <string.h>
 

@@ -6,4 +6,4 @@ TAP_DIR ?= $(BUILD)/tap
 .PHONY: tap
 tap: all
 	@$(if $(filter $(BUILD)/tap,$(TAP_DIR)),rm -rf $(BUILD)/tap)
-	@engine/report/write-tap $(BUILD)/rdmaspec $(JOBS) '$(TAP_DIR)' $(SPECS)
+	@engine/report/tap/write-tap $(BUILD)/rdmaspec $(JOBS) '$(TAP_DIR)' $(SPECS)

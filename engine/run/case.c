@@ -11,7 +11,7 @@
 #include "engine/run/testbed/interfaces.h"
 #include "engine/run/verdict/artifacts.h"
 #include "engine/run/verdict/known_issues.h"
-#include "engine/spec/rules.h"
+#include "engine/spec/steps/rules.h"
 
 #include <stdio.h>
 

@@ -3,7 +3,7 @@
 #define RDMASPEC_RUN_PERFORM_H
 
 #include "engine/run/peers/peers.h"
-#include "engine/spec/walk.h"
+#include "engine/spec/steps/walk.h"
 
 struct case_performer {
     struct performer performer; /* first, so that its functions can find the rest */

@@ -1,7 +1,8 @@
 /* A libFuzzer target: any bytes as a spec, loaded, checked and planned. */
 #include "engine/plan/plan.h"
-#include "engine/spec/check.h"
-#include "engine/spec/load.h"
+#include "engine/spec/expr/matrix.h"
+#include "engine/spec/load/load.h"
+#include "engine/spec/steps/check.h"
 
 #include <stdlib.h>
 
@@ -39,6 +40,7 @@ int LLVMFuzzerTestOneInput(const unsigned char *bytes, size_t length)
     struct include_cache includes = {0};
     struct spec *spec = spec_load_bytes("/nonexistent/fuzz.yaml", bytes, length, 1, &includes);
 
+    spec_read_matrices(spec);
     spec_check(spec);
     /* Every complaint must say where. */
     for (size_t i = 0; i < spec->problems.count; i++)

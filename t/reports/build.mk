@@ -1,7 +1,7 @@
 TEST_PROGRAMS += $(BUILD)/t/explain_cases
 
-$(BUILD)/t/explain_cases: $(BUILD)/t/reports/explain_cases.o $(BUILD)/engine/report/explain.o \
-		$(call objects,engine/report/rule) $(BASE_OBJECTS)
+$(BUILD)/t/explain_cases: $(BUILD)/t/reports/explain_cases.o \
+		$(call objects,engine/report/explain) $(BASE_OBJECTS)
 	@echo "LD $@"
 	@$(LINK) -o $@ $^ -ljson-c -lm
 

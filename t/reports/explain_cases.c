@@ -4,7 +4,7 @@
  * separated by tabs. An empty line ends a test.
  */
 #include "engine/base/alloc.h"
-#include "engine/report/explain.h"
+#include "engine/report/explain/explain.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -79,8 +79,6 @@ struct run_results {
     size_t problem_count;
 };
 
-/* Adds a TAP file, every *.tap below a folder, or standard input for "-". */
-void results_read(struct run_results *results, const char *path);
 void results_problem(struct run_results *results, const char *format, ...) PRINTF_LIKE(2);
 void results_free(struct run_results *results);
 

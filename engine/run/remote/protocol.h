@@ -3,7 +3,7 @@
 #define RDMASPEC_RUN_REMOTE_PROTOCOL_H
 
 #include "engine/base/lines.h"
-#include "engine/spec/value.h"
+#include "engine/spec/load/value.h"
 
 /* {"KIND": "NAME"}, where KIND is "agent" or "call". */
 json_object *protocol_request(const char *kind, const char *name);

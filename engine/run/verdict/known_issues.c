@@ -1,6 +1,6 @@
 #include "engine/run/verdict/known_issues.h"
 
-#include "engine/spec/eval.h"
+#include "engine/spec/expr/eval.h"
 
 struct known_issues known_issues_find(struct scope *scope)
 {

@@ -3,7 +3,7 @@
 #define RDMASPEC_RUN_VERDICT_KNOWN_ISSUES_H
 
 #include "engine/run/verdict/outcome.h"
-#include "engine/spec/rules.h"
+#include "engine/spec/steps/rules.h"
 
 /* The entries whose `when` holds. They last as long as what is in the scope's arena. */
 struct known_issues {

@@ -6,14 +6,15 @@
 #ifndef RDMASPEC_VM_HOST_GUEST_H
 #define RDMASPEC_VM_HOST_GUEST_H
 
+#include "engine/vm/host/link.h"
+
 #include <stdbool.h>
 
 struct guest;
 
 /*
  * `kernel` is a Debian series or the path of a build; "" is the default. Prepares what is needed
- * to boot. NULL on failure, with the
- * reason.
+ * to boot. NULL on failure, with the reason.
  */
 struct guest *guest_open(const char *kernel, char **problem);
 
@@ -34,14 +35,6 @@ void guest_condemn(struct guest *guest);
 
 /* As guest_connect, for any program. The socket is its standard input and output. */
 int guest_run(struct guest *guest, const char *const *argv, int cancel_fd, char **problem);
-
-/* A cable to another guest, made of two unix sockets. */
-struct guest_link {
-    const char *own_socket;
-    const char *other_socket;
-    /* IPv4 addresses between commas. Each gets a card, and a Soft-RoCE device on it. */
-    const char *addresses;
-};
 
 /* Puts cards on a private link in place of the veth pair. The link must outlive the guest. */
 void guest_plug(struct guest *guest, const struct guest_link *link);

@@ -3,8 +3,8 @@
 #define RDMASPEC_VM_HOST_QEMU_H
 
 #include "engine/base/arena.h"
-#include "engine/vm/host/guest.h"
 #include "engine/vm/host/image.h"
+#include "engine/vm/host/link.h"
 
 /* What stays the same from one boot to the next. */
 struct machine_plan {

@@ -1,0 +1,335 @@
+#include "engine/report/diff/diff.h"
+
+#include "engine/base/buffer.h"
+#include "engine/report/explain/explain.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <uthash.h>
+
+/* In the order of the output. */
+enum change_kind {
+    NOW_FAILS,
+    NOW_KNOWN,
+    NOW_SKIPS,
+    NOW_GONE,
+    FAILS_TOO,
+    FAILS_DIFFERENTLY,
+    FAILURE_HIDDEN,
+    FIXED,
+    SLOWER,
+    FASTER,
+    CHANGE_KINDS,
+    LAST_REGRESSION = NOW_GONE,
+};
+
+static const char *const headings[CHANGE_KINDS] = {
+    [NOW_FAILS] = "New failures",
+    [NOW_KNOWN] = "Passed, now a known issue",
+    [NOW_SKIPS] = "Passed, now skipped",
+    [NOW_GONE] = "Passed, now gone",
+    [FAILS_TOO] = "New failures of cases that did not pass before",
+    [FAILS_DIFFERENTLY] = "Failing differently",
+    [FAILURE_HIDDEN] = "Failed, now known, skipped or gone",
+    [FIXED] = "Fixed",
+    [SLOWER] = "Slower",
+    [FASTER] = "Faster",
+};
+
+struct test_rank {
+    const char *test;
+    size_t rank;
+    UT_hash_handle hh;
+};
+
+struct change {
+    enum change_kind kind;
+    const struct test_rank *test;
+    double weight; /* the heaviest of a test come first */
+    size_t serial;
+    const char *line;
+};
+
+/* The old cases of one name. There are several only if two spec files share a stem. */
+struct old_name {
+    const char *key;
+    const struct case_result **cases;
+    size_t count, matched;
+    UT_hash_handle hh;
+};
+
+struct comparing {
+    const struct diff_options *options;
+    struct arena arena;
+    struct old_name *old_names;
+    struct test_rank *tests;
+    struct change *changes;
+    size_t change_count;
+    size_t common, added, removed;
+};
+
+static void add_change(struct comparing *diff, enum change_kind kind,
+                       const struct case_result *result, double weight, const char *text)
+{
+    const char *label = result->name + strlen(result->test);
+    struct test_rank *test;
+
+    HASH_FIND_STR(diff->tests, result->test, test);
+    if (!test) {
+        test = arena_alloc(&diff->arena, 1, sizeof(*test));
+        test->test = result->test;
+        test->rank = HASH_COUNT(diff->tests);
+        HASH_ADD_KEYPTR(hh, diff->tests, test->test, strlen(test->test), test);
+    }
+    const struct change change = {kind, test, weight, diff->change_count,
+                                  arena_printf(&diff->arena, "%s%s%s", label + (*label == ' '),
+                                               *label && *text ? " " : "", text)};
+
+    ARENA_APPEND(&diff->arena, diff->changes, diff->change_count, change);
+}
+
+static bool has_failed(const struct case_result *result)
+{
+    return result && (result->kind == RESULT_FAILED || result->kind == RESULT_KNOWN);
+}
+
+/* The first line of the reason or the message. */
+static const char *gist(struct comparing *diff, const struct case_result *result)
+{
+    const char *message = result->details[DETAIL_MESSAGE];
+
+    if (result->kind == RESULT_SKIPPED || (result->kind == RESULT_KNOWN && !*message))
+        return result->reason;
+    return arena_copy(&diff->arena, message, strcspn(message, "\n"));
+}
+
+static const char *state_of(struct comparing *diff, const struct case_result *result)
+{
+    if (!result)
+        return "gone";
+    return arena_printf(&diff->arena, "%s: %s", result->kind == RESULT_KNOWN ? "known" : "skipped",
+                        result->reason);
+}
+
+static bool fail_alike(const struct case_result *old, const struct case_result *new)
+{
+    char *old_shape = explain_shape(old->details[DETAIL_MESSAGE]);
+    char *new_shape = explain_shape(new->details[DETAIL_MESSAGE]);
+    const bool alike = strcmp(old_shape, new_shape) == 0;
+
+    free(old_shape);
+    free(new_shape);
+    return alike;
+}
+
+static void compare_figure(struct comparing *diff, const struct case_result *result,
+                           const struct measured *old, const struct measured *new,
+                           enum figure figure)
+{
+    const double before = old->figures[figure], now = new->figures[figure];
+
+    if (before == 0 || now == 0 || fabs(now - before) * 100 <= diff->options->threshold * before)
+        return;
+    const bool is_bandwidth = figure == FIGURE_BANDWIDTH;
+    const char *text =
+        arena_printf(&diff->arena, "%s %s, size %.0f: %s %g -> %g %s (%+.0f%%)", new->op, new->mode,
+                     new->size, is_bandwidth ? "bandwidth" : "latency", before, now,
+                     is_bandwidth ? "MB/s" : "us", (now - before) * 100 / before);
+
+    add_change(diff, (now < before) == is_bandwidth ? SLOWER : FASTER, result,
+               now > before ? now / before : before / now, text);
+}
+
+static bool measure_the_same(const struct measured *old, const struct measured *new)
+{
+    return old->size == new->size &&strcmp(old->op, new->op) == 0 &&
+           strcmp(old->mode, new->mode) == 0;
+}
+
+/* Each old measurement is used once, since a case may measure the same thing twice. */
+static void compare_speeds(struct comparing *diff, const struct case_result *old,
+                           const struct case_result *new)
+{
+    bool *used = xcalloc(old->measured_count + 1, sizeof(*used));
+
+    for (size_t i = 0; i < new->measured_count; i++) {
+        for (size_t j = 0; j < old->measured_count; j++) {
+            if (used[j] || !measure_the_same(&old->measured[j], &new->measured[i]))
+                continue;
+            used[j] = true;
+            compare_figure(diff, new, &old->measured[j], &new->measured[i], FIGURE_BANDWIDTH);
+            compare_figure(diff, new, &old->measured[j], &new->measured[i], FIGURE_LATENCY);
+            break;
+        }
+    }
+    free(used);
+}
+
+static void compare_with_pass(struct comparing *diff, const struct case_result *old,
+                              const struct case_result *new)
+{
+    if (!new)
+        add_change(diff, NOW_GONE, old, 0, "");
+    else if (new->kind == RESULT_FAILED)
+        add_change(diff, NOW_FAILS, new, 0, gist(diff, new));
+    else if (new->kind == RESULT_KNOWN)
+        add_change(diff, NOW_KNOWN, new, 0, gist(diff, new));
+    else if (new->kind == RESULT_SKIPPED)
+        add_change(diff, NOW_SKIPS, new, 0, new->reason);
+    else
+        compare_speeds(diff, old, new);
+}
+
+/* Either may be NULL. */
+static void compare_cases(struct comparing *diff, const struct case_result *old,
+                          const struct case_result *new)
+{
+    const bool failed = old && old->kind == RESULT_FAILED;
+
+    if (old && result_passed(old))
+        compare_with_pass(diff, old, new);
+    else if (new &&new->kind == RESULT_FAILED && !failed)
+        add_change(diff, FAILS_TOO, new, 0, gist(diff, new));
+    else if (has_failed(old) && new &&result_passed(new))
+        add_change(diff, FIXED, new, 0, arena_printf(&diff->arena, "was: %s", gist(diff, old)));
+    else if (failed && (!new || new->kind != RESULT_FAILED))
+        add_change(diff, FAILURE_HIDDEN, old, 0, state_of(diff, new));
+    else if (has_failed(old) && has_failed(new) && !fail_alike(old, new))
+        add_change(
+            diff, FAILS_DIFFERENTLY, new, 0,
+            arena_printf(&diff->arena, "%s\n      was: %s", gist(diff, new), gist(diff, old)));
+}
+
+/* NULL if the case is not on `target`, which is left out of the key. NULL allows any target. */
+static const char *key_of(struct comparing *diff, const struct case_result *result,
+                          const char *target)
+{
+    if (!target)
+        return result->name;
+    if (strcmp(result->target, target) != 0)
+        return NULL;
+    return arena_printf(&diff->arena, "%s\n%s", result->test, result->axes);
+}
+
+static void index_old(struct comparing *diff, const struct run_results *old, const char *target)
+{
+    for (size_t i = 0; i < old->case_count; i++) {
+        const char *key = key_of(diff, old->cases[i], target);
+        struct old_name *name;
+
+        if (!key)
+            continue;
+        HASH_FIND_STR(diff->old_names, key, name);
+        if (!name) {
+            name = arena_alloc(&diff->arena, 1, sizeof(*name));
+            name->key = key;
+            HASH_ADD_KEYPTR(hh, diff->old_names, key, strlen(key), name);
+        }
+        ARENA_APPEND(&diff->arena, name->cases, name->count, old->cases[i]);
+    }
+}
+
+static void compare_runs(struct comparing *diff, const struct run_results *old,
+                         const struct run_results *new, struct target_pair targets)
+{
+    index_old(diff, old, targets.old);
+    for (size_t i = 0; i < new->case_count; i++) {
+        const char *key = key_of(diff, new->cases[i], targets.new);
+        struct old_name *name;
+
+        if (!key)
+            continue;
+        HASH_FIND_STR(diff->old_names, key, name);
+        const bool is_common = name && name->matched < name->count;
+
+        compare_cases(diff, is_common ? name->cases[name->matched++] : NULL, new->cases[i]);
+        diff->common += is_common;
+        diff->added += !is_common;
+    }
+    for (const struct old_name *name = diff->old_names; name; name = name->hh.next) {
+        for (size_t i = name->matched; i < name->count; i++)
+            compare_cases(diff, name->cases[i], NULL);
+        diff->removed += name->count - name->matched;
+    }
+    HASH_CLEAR(hh, diff->old_names);
+}
+
+static int in_output_order(const void *left_item, const void *right_item)
+{
+    const struct change *left = left_item, *right = right_item;
+
+    if (left->kind != right->kind)
+        return left->kind < right->kind ? -1 : 1;
+    if (left->test != right->test)
+        return left->test->rank < right->test->rank ? -1 : 1;
+    if (left->weight != right->weight)
+        return left->weight > right->weight ? -1 : 1;
+    return (left->serial > right->serial) - (left->serial < right->serial);
+}
+
+/* Each of these two writes the changes that belong with the first, and gives their number. */
+static size_t write_test(const struct change *changes, size_t available, size_t limit, FILE *out)
+{
+    size_t count = 0;
+
+    fprintf(out, "  %s\n", changes->test->test);
+    for (; count < available && changes[count].test == changes->test; count++)
+        if (count < limit && *changes[count].line)
+            fprintf(out, "    %s\n", changes[count].line);
+    if (count > limit)
+        fprintf(out, "    and %zu more (--all shows them)\n", count - limit);
+    return count;
+}
+
+static size_t write_kind(const struct change *changes, size_t available,
+                         const struct diff_options *options, FILE *out)
+{
+    size_t count = 0;
+
+    while (count < available && changes[count].kind == changes->kind)
+        count++;
+    fputs(headings[changes->kind], out);
+    if (changes->kind >= SLOWER)
+        fprintf(out, " by more than %g%%", options->threshold);
+    fprintf(out, ": %zu\n", count);
+    for (size_t done = 0; done < count;)
+        done += write_test(changes + done, count - done, options->lines_per_test, out);
+    fputc('\n', out);
+    return count;
+}
+
+static void write_totals(const struct comparing *diff, size_t regressions, FILE *out)
+{
+    fprintf(out, "Cases: %zu in both runs, %zu only in the old, %zu only in the new. ",
+            diff->common, diff->removed, diff->added);
+    if (regressions)
+        fprintf(out, "%zu that passed no longer %s.\n", regressions,
+                regressions == 1 ? "does" : "do");
+    else
+        fputs("All that passed still do.\n", out);
+    if (!diff->common && diff->removed && diff->added && !diff->options->target_count)
+        fputs("To compare one target with another, add --target OLD=NEW.\n", out);
+}
+
+size_t diff_write(const struct run_results *old, const struct run_results *new,
+                  const struct diff_options *options, FILE *out)
+{
+    struct comparing diff = {.options = options};
+    size_t regressions = 0;
+
+    if (options->target_count == 0)
+        compare_runs(&diff, old, new, (struct target_pair){0});
+    for (size_t i = 0; i < options->target_count; i++)
+        compare_runs(&diff, old, new, options->targets[i]);
+    if (diff.change_count)
+        qsort(diff.changes, diff.change_count, sizeof(*diff.changes), in_output_order);
+    for (size_t done = 0; done < diff.change_count;)
+        done += write_kind(diff.changes + done, diff.change_count - done, options, out);
+    for (size_t i = 0; i < diff.change_count; i++)
+        regressions += diff.changes[i].kind <= LAST_REGRESSION;
+    write_totals(&diff, regressions, out);
+    HASH_CLEAR(hh, diff.tests);
+    arena_free(&diff.arena);
+    return regressions;
+}

@@ -1,0 +1,22 @@
+/* Writes TAP that both prove and Jenkins read correctly; docs/jenkins.md has the rules. */
+#ifndef RDMASPEC_REPORT_TAP_TAP_H
+#define RDMASPEC_REPORT_TAP_TAP_H
+
+#include "engine/report/tap/tap_explain.h"
+
+/* Start with one that is zeroed but for the first three. It only adds to `out`. */
+struct tap {
+    const char *program;       /* as a rerun should call it */
+    const char *rerun_options; /* quoted for a shell, each after a space */
+    bool timing;
+    struct buffer out;
+    uint64_t number;
+    struct tap_explainer explainer;
+};
+
+/* `why_none` is the reason given if there are no cases. */
+void tap_begin(struct tap *tap, uint64_t count, const char *why_none, struct words banners);
+void tap_case(struct tap *tap, const struct outcome *outcome);
+void tap_end(struct tap *tap);
+
+#endif

@@ -1,0 +1,139 @@
+#include "engine/spec/expr/functions.h"
+
+#include "engine/base/program.h"
+#include "engine/spec/expr/convert.h"
+#include "engine/spec/expr/numbers.h"
+#include "engine/spec/steps/walk.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const struct value *extreme(struct scope *scope, struct place place,
+                                   const struct value *arguments, int wanted_order)
+{
+    const struct value *list = arguments->count == 1 ? arguments->items[0] : arguments;
+    const struct value *best = items_count(list) ? items_at(list, 0) : NULL;
+    bool unknown = false;
+
+    if (!best)
+        complain(scope->problems, place, "there is nothing to choose from");
+    for (size_t i = 0; i < items_count(list); i++) {
+        int order = 0;
+        const enum truth ordered = numbers_order(scope, place, items_at(list, i), best, &order);
+
+        if (ordered == TRUTH_ERROR)
+            return NULL;
+        unknown |= ordered == TRUTH_UNKNOWN;
+        if (order == wanted_order)
+            best = items_at(list, i);
+    }
+    if (unknown)
+        return value_unknown(scope->arena, NULL);
+    return best ? as_number(scope, best) : NULL;
+}
+
+static const struct value *call_min(struct scope *scope, struct place place,
+                                    const struct value *arguments)
+{
+    return extreme(scope, place, arguments, -1);
+}
+
+static const struct value *call_max(struct scope *scope, struct place place,
+                                    const struct value *arguments)
+{
+    return extreme(scope, place, arguments, 1);
+}
+
+static const struct value *call_len(struct scope *scope, struct place place,
+                                    const struct value *arguments)
+{
+    const struct value *value = arguments->items[0];
+    size_t length = value->count;
+
+    if (value->kind == VALUE_UNKNOWN)
+        return value_unknown(scope->arena, NULL);
+    if (value->kind == VALUE_FLAGS) {
+        length = (size_t)__builtin_popcountll((uint64_t)value->integer);
+    } else if (value_is_text(value)) {
+        length = strlen(value->text);
+    } else if (!value_is_collection(value)) {
+        complain(scope->problems, place, "%s has no length", value_shown(scope->arena, value));
+        return NULL;
+    }
+    return value_of_integer(scope->arena, VALUE_INTEGER, length);
+}
+
+static const struct value *call_matches(struct scope *scope, struct place place,
+                                        const struct value *arguments)
+{
+    return truth_value(scope,
+                       value_matches(scope, place, arguments->items[0], arguments->items[1], NULL));
+}
+
+static const struct value *call_capture(struct scope *scope, struct place place,
+                                        const struct value *arguments)
+{
+    const struct value *text = arguments->items[0], *pattern = arguments->items[1];
+    struct buffer capture = {0};
+    const enum truth found = value_matches(scope, place, text, pattern, &capture);
+
+    if (found == TRUTH_TRUE)
+        return value_of_text(scope->arena, VALUE_TEXT, buffer_move(&capture, scope->arena));
+    if (found == TRUTH_FALSE)
+        complain(scope->problems, place, "%s does not match %s", value_shown(scope->arena, text),
+                 value_shown(scope->arena, pattern));
+    return found == TRUTH_UNKNOWN ? value_unknown(scope->arena, NULL) : NULL;
+}
+
+static const struct value *call_have(struct scope *scope, struct place place,
+                                     const struct value *arguments)
+{
+    if (scope->checking || arguments->items[0]->kind == VALUE_UNKNOWN)
+        return value_unknown(scope->arena, NULL);
+    const char *program = value_text(scope->arena, arguments->items[0]);
+
+    if (scope->performer) {
+        const enum truth found = scope->performer->have(scope->performer, program);
+
+        if (found != TRUTH_UNKNOWN)
+            return truth_value(scope, found);
+        complain(scope->problems, place, "have() asks the first peer, which cannot answer now");
+        return NULL;
+    }
+    char *path = find_program(program, NULL);
+    const bool found = path != NULL;
+
+    free(path);
+    return truth_value(scope, truth_of(found));
+}
+
+static const struct function {
+    const char *name;
+    size_t arguments; /* 0: any number */
+    const struct value *(*call)(struct scope *, struct place, const struct value *arguments);
+} functions[] = {
+    {"min", 0, call_min},         {"max", 0, call_max},         {"len", 1, call_len},
+    {"matches", 2, call_matches}, {"capture", 2, call_capture}, {"have", 1, call_have},
+};
+
+const struct value *call_function(struct scope *scope, const struct expr *call,
+                                  const struct value *arguments)
+{
+    struct suggestion suggestion = {.word = call->name};
+
+    for (const struct function *function = functions; function < functions + ARRAY_SIZE(functions);
+         function++) {
+        if (strcmp(function->name, call->name) != 0)
+            continue;
+        if (!function->arguments || function->arguments == arguments->count)
+            return function->call(scope, call->place, arguments);
+        complain(scope->problems, call->place, "%s() takes %zu argument%s", call->name,
+                 function->arguments, function->arguments == 1 ? "" : "s");
+        return NULL;
+    }
+    for (size_t i = 0; i < ARRAY_SIZE(functions); i++)
+        suggest(&suggestion, functions[i].name);
+    complain(scope->problems, call->place, "unknown function '%s'%s", call->name,
+             suggestion_text(&suggestion, scope->arena));
+    return NULL;
+}

@@ -1,0 +1,305 @@
+#include "engine/spec/expr/lookup.h"
+
+#include "engine/base/text.h"
+#include "engine/spec/expr/convert.h"
+
+#include <string.h>
+
+/* A dotted name, of which the parts before `rest` have been read. */
+struct path {
+    struct scope *scope;
+    const char *whole;
+    const char *rest; /* empty, or starts with a dot */
+    struct place place;
+    expander *expand;
+    bool after_dollar;
+};
+
+static const char *take_part(struct path *path)
+{
+    const char *start = path->rest + (*path->rest == '.');
+    const size_t length = strcspn(start, ".");
+
+    path->rest = start + length;
+    return arena_copy(path->scope->arena, start, length);
+}
+
+static const char *read_so_far(const struct path *path)
+{
+    return arena_copy(path->scope->arena, path->whole, (size_t)(path->rest - path->whole));
+}
+
+static const struct value *no_member(struct path *path, const struct value *owner,
+                                     const char *owner_name, const char *part)
+{
+    struct suggestion suggestion = {.word = part};
+
+    for (size_t i = 0; owner->field && i < owner->field->member_count; i++)
+        suggest(&suggestion, owner->field->members[i].name);
+    for (size_t i = 0; owner->keys && i < owner->count; i++)
+        suggest(&suggestion, owner->keys[i]->text);
+    if (suggestion.best && same_text(suggestion.best, part))
+        complain(path->scope->problems, path->place, "'%s' has no '%s' in this case", owner_name,
+                 part);
+    else
+        complain(path->scope->problems, path->place, "'%s' has no '%s'%s", owner_name, part,
+                 suggestion_text(&suggestion, path->scope->arena));
+    return NULL;
+}
+
+static const struct value *unknown_member(struct arena *arena, const struct field_def *field,
+                                          const char *part)
+{
+    wide_int index;
+
+    if (!field || field->kind == FIELD_MAPPING || (field->list && parse_integer(part, &index)))
+        return value_unknown(arena, NULL);
+    const struct field_def *member = field->list ? NULL : field_member(field, part);
+
+    return member ? value_unknown(arena, member) : NULL;
+}
+
+static const struct value *member(struct arena *arena, const struct value *owner, const char *part)
+{
+    const struct value *found = map_get(owner, part);
+    wide_int index;
+
+    if (owner->kind == VALUE_UNKNOWN)
+        return unknown_member(arena, owner->field, part);
+    if (owner->kind == VALUE_LIST && parse_integer(part, &index) && index < (wide_int)owner->count)
+        return owner->items[(size_t)index];
+    if (!found && owner->field && owner->field->kind == FIELD_MAPPING)
+        return value_of_text(arena, VALUE_TEXT, "");
+    return found;
+}
+
+static bool has_members(const struct value *value)
+{
+    const struct field_def *field = value->field;
+
+    if (value->kind != VALUE_UNKNOWN)
+        return value_is_collection(value);
+    return !field || field->list || field->kind == FIELD_RECORD || field->kind == FIELD_MAPPING;
+}
+
+static const struct value *follow(struct path *path, const struct value *value)
+{
+    while (value && *path->rest && (!path->after_dollar || has_members(value))) {
+        const char *owner_name = read_so_far(path), *part = take_part(path);
+        const struct value *next = member(path->scope->arena, value, part);
+
+        value = next ? next : no_member(path, value, owner_name, part);
+    }
+    return value;
+}
+
+static const struct field_def *fact_named(const struct scope *scope, const char *name)
+{
+    return field_member(&scope->test->catalog->facts, name);
+}
+
+static const struct value *follow_fact(struct path *path, int peer, const struct field_def *fact)
+{
+    struct scope *scope = path->scope;
+
+    if (!scope->facts)
+        return follow(path, value_unknown(scope->arena, fact));
+    const struct value *value = map_get(scope->facts[peer], fact->name);
+    const struct value *overridden =
+        same_text(fact->name, "env") && *path->rest ? map_get(scope->env, path->rest + 1) : NULL;
+
+    if (overridden) {
+        take_part(path);
+        return overridden;
+    }
+    if (!value)
+        complain(scope->problems, path->place, "'%s' is not known at this point", fact->name);
+    return follow(path, value);
+}
+
+/* With no field after it, a resource stands for its own name. */
+static const struct value *follow_resource(struct path *path, const struct resource *resource,
+                                           const char *name)
+{
+    if (!*path->rest)
+        return value_of_text(path->scope->arena, VALUE_WORD, name);
+    return follow(path, scope_resource_fields(path->scope, resource, path->place));
+}
+
+static void suggest_facts(const struct scope *scope, struct suggestion *suggestion)
+{
+    const struct field_def *facts = &scope->test->catalog->facts;
+
+    for (size_t i = 0; i < facts->member_count; i++)
+        suggest(suggestion, facts->members[i].name);
+}
+
+static const struct value *follow_peer(struct path *path, int peer)
+{
+    struct scope *scope = path->scope;
+    const char *peer_name = test_peer_name(scope->test, (size_t)peer);
+    struct resource resource;
+
+    if (!*path->rest)
+        return value_of_text(scope->arena, VALUE_WORD, peer_name);
+    struct suggestion suggestion = {.word = take_part(path)};
+    const char *name = arena_printf(scope->arena, "%s.%s", peer_name, suggestion.word);
+    const struct field_def *fact = fact_named(scope, suggestion.word);
+
+    if (scope_find_resource(scope, name, &resource) && (*path->rest || !fact))
+        return follow_resource(path, &resource, name);
+    if (fact)
+        return follow_fact(path, peer, fact);
+    scope_suggest_resources(scope, &suggestion);
+    suggest_facts(scope, &suggestion);
+    complain(scope->problems, path->place, "%s has no '%s' at this point%s", peer_name,
+             suggestion.word, suggestion_text(&suggestion, scope->arena));
+    return NULL;
+}
+
+static const struct value *expanded_axis_value(struct path *path, int axis)
+{
+    struct scope *scope = path->scope;
+    const uint64_t bit = UINT64_C(1) << axis;
+
+    scope->axes_read |= bit;
+    if (!scope->indices || scope->indices[axis] == INDEX_UNKNOWN)
+        return value_unknown(scope->arena, NULL);
+    if (scope->axes_expanding & bit) {
+        complain(scope->problems, path->place, "the value of '%s' depends on itself",
+                 scope->test->axes[axis].name);
+        return NULL;
+    }
+    const struct value *raw =
+        axis_value(&scope->test->axes[axis], scope->indices[axis], scope->arena);
+
+    scope->axes_expanding |= bit;
+    const struct value *value = path->expand(scope, raw);
+    scope->axes_expanding &= ~bit;
+    if (!value || value == raw)
+        return value;
+    struct value *labelled = value_clone(scope->arena, value);
+
+    labelled->label = raw->label;
+    labelled->variants = raw->variants;
+    return labelled;
+}
+
+/* A value that names a peer or a resource can be followed as that, as in `$side.buf`. */
+static const struct value *follow_axis(struct path *path, int axis)
+{
+    const struct value *value = expanded_axis_value(path, axis);
+    struct resource resource;
+
+    if (!value || !value->text || !*path->rest)
+        return follow(path, value);
+    const int peer = test_find_peer(path->scope->test, value->text);
+
+    if (peer >= 0)
+        return follow_peer(path, peer);
+    if (scope_find_resource(path->scope, value->text, &resource))
+        return follow_resource(path, &resource, value->text);
+    return follow(path, value);
+}
+
+static const struct value *plain_word(struct scope *scope, const char *word)
+{
+    const struct test *test = scope->test;
+    bool known = same_text(word, "none") || catalog_constant(test->catalog, word, NULL);
+
+    if (same_text(word, "true") || same_text(word, "false"))
+        return value_of_integer(scope->arena, VALUE_BOOL, *word == 't');
+    for (size_t i = 0; i < test->axis_count && !known; i++)
+        known = axis_has_word(&test->axes[i], word);
+    return known ? value_of_text(scope->arena, VALUE_WORD, word) : NULL;
+}
+
+static const struct value *unknown_name(struct path *path, const char *name)
+{
+    struct scope *scope = path->scope;
+    const struct test *test = scope->test;
+    struct suggestion suggestion = {.word = name};
+    const bool word_fits = !path->after_dollar && !*path->rest;
+    const char *hint = word_fits ? "; text needs quotes" : "";
+
+    for (size_t i = 0; i < test->axis_count; i++) {
+        suggest(&suggestion, test->axes[i].name);
+        if (word_fits)
+            axis_suggest(&test->axes[i], &suggestion);
+    }
+    for (size_t i = 0; i < test->peers->count; i++)
+        suggest(&suggestion, test->peers->items[i]->text);
+    scope_suggest_resources(scope, &suggestion);
+    suggest_facts(scope, &suggestion);
+    if (scope->result)
+        suggest(&suggestion, "result");
+    for (size_t i = 0; word_fits && i < test->catalog->set_count; i++)
+        suggest_constants(&test->catalog->sets[i], &suggestion);
+    if (same_text(name, "result"))
+        hint = "; 'result' exists only inside 'expect'";
+    else if (suggestion.best && !same_text(suggestion.best, name))
+        hint = arena_printf(scope->arena, "%s%s", hint, suggestion_text(&suggestion, scope->arena));
+    else if (path->after_dollar)
+        hint = "; write $$ for a dollar sign";
+    complain(scope->problems, path->place, "unknown %s '%s'%s", word_fits ? "word" : "name", name,
+             hint);
+    return NULL;
+}
+
+static const struct value *step_value(const struct scope *scope, const char *name)
+{
+    if (scope->result && same_text(name, "result"))
+        return scope->result;
+    for (const struct loop *loop = scope->loop; loop; loop = loop->outer)
+        if (same_text(name, "i") || (loop->alias && same_text(name, loop->alias)))
+            return loop->round;
+    for (const struct binding *binding = scope->bindings; binding; binding = binding->older)
+        if (binding->peer == PEER_NONE && same_text(binding->name, name))
+            return binding->fields;
+    return NULL;
+}
+
+static const struct value *follow_name(struct path *path)
+{
+    struct scope *scope = path->scope;
+    const char *name = take_part(path);
+    const struct value *value = step_value(scope, name);
+    const struct field_def *fact = fact_named(scope, name);
+    const int axis = test_find_axis(scope->test, name), peer = test_find_peer(scope->test, name);
+    struct resource resource;
+
+    if (value)
+        return follow(path, value);
+    if (axis >= 0)
+        return follow_axis(path, axis);
+    /* A peer or a resource may be called `target`, and that word alone is still the fact. */
+    if (fact && !*path->rest)
+        return follow_fact(path, 0, fact);
+    if (peer >= 0)
+        return follow_peer(path, peer);
+    if (scope_find_resource(scope, name, &resource))
+        return follow_resource(path, &resource, name);
+    if (fact)
+        return follow_fact(path, 0, fact);
+    if (!path->after_dollar && !*path->rest && (value = plain_word(scope, name)))
+        return value;
+    return unknown_name(path, name);
+}
+
+const struct value *lookup_word(struct scope *scope, const char *name, struct place place,
+                                expander *expand)
+{
+    struct path path = {scope, name, name, place, expand, false};
+
+    return follow_name(&path);
+}
+
+const struct value *lookup_dollar(struct scope *scope, const char *name, struct place place,
+                                  expander *expand, size_t *used)
+{
+    struct path path = {scope, name, name, place, expand, true};
+    const struct value *value = follow_name(&path);
+
+    *used = (size_t)(path.rest - name);
+    return value;
+}

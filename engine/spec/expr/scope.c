@@ -1,0 +1,203 @@
+#include "engine/spec/expr/scope.h"
+
+#include "engine/base/text.h"
+#include "engine/spec/load/name.h"
+#include "engine/spec/steps/walk.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool may_be_same_peer(int a, int b)
+{
+    return a == b || a == PEER_UNKNOWN || b == PEER_UNKNOWN;
+}
+
+void scope_bind(struct scope *scope, int peer, const char *name, const struct type_def *type,
+                const struct value *fields)
+{
+    struct binding *binding = scope->bindings;
+
+    while (binding && (binding->peer != peer || !same_text(binding->name, name)))
+        binding = binding->older;
+    if (!binding) {
+        binding = xcalloc(1, sizeof(*binding));
+        *binding = (struct binding){.older = scope->bindings, .name = xstrdup(name), .peer = peer};
+        scope->bindings = binding;
+    }
+    arena_reset(&binding->arena);
+    binding->type = type;
+    binding->fields = value_copy(&binding->arena, fields);
+}
+
+void scope_free(struct scope *scope)
+{
+    while (scope->bindings) {
+        struct binding *binding = scope->bindings;
+
+        scope->bindings = binding->older;
+        arena_free(&binding->arena);
+        free((char *)binding->name);
+        free(binding);
+    }
+}
+
+static const char *owner_of_name(const struct scope *scope, int peer, const char *name)
+{
+    if (test_find_axis(scope->test, name) >= 0)
+        return "an axis";
+    if (test_find_peer(scope->test, name) >= 0)
+        return "a peer";
+    for (const struct binding *binding = scope->bindings; binding; binding = binding->older) {
+        if (!same_text(binding->name, name))
+            continue;
+        if (binding->peer == PEER_NONE)
+            return "a result";
+        if (peer == PEER_NONE || (peer == binding->peer && peer != PEER_UNKNOWN))
+            return "a resource";
+    }
+    return NULL;
+}
+
+bool scope_check_new_name(struct scope *scope, int peer, const char *name, struct place place)
+{
+    if (!is_name(name))
+        return complain(scope->problems, place,
+                        "'%s' cannot be a name: use letters, digits and '_', and no keyword", name);
+    const char *owner = owner_of_name(scope, peer, name);
+
+    return !owner ||
+           complain(scope->problems, place, "'%s' is already the name of %s", name, owner);
+}
+
+static bool complain_of_peer(struct scope *scope, const char *name, struct place place)
+{
+    const struct value *peers = scope->test->peers;
+    struct suggestion suggestion = {.word = name};
+
+    for (size_t i = 0; i < peers->count; i++)
+        suggest(&suggestion, peers->items[i]->text);
+    return complain(scope->problems, place, "unknown peer '%s'%s", name,
+                    peers->count ? suggestion_text(&suggestion, scope->arena)
+                                 : "; this test has no 'peers'");
+}
+
+bool scope_split_peer(struct scope *scope, const struct value *text, int *peer, const char **name)
+{
+    const char *dot = strchr(text->text, '.');
+
+    *name = dot ? dot + 1 : text->text;
+    if (!dot)
+        return true;
+    const char *prefix = arena_copy(scope->arena, text->text, (size_t)(dot - text->text));
+
+    *peer = test_find_peer(scope->test, prefix);
+    return *peer >= 0 || complain_of_peer(scope, prefix, text->place);
+}
+
+bool scope_find_peer(struct scope *scope, const struct value *name, int *peer)
+{
+    *peer = PEER_UNKNOWN;
+    if (name->kind == VALUE_UNKNOWN)
+        return true;
+    const char *text = value_text(scope->arena, name);
+
+    *peer = test_find_peer(scope->test, text);
+    return *peer >= 0 || complain_of_peer(scope, text, name->place);
+}
+
+static bool find_of_peer(const struct scope *scope, int peer, const char *name,
+                         struct resource *resource)
+{
+    const struct type_def *type = catalog_type(scope->test->catalog, name);
+
+    for (const struct binding *binding = scope->bindings; binding; binding = binding->older) {
+        if (binding->peer != PEER_NONE && may_be_same_peer(binding->peer, peer) &&
+            same_text(binding->name, name)) {
+            *resource = (struct resource){peer, binding->name, binding->type, binding};
+            return true;
+        }
+    }
+    if (!type || !type->has_default)
+        return false;
+    *resource = (struct resource){peer, type->name, type, NULL};
+    return true;
+}
+
+static bool find_of_only_peer(const struct scope *scope, const char *name,
+                              struct resource *resource)
+{
+    size_t owners = 0;
+
+    for (const struct binding *binding = scope->bindings; binding; binding = binding->older) {
+        if (binding->peer != PEER_NONE && same_text(binding->name, name)) {
+            *resource = (struct resource){binding->peer, binding->name, binding->type, binding};
+            owners++;
+        }
+    }
+    return owners == 1;
+}
+
+bool scope_find_resource(struct scope *scope, const char *text, struct resource *resource)
+{
+    const char *dot = strchr(text, '.');
+
+    if (!dot)
+        return find_of_peer(scope, scope->peer, text, resource) ||
+               find_of_only_peer(scope, text, resource);
+    const int peer =
+        test_find_peer(scope->test, arena_copy(scope->arena, text, (size_t)(dot - text)));
+
+    return peer >= 0 && find_of_peer(scope, peer, dot + 1, resource);
+}
+
+void scope_suggest_resources(const struct scope *scope, struct suggestion *suggestion)
+{
+    const struct catalog *catalog = scope->test->catalog;
+
+    for (const struct binding *binding = scope->bindings; binding; binding = binding->older)
+        suggest(suggestion, binding->name);
+    for (size_t i = 0; i < catalog->type_count; i++)
+        if (catalog->types[i].has_default)
+            suggest(suggestion, catalog->types[i].name);
+}
+
+bool scope_need_resource(struct scope *scope, const struct value *name, struct resource *resource)
+{
+    struct suggestion suggestion = {0};
+    int peer;
+
+    *resource = (struct resource){.peer = PEER_UNKNOWN};
+    if (name->kind == VALUE_UNKNOWN)
+        return true;
+    if (!value_is_text(name))
+        return complain(scope->problems, name->place, "expected the name of a resource, not %s",
+                        value_shown(scope->arena, name));
+    if (scope_find_resource(scope, name->text, resource))
+        return true;
+    if (!scope_split_peer(scope, name, &peer, &suggestion.word))
+        return false;
+    scope_suggest_resources(scope, &suggestion);
+    if (suggestion.best && same_text(suggestion.best, suggestion.word))
+        return complain(scope->problems, name->place,
+                        "'%s' is not a resource of this peer; say whose it is, as in PEER.%s",
+                        name->text, suggestion.word);
+    return complain(scope->problems, name->place, "no resource '%s' has been made by this point%s",
+                    name->text, suggestion_text(&suggestion, scope->arena));
+}
+
+const struct value *scope_resource_fields(struct scope *scope, const struct resource *resource,
+                                          struct place place)
+{
+    struct resource made;
+
+    if (scope->checking)
+        return value_unknown(scope->arena, resource->type ? &resource->type->fields : NULL);
+    if (resource->bound)
+        return resource->bound->fields;
+    if (scope->may_create && !walk_make_default(scope, resource, place))
+        return NULL;
+    if (find_of_peer(scope, resource->peer, resource->name, &made) && made.bound)
+        return made.bound->fields;
+    complain(scope->problems, place, "'%s' has not been made by this point", resource->name);
+    return NULL;
+}

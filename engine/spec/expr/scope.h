@@ -1,0 +1,90 @@
+/*
+ * What names mean at one point of one case. Checking and running use the same code: when checking,
+ * whatever only a run could tell is VALUE_UNKNOWN.
+ */
+#ifndef RDMASPEC_SPEC_EXPR_SCOPE_H
+#define RDMASPEC_SPEC_EXPR_SCOPE_H
+
+#include "engine/spec/expr/truth.h"
+#include "engine/spec/load/test.h"
+
+#define INDEX_UNKNOWN UINT64_MAX
+
+enum {
+    PEER_NONE = -1,
+    PEER_UNKNOWN = -2,
+};
+
+/* A resource of one peer, or with PEER_NONE a step's result. */
+struct binding {
+    struct binding *older;
+    struct arena arena;
+    const char *name;
+    int peer;
+    const struct type_def *type; /* NULL for a result, or if it is not known */
+    const struct value *fields;
+};
+
+struct loop {
+    const struct loop *outer;
+    const char *alias; /* or NULL */
+    const struct value *round;
+};
+
+struct scope {
+    const struct test *test;
+    struct arena *arena; /* scratch: a walk resets it before each step */
+    struct problems *problems;
+    const uint64_t *indices;          /* for each axis; NULL leaves them all unknown */
+    const struct value *const *facts; /* for each peer; NULL leaves them unknown */
+    const struct value *env;          /* the case's, over the `env` fact; or NULL */
+    struct performer *performer;      /* NULL unless the case is running */
+    bool checking;
+    bool may_create; /* whether naming a default resource makes it */
+    int peer;        /* whose resource a bare name means */
+    struct binding *bindings;
+    const struct value *result; /* inside `expect` */
+    const struct loop *loop;
+    struct buffer *witnesses; /* if set, collects "name = value" for each name that is read */
+    uint64_t axes_read;       /* one bit for each */
+    uint64_t axes_expanding;
+};
+
+/* Checking with no axis known, when every branch is followed. */
+static inline bool scope_is_abstract(const struct scope *scope)
+{
+    return scope->checking && !scope->indices;
+}
+
+/* Copies the fields, and replaces any earlier binding of that peer and name. */
+void scope_bind(struct scope *scope, int peer, const char *name, const struct type_def *type,
+                const struct value *fields);
+void scope_free(struct scope *scope);
+
+/* Complains unless a new resource of `peer`, or a result, may take this name. */
+bool scope_check_new_name(struct scope *scope, int peer, const char *name, struct place place);
+
+/* Splits an optional "PEER." from a name; `*peer` changes only if there is one. */
+bool scope_split_peer(struct scope *scope, const struct value *text, int *peer, const char **name);
+
+/* The peer that a scalar names, or PEER_UNKNOWN. */
+bool scope_find_peer(struct scope *scope, const struct value *name, int *peer);
+
+struct resource {
+    int peer;
+    const char *name;
+    const struct type_def *type; /* NULL if it is not known */
+    const struct binding *bound; /* NULL for a default that is not made yet */
+};
+
+/* A bare name is scope->peer's, or else that of the only peer that has it. */
+bool scope_find_resource(struct scope *scope, const char *text, struct resource *resource);
+/* The same for an argument, complaining if there is none. */
+bool scope_need_resource(struct scope *scope, const struct value *name, struct resource *resource);
+/* Makes a default if need be. NULL on failure. */
+const struct value *scope_resource_fields(struct scope *scope, const struct resource *resource,
+                                          struct place place);
+
+void scope_suggest_resources(const struct scope *scope, struct suggestion *suggestion);
+
+#endif

@@ -1,0 +1,246 @@
+#include "engine/spec/load/keys.h"
+
+#include "engine/base/text.h"
+
+#include <string.h>
+
+#define KEY(name_, shape_, ...)                                                                    \
+    {                                                                                              \
+        .name = (name_), .shape = SHAPE_##shape_, .help = __VA_ARGS__                              \
+    }
+#define WORDS(...) .words = ((const char *const[]){__VA_ARGS__, NULL})
+#define FORMAT_VERSION KEY("rdmaspec", SCALAR, "The format version: 1", .required = true)
+
+const struct key file_keys[] = {
+    FORMAT_VERSION,
+    KEY("include", SCALARS, "Files whose fixtures may be used, relative to this one"),
+    KEY("fixtures", MAPPING, "Named bundles of test keys"),
+    KEY("tests", MAPPINGS, "The tests"),
+    {0},
+};
+
+const struct key test_keys[] = {
+    KEY("name", SCALAR, "A sentence that is true of a correct device", .required = true),
+    {0},
+};
+
+const struct key shared_keys[] = {
+    KEY("description", SCALAR, "The man page or clause that requires the behaviour"),
+    KEY("tags", SCALARS, "Words for --tags; `slow` runs only when it is asked for"),
+    KEY("driver", SCALAR, "The library under test", WORDS("verbs", "fabric", "host")),
+    KEY("targets", SCALAR, "Once for each target, on the first, or for each pair of devices",
+        WORDS("each", "first", "pairs")),
+    KEY("matrix", MAPPING, "The axes"),
+    KEY("exclude", SCALARS, "Conditions that drop cases"),
+    KEY("combine", SCALAR, "Every combination of the axes, or just every pair of values",
+        WORDS("all", "pairwise")),
+    KEY("skip", MAPPINGS, "When to skip, and why"),
+    KEY("known", MAPPINGS, "Known defects"),
+    KEY("env", ANY, "Variables that the peers' processes start with"),
+    KEY("peers", SCALARS, "The names of the processes that take part"),
+    KEY("use", SCALARS, "Fixtures to build on"),
+    KEY("resources", MAPPING, "What to create before the steps, in order"),
+    KEY("steps", MAPPINGS, "What to do, in order"),
+    KEY("timeout", SCALAR, "The deadline of one case; 30s by default"),
+    KEY("serial", SCALAR, "Whether each case must run alone on its host"),
+    {0},
+};
+
+const struct key skip_keys[] = {
+    KEY("when", SCALAR, "The condition", .required = true),
+    KEY("reason", SCALAR, "What is missing", .required = true),
+    {0},
+};
+
+const struct key known_keys[] = {
+    KEY("when", SCALAR, "The cases that have the defect; all by default"),
+    KEY("fails", SCALAR, "A regex that must match every failure of the case", .required = true),
+    KEY("reason", SCALAR, "What the defect is", .required = true),
+    KEY("url", SCALAR, "Where it is reported"),
+    KEY("timeout", SCALAR, "A shorter deadline, for cases that are known to hang"),
+    {0},
+};
+
+const struct key known_file_keys[] = {
+    FORMAT_VERSION,
+    KEY("known", MAPPINGS, "Known defects", .required = true),
+    {0},
+};
+
+const struct key known_selector_keys[] = {
+    KEY("test", SCALAR, "The test's name, alone or after its file's stem and a colon"),
+    {0},
+};
+
+const struct key builtin_operations[] = {
+    KEY("create", ANY, "Makes a resource as a step, so that it can carry `expect`"),
+    KEY("destroy", SCALAR, "Destroys a resource; a second time does nothing"),
+    KEY("assert", SCALAR, "Fails unless the condition holds"),
+    KEY("kill", SCALAR, "Ends a peer at once, with SIGKILL"),
+    KEY("pause", SCALAR, "Stops a peer, so that it makes no progress"),
+    KEY("resume", SCALAR, "Lets a paused peer go on"),
+    {0},
+};
+
+const struct key step_keys[] = {
+    KEY("as", SCALAR, "A name for the result, or for the resource that `create` makes"),
+    KEY("expect", ANY, "The expected result, or a list of them with `when`"),
+    KEY("when", SCALAR, "The step runs only if this holds"),
+    KEY("peer", SCALAR, "Where it runs, unless its first argument says"),
+    KEY("optional", SCALAR, "Whether EOPNOTSUPP or ENOSYS from this step skips the case"),
+    {0},
+};
+
+const struct key loop_keys[] = {
+    KEY("repeat", SCALAR, "How many times to run `steps`", .required = true),
+    KEY("steps", MAPPINGS, "The body, in which `i` counts from 0", .required = true),
+    KEY("until", SCALAR, "Ends the loop early if it holds after a round"),
+    KEY("when", SCALAR, "The loop runs only if this holds"),
+    KEY("as", SCALAR, "Another name for `i`, which an inner loop can use"),
+    {0},
+};
+
+const struct key subsets_keys[] = {
+    KEY("subsets", SCALARS, "Every subset of these", .required = true),
+    KEY("min", SCALAR, "The fewest members; 0 by default"),
+    KEY("max", SCALAR, "The most members; all by default"),
+    {0},
+};
+
+const struct key range_keys[] = {
+    KEY("range", SCALARS, "The first and the last integer", .required = true),
+    KEY("step", SCALAR, "What to add; 1 by default"),
+    KEY("times", SCALAR, "What to multiply by, in place of `step`"),
+    {0},
+};
+
+const struct key random_keys[] = {
+    KEY("random", SCALARS, "The least and the greatest integer", .required = true),
+    KEY("count", SCALAR, "How many distinct values to draw from the seed", .required = true),
+    {0},
+};
+
+const struct key variants_keys[] = {
+    KEY("variants", MAPPING, "Named values of any shape", .required = true),
+    {0},
+};
+
+const struct key expect_keys[] = {
+    KEY("when", SCALAR, "This expectation counts only if the condition holds"),
+    KEY("assert", SCALARS, "A condition that must hold; the step's fields are `result.NAME`"),
+    {0},
+};
+
+const struct key matcher_keys[] = {
+    KEY("not", ANY, "Anything but this"),
+    KEY("contains", SCALAR, "Text that holds this"),
+    KEY("matches", SCALAR, "Text that this regex matches"),
+    {0},
+};
+
+const struct key *key_find(const struct key *keys, const char *name)
+{
+    for (; keys && keys->name; keys++)
+        if (same_text(keys->name, name))
+            return keys;
+    return NULL;
+}
+
+void keys_suggest(const struct key *keys, struct suggestion *suggestion)
+{
+    for (; keys && keys->name; keys++)
+        suggest(suggestion, keys->name);
+}
+
+static bool check_word(const struct key *key, const struct value *value, struct problems *problems)
+{
+    struct suggestion suggestion = {.word = value->text};
+    struct buffer words = {0};
+
+    for (size_t i = 0; key->words[i]; i++)
+        if (same_text(key->words[i], value->text))
+            return true;
+    for (size_t i = 0; key->words[i]; i++) {
+        buffer_printf(&words, "%s%s", !i ? "" : key->words[i + 1] ? ", " : " or ", key->words[i]);
+        suggest(&suggestion, key->words[i]);
+    }
+    return complain(problems, value->place, "'%s' must be %s, not '%s'%s", key->name,
+                    buffer_move(&words, &problems->arena), value->text,
+                    suggestion_text(&suggestion, &problems->arena));
+}
+
+static bool check_scalar(const struct key *key, const struct value *value,
+                         struct problems *problems)
+{
+    if (value_is_collection(value))
+        return complain(problems, value->place,
+                        "'%s' needs text here, not a %s; if this is text, quote it", key->name,
+                        value->kind == VALUE_LIST ? "list" : "mapping");
+    if (value->text && !*value->text)
+        return complain(problems, value->place, "'%s' is empty", key->name);
+    return !key->words || !value->text || check_word(key, value, problems);
+}
+
+bool key_check_shape(const struct key *key, const struct value *value, struct problems *problems)
+{
+    bool good = true;
+
+    switch (key->shape) {
+    case SHAPE_SCALAR:
+        return check_scalar(key, value, problems);
+    case SHAPE_SCALARS:
+        for (size_t i = 0; i < items_count(value); i++)
+            good &= check_scalar(key, items_at(value, i), problems);
+        return good;
+    case SHAPE_MAPPING:
+        return value->kind == VALUE_MAP ||
+               complain(problems, value->place, "'%s' must be a mapping", key->name);
+    case SHAPE_MAPPINGS:
+        if (value->kind != VALUE_LIST)
+            return complain(problems, value->place,
+                            "'%s' must be a list, with '- ' before each item", key->name);
+        for (size_t i = 0; i < value->count; i++)
+            if (value->items[i]->kind != VALUE_MAP)
+                good =
+                    complain(problems, value->items[i]->place,
+                             "each item of '%s' must be a mapping, as in 'key: value'", key->name);
+        return good;
+    case SHAPE_ANY:
+        break;
+    }
+    return true;
+}
+
+static bool check_required(const struct value *map, const char *what, const struct key *keys,
+                           struct problems *problems)
+{
+    for (; keys && keys->name; keys++)
+        if (keys->required && !map_get(map, keys->name))
+            return complain(problems, map->place, "%s needs '%s' (%s)", what, keys->name,
+                            keys->help);
+    return true;
+}
+
+bool keys_check(const struct value *map, const char *what, const struct key *keys,
+                const struct key *more, struct problems *problems)
+{
+    bool good = true;
+
+    if (map->kind != VALUE_MAP)
+        return complain(problems, map->place, "%s must be a mapping, as in 'key: value'", what);
+    for (size_t i = 0; i < map->count; i++) {
+        struct suggestion suggestion = {.word = map->keys[i]->text};
+        const struct key *key = key_find(keys, suggestion.word);
+
+        if (key || (key = key_find(more, suggestion.word))) {
+            good &= key_check_shape(key, map->items[i], problems);
+            continue;
+        }
+        keys_suggest(keys, &suggestion);
+        keys_suggest(more, &suggestion);
+        good = complain(problems, map->keys[i]->place, "unknown key '%s' in %s%s", suggestion.word,
+                        what, suggestion_text(&suggestion, &problems->arena));
+    }
+    return good && check_required(map, what, keys, problems) &&
+           check_required(map, what, more, problems);
+}

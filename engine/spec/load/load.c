@@ -1,0 +1,308 @@
+#include "engine/spec/load/load.h"
+
+#include "engine/spec/load/keys.h"
+#include "engine/spec/load/yaml.h"
+
+#include <stdlib.h>
+#include <uthash.h>
+
+enum {
+    MOST_DEPTH = 64
+};
+
+/* A file, a fixture or a test, under its name. */
+struct entry {
+    const struct value *value;
+    size_t used_by; /* a fixture: the number of the last test that it was merged into */
+    bool open;      /* being included or merged, so that meeting it again is a cycle */
+    UT_hash_handle hh;
+};
+
+struct loader {
+    struct spec *spec;
+    struct include_cache *cache;
+    struct arena *arena;
+    struct problems *problems;
+    struct entry *files;
+    struct entry *fixtures;
+    struct entry *tests;
+    size_t test_number;
+    unsigned int depth;
+};
+
+static struct entry *find_entry(struct entry *table, const char *name)
+{
+    struct entry *entry;
+
+    HASH_FIND_STR(table, name, entry);
+    return entry;
+}
+
+static struct entry *add_entry(struct loader *loader, struct entry **table, const char *name,
+                               const struct value *value)
+{
+    struct entry *entry = arena_alloc(loader->arena, 1, sizeof(*entry));
+
+    entry->value = value;
+    HASH_ADD_KEYPTR(hh, *table, name, strlen(name), entry);
+    return entry;
+}
+
+bool check_format_version(const struct value *root, struct problems *problems)
+{
+    const struct value *version = map_get(root, "rdmaspec");
+
+    return !version || !version->text || strcmp(version->text, "1") == 0 ||
+           complain(problems, version->place,
+                    "format version '%s' is unknown; this release reads 1", version->text);
+}
+
+/* The name by which a file is recognised, however it is reached. */
+static const char *identity(struct loader *loader, const char *path)
+{
+    char *real = realpath(path, NULL);
+    const char *copy = real ? arena_strdup(loader->arena, real) : path;
+
+    free(real);
+    return copy;
+}
+
+static bool gather_fixtures(struct loader *loader, const char *path, const struct value *root);
+
+static const struct value *read_included(struct loader *loader, const char *path,
+                                         struct place wanted_at)
+{
+    struct include_cache *cache = loader->cache;
+    const struct value *root = map_get(cache->roots, path);
+
+    if (root)
+        return root;
+    if (!cache->roots)
+        cache->roots = value_new(&cache->arena, VALUE_MAP);
+    path = arena_strdup(&cache->arena, path);
+    root = yaml_read_file(path, wanted_at, &cache->arena, loader->problems);
+    if (root)
+        map_set(&cache->arena, cache->roots, path, root);
+    return root;
+}
+
+static bool include_file(struct loader *loader, const char *from, const struct value *name)
+{
+    const char *slash = strrchr(from, '/');
+    const int folder = slash && *name->text != '/' ? (int)(slash + 1 - from) : 0;
+    const char *path = arena_printf(loader->arena, "%.*s%s", folder, from, name->text);
+    const struct entry *file = find_entry(loader->files, identity(loader, path));
+
+    if (file)
+        return !file->open ||
+               complain(loader->problems, name->place, "including '%s' makes a cycle", name->text);
+    if (loader->depth == MOST_DEPTH)
+        return complain(loader->problems, name->place, "includes are nested more than 64 deep");
+    const struct value *root = read_included(loader, path, name->place);
+
+    loader->depth++;
+    const bool good = root && gather_fixtures(loader, path, root);
+    loader->depth--;
+    return good;
+}
+
+static bool add_fixture(struct loader *loader, const struct value *name, const struct value *keys)
+{
+    const struct entry *earlier = find_entry(loader->fixtures, name->text);
+
+    if (earlier)
+        return complain(loader->problems, name->place, "fixture '%s' is already defined at %s:%u",
+                        name->text, earlier->value->place.file, earlier->value->place.line);
+    add_entry(loader, &loader->fixtures, name->text, keys);
+    return keys_check(keys, "a fixture", shared_keys, NULL, loader->problems);
+}
+
+static bool gather_fixtures(struct loader *loader, const char *path, const struct value *root)
+{
+    if (!check_format_version(root, loader->problems) ||
+        !keys_check(root, "a spec", file_keys, shared_keys, loader->problems))
+        return false;
+    const struct value *includes = map_get(root, "include"), *fixtures = map_get(root, "fixtures");
+    struct entry *file = add_entry(loader, &loader->files, identity(loader, path), root);
+    bool good = true;
+
+    file->open = true;
+    for (size_t i = 0; i < items_count(includes); i++)
+        good &= include_file(loader, path, items_at(includes, i));
+    file->open = false;
+    for (size_t i = 0; fixtures && i < fixtures->count; i++)
+        good &= add_fixture(loader, fixtures->keys[i], fixtures->items[i]);
+    return good;
+}
+
+static const struct value *joined(struct arena *arena, const struct value *earlier,
+                                  const struct value *later)
+{
+    struct value *list = value_new(arena, VALUE_LIST);
+
+    for (size_t i = 0; i < items_count(earlier); i++)
+        list_append(arena, list, items_at(earlier, i));
+    for (size_t i = 0; i < items_count(later); i++)
+        list_append(arena, list, items_at(later, i));
+    return list;
+}
+
+/* With `amend`, an item that has no `type` adds to the earlier one instead of replacing it. */
+static const struct value *merged(struct arena *arena, const struct value *earlier,
+                                  const struct value *later, bool amend)
+{
+    struct value *map = value_new(arena, VALUE_MAP);
+
+    map->place = later->place;
+    for (size_t i = 0; i < earlier->count; i++) {
+        const struct value *old = earlier->items[i], *new = map_get(later, earlier->keys[i]->text);
+
+        if (amend && new &&new->kind == VALUE_MAP && old->kind == VALUE_MAP &&
+            !map_get(new, "type"))
+            new = merged(arena, old, new, false);
+        map_append(arena, map, earlier->keys[i], new ? new : old);
+    }
+    for (size_t i = 0; i < later->count; i++)
+        if (!map_get(earlier, later->keys[i]->text))
+            map_append(arena, map, later->keys[i], later->items[i]);
+    return map;
+}
+
+static void merge_layer(struct arena *arena, struct value *keys, const struct value *layer)
+{
+    for (const struct key *key = shared_keys; key->name; key++) {
+        const struct value *earlier = map_get(keys, key->name), *later = map_get(layer, key->name);
+
+        if (!later)
+            continue;
+        if (earlier && key->shape == SHAPE_MAPPING)
+            later = merged(arena, earlier, later, strcmp(key->name, "resources") == 0);
+        else if (earlier && key->shape != SHAPE_SCALAR && strcmp(key->name, "peers") != 0)
+            later = joined(arena, earlier, later);
+        map_set(arena, keys, key->name, later);
+    }
+}
+
+static bool merge_fixtures(struct loader *loader, struct value *keys, const struct value *user);
+
+/* A fixture that two others build on is merged once. */
+static bool merge_fixture(struct loader *loader, struct value *keys, const struct value *name)
+{
+    struct entry *fixture = find_entry(loader->fixtures, name->text);
+    struct suggestion suggestion = {.word = name->text};
+
+    if (!fixture) {
+        for (const struct entry *other = loader->fixtures; other; other = other->hh.next)
+            suggest(&suggestion, other->hh.key);
+        return complain(loader->problems, name->place, "unknown fixture '%s'%s", name->text,
+                        suggestion_text(&suggestion, loader->arena));
+    }
+    if (fixture->open)
+        return complain(loader->problems, name->place, "using '%s' makes a cycle", name->text);
+    if (fixture->used_by == loader->test_number)
+        return true;
+    if (loader->depth == MOST_DEPTH)
+        return complain(loader->problems, name->place, "fixtures are nested more than 64 deep");
+    fixture->used_by = loader->test_number;
+    fixture->open = true;
+    loader->depth++;
+    const bool good = merge_fixtures(loader, keys, fixture->value);
+    loader->depth--;
+    fixture->open = false;
+    merge_layer(loader->arena, keys, fixture->value);
+    return good;
+}
+
+static bool merge_fixtures(struct loader *loader, struct value *keys, const struct value *user)
+{
+    const struct value *names = map_get(user, "use");
+
+    for (size_t i = 0; i < items_count(names); i++)
+        if (!merge_fixture(loader, keys, items_at(names, i)))
+            return false;
+    return true;
+}
+
+static void add_test(struct loader *loader, const struct value *root, const struct value *own,
+                     uint64_t seed)
+{
+    struct spec *spec = loader->spec;
+
+    if (!keys_check(own, "a test", test_keys, shared_keys, loader->problems))
+        return;
+    const struct value *name = map_get(own, "name");
+    const struct entry *earlier = find_entry(loader->tests, name->text);
+    struct test test = {.name = name->text, .place = own->place};
+    struct value *keys = value_new(loader->arena, VALUE_MAP);
+
+    if (earlier)
+        complain(loader->problems, name->place, "repeated test name '%s', first on line %u",
+                 name->text, earlier->value->place.line);
+    else
+        add_entry(loader, &loader->tests, name->text, name);
+    loader->test_number++;
+    merge_layer(loader->arena, keys, root);
+    if (!merge_fixtures(loader, keys, root) || !merge_fixtures(loader, keys, own))
+        return;
+    merge_layer(loader->arena, keys, own);
+    if (test_build(&test, keys, seed, spec))
+        ARENA_APPEND(loader->arena, spec->tests, spec->test_count, test);
+}
+
+static void read_tests(struct spec *spec, const struct value *root, uint64_t seed,
+                       struct include_cache *cache)
+{
+    struct loader loader = {
+        .spec = spec, .cache = cache, .arena = &spec->arena, .problems = &spec->problems};
+
+    if (root && gather_fixtures(&loader, spec->path, root)) {
+        const struct value *tests = map_get(root, "tests");
+
+        if (!items_count(tests) && !map_get(root, "fixtures") && !map_get(root, "include"))
+            complain(&spec->problems, tests ? tests->place : root->place,
+                     "the file has neither tests nor fixtures");
+        for (size_t i = 0; tests && i < tests->count; i++)
+            add_test(&loader, root, tests->items[i], seed);
+    }
+    HASH_CLEAR(hh, loader.files);
+    HASH_CLEAR(hh, loader.fixtures);
+    HASH_CLEAR(hh, loader.tests);
+}
+
+static struct spec *new_spec(const char *path)
+{
+    struct spec *spec = xcalloc(1, sizeof(*spec));
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *dot = strrchr(name, '.');
+
+    spec->path = arena_strdup(&spec->arena, path);
+    spec->stem =
+        arena_copy(&spec->arena, name, dot && dot != name ? (size_t)(dot - name) : strlen(name));
+    return spec;
+}
+
+struct spec *spec_load(const char *path, uint64_t seed, struct include_cache *cache)
+{
+    struct spec *spec = new_spec(path);
+    const struct place start = {spec->path, 1, 1};
+
+    read_tests(spec, yaml_read_file(spec->path, start, &spec->arena, &spec->problems), seed, cache);
+    return spec;
+}
+
+struct spec *spec_load_bytes(const char *path, const unsigned char *bytes, size_t length,
+                             uint64_t seed, struct include_cache *cache)
+{
+    struct spec *spec = new_spec(path);
+
+    read_tests(spec, yaml_read(spec->path, bytes, length, &spec->arena, &spec->problems), seed,
+               cache);
+    return spec;
+}
+
+void spec_free(struct spec *spec)
+{
+    arena_free(&spec->arena);
+    problems_free(&spec->problems);
+    free(spec);
+}

@@ -1,0 +1,132 @@
+#include "engine/spec/load/problem.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_PROBLEMS = 200,
+    LONGEST_PROBLEM = 1000,
+    LONGEST_WORD = 63,
+};
+
+static int compare_places(const struct place *a, const struct place *b)
+{
+    const int by_file = strcmp(a->file ? a->file : "", b->file ? b->file : "");
+
+    if (by_file)
+        return by_file;
+    if (a->line != b->line)
+        return a->line < b->line ? -1 : 1;
+    return (a->column > b->column) - (a->column < b->column);
+}
+
+const char *lookalike_hint(const char *text)
+{
+    if (strstr(text, "\u00a0"))
+        return "; there is a no-break space here, which only looks like a space";
+    if (strstr(text, "\u2018") || strstr(text, "\u201c"))
+        return "; there is a curly quote here, which quotes nothing";
+    return "";
+}
+
+bool complain(struct problems *problems, struct place place, const char *format, ...)
+{
+    va_list arguments;
+
+    if (problems->count == MOST_PROBLEMS)
+        return false;
+    for (size_t i = 0; i < problems->count; i++)
+        if (compare_places(&problems->items[i].place, &place) == 0)
+            return false;
+    va_start(arguments, format);
+    char *text = arena_vprintf(&problems->arena, format, arguments);
+    va_end(arguments);
+    if (strlen(text) > LONGEST_PROBLEM)
+        memcpy(text + LONGEST_PROBLEM - 3, "...", sizeof("..."));
+    const struct problem problem = {
+        place, arena_printf(&problems->arena, "%s%s", text, lookalike_hint(text))};
+    ARENA_APPEND(&problems->arena, problems->items, problems->count, problem);
+    return false;
+}
+
+void problem_format(struct buffer *out, const struct problem *problem)
+{
+    const struct place *place = &problem->place;
+
+    if (place->file)
+        buffer_printf(out, "%s:%u:%u: ", place->file, place->line, place->column);
+    buffer_puts(out, problem->text);
+}
+
+static int compare_problems(const void *a, const void *b)
+{
+    return compare_places(&((const struct problem *)a)->place, &((const struct problem *)b)->place);
+}
+
+void problems_sort(struct problems *problems)
+{
+    if (problems->count)
+        qsort(problems->items, problems->count, sizeof(*problems->items), compare_problems);
+}
+
+void problems_free(struct problems *problems)
+{
+    arena_free(&problems->arena);
+    *problems = (struct problems){0};
+}
+
+static size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static bool same_letter(char a, char b)
+{
+    return tolower((unsigned char)a) == tolower((unsigned char)b);
+}
+
+/* Edits that turn one into the other, where swapping two neighbours is one edit. */
+static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
+{
+    unsigned char cost[LONGEST_WORD + 1][LONGEST_WORD + 1];
+
+    for (size_t i = 0; i <= a_length; i++) {
+        for (size_t j = 0; j <= b_length; j++) {
+            size_t least = i + j;
+
+            if (i && j)
+                least = smaller(smaller(cost[i - 1][j], cost[i][j - 1]) + 1,
+                                cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
+            if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) &&
+                same_letter(a[i - 2], b[j - 1]))
+                least = smaller(least, cost[i - 2][j - 2] + 1U);
+            cost[i][j] = (unsigned char)least;
+        }
+    }
+    return cost[a_length][b_length];
+}
+
+void suggest(struct suggestion *suggestion, const char *candidate)
+{
+    const size_t word_length = strnlen(suggestion->word, LONGEST_WORD + 1);
+    const size_t length = strnlen(candidate, LONGEST_WORD + 1);
+
+    if (word_length > LONGEST_WORD || length > LONGEST_WORD || !word_length)
+        return;
+    const size_t distance = edit_distance(suggestion->word, word_length, candidate, length);
+    const bool near = distance <= 1 + word_length / 3 && distance < word_length;
+    const bool overlaps =
+        smaller(word_length, length) >= 3 &&
+        (strcasestr(candidate, suggestion->word) || strcasestr(suggestion->word, candidate));
+
+    if ((near || overlaps) && (!suggestion->best || distance < suggestion->distance)) {
+        suggestion->best = candidate;
+        suggestion->distance = distance;
+    }
+}
+
+const char *suggestion_text(const struct suggestion *suggestion, struct arena *arena)
+{
+    return suggestion->best ? arena_printf(arena, "; did you mean '%s'?", suggestion->best) : "";
+}

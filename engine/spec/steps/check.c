@@ -1,0 +1,174 @@
+/*
+ * A test is walked once with every axis unknown, which reaches every branch, and then for a sample
+ * of its cases, which tries the axes' values in the places where they are used.
+ */
+#include "engine/spec/steps/check.h"
+
+#include "engine/spec/expr/convert.h"
+#include "engine/spec/expr/eval.h"
+#include "engine/spec/load/keys.h"
+#include "engine/spec/steps/rules.h"
+#include "engine/spec/steps/walk.h"
+
+enum {
+    ALL_CASES_UP_TO = 64,
+    LISTED_VALUES_UP_TO = 4096,
+    COMPUTED_VALUES_UP_TO = 32,
+};
+
+static bool check_known(struct scope *scope, const struct value *entry)
+{
+    struct known_issue issue;
+    const enum truth holds = condition(scope, map_get(entry, "when"));
+
+    if (holds == TRUTH_FALSE && !scope_is_abstract(scope))
+        return true;
+    return rules_known(scope, entry, &issue) &&
+           value_matches(scope, map_get(entry, "fails")->place, value_unknown(scope->arena, NULL),
+                         issue.fails, NULL) != TRUTH_ERROR &&
+           holds != TRUTH_ERROR;
+}
+
+/* Leaves the scope as it is at the end of the case. False if the case never gets there. */
+static bool walk_case(struct scope *scope)
+{
+    struct case_settings settings;
+    const char *reason;
+
+    if (rules_exclude(scope) == TRUTH_TRUE && !scope_is_abstract(scope))
+        return false;
+    rules_settings(scope, &settings);
+    rules_skip(scope, false, &reason);
+    if (reason)
+        return false;
+    walk_resources(scope);
+    rules_skip(scope, true, &reason);
+    if (!reason)
+        walk_steps(scope);
+    return !reason;
+}
+
+static void check_case(const struct test *test, const uint64_t *indices, struct arena *arena,
+                       struct problems *problems)
+{
+    struct scope scope = {
+        .test = test, .arena = arena, .problems = problems, .indices = indices, .checking = true};
+
+    if (walk_case(&scope))
+        for (size_t i = 0; i < test->known->count; i++)
+            check_known(&scope, test->known->items[i]);
+    scope_free(&scope);
+    arena_reset(arena);
+}
+
+static uint64_t sample_size(const struct test *test)
+{
+    uint64_t size =
+        test_combinations(test) < ALL_CASES_UP_TO ? test_combinations(test) : ALL_CASES_UP_TO;
+
+    for (size_t i = 0; i < test->axis_count; i++) {
+        const struct axis *axis = &test->axes[i];
+        const bool listed = axis->form == AXIS_LIST || axis->form == AXIS_VARIANTS;
+        const uint64_t most = listed ? LISTED_VALUES_UP_TO : COMPUTED_VALUES_UP_TO;
+        const uint64_t wanted = axis->count < most ? axis->count : most;
+
+        if (wanted > size)
+            size = wanted;
+    }
+    return size;
+}
+
+/* A small matrix is tried whole. In a large one each axis runs through its values at its own pace.
+ */
+static void choose_sample(const struct test *test, uint64_t number, uint64_t size,
+                          uint64_t *indices)
+{
+    const bool whole = test_combinations(test) == size;
+    uint64_t rest = number;
+
+    for (size_t i = 0; i < test->axis_count; i++) {
+        const uint64_t count = test->axes[i].count;
+
+        if (whole)
+            indices[i] = rest % count;
+        else if (count > size)
+            indices[i] = number * (count - 1) / (size - 1);
+        else
+            indices[i] = (number + number / count * i) % count;
+        rest /= count;
+    }
+}
+
+static bool check_size(const struct test *test, struct problems *problems)
+{
+    uint64_t pairs = 0;
+
+    if (!test->pairwise)
+        return test_combinations(test) <= MOST_CASES ||
+               complain(problems, test->place,
+                        "this test has more than 10,000,000 cases; try 'combine: pairwise'");
+    for (size_t i = 0; i < test->axis_count; i++) {
+        pairs += test->axis_count == 1 ? test->axes[i].count : 0;
+        for (size_t j = 0; j < i; j++)
+            pairs += test->axes[i].count * test->axes[j].count;
+    }
+    return pairs <= MOST_CASES ||
+           complain(problems, test->place, "this test has more than 10,000,000 pairs of values");
+}
+
+static bool check_entries(const struct test *test, struct problems *problems)
+{
+    bool good = true;
+
+    for (size_t i = 0; i < test->skip->count; i++)
+        good &= keys_check(test->skip->items[i], "a skip", skip_keys, NULL, problems);
+    for (size_t i = 0; i < test->known->count; i++)
+        good &= keys_check(test->known->items[i], "a known issue", known_keys, NULL, problems);
+    return good;
+}
+
+static void check_test(const struct test *test, struct arena *arena, struct problems *problems)
+{
+    const size_t problems_before = problems->count;
+    uint64_t indices[MOST_AXES];
+
+    if (!check_size(test, problems) || !check_entries(test, problems) || !test->catalog)
+        return;
+    check_case(test, NULL, arena, problems);
+    if (problems->count > problems_before || !test->axis_count)
+        return;
+    const uint64_t size = sample_size(test);
+
+    for (uint64_t number = 0; number < size; number++) {
+        choose_sample(test, number, size, indices);
+        check_case(test, indices, arena, problems);
+    }
+}
+
+void spec_check(struct spec *spec)
+{
+    struct arena arena = {0};
+
+    for (size_t i = 0; i < spec->test_count; i++)
+        check_test(&spec->tests[i], &arena, &spec->problems);
+    problems_sort(&spec->problems);
+    arena_free(&arena);
+}
+
+bool check_known_entry(const struct test *test, const struct value *entry,
+                       struct problems *problems)
+{
+    struct arena arena = {0};
+    struct scope scope = {.test = test, .arena = &arena, .problems = problems, .checking = true};
+
+    if (!test->catalog)
+        return true;
+    walk_case(&scope);
+    const struct value *timeout = map_get(entry, "timeout");
+    const bool good = check_known(&scope, entry) &&
+                      (!timeout || convert_key(&scope, "timeout", FIELD_TIME, timeout));
+
+    scope_free(&scope);
+    arena_free(&arena);
+    return good;
+}

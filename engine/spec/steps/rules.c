@@ -1,0 +1,108 @@
+#include "engine/spec/steps/rules.h"
+
+#include "engine/base/clock.h"
+#include "engine/spec/expr/convert.h"
+#include "engine/spec/expr/eval.h"
+#include "engine/spec/steps/arguments.h"
+
+#define USUAL_TIMEOUT (30 * NS_PER_S)
+
+enum truth rules_exclude(struct scope *scope)
+{
+    const struct value *conditions = scope->test->exclude;
+    enum truth any = TRUTH_FALSE;
+
+    for (size_t i = 0; i < conditions->count && (any != TRUTH_TRUE || scope_is_abstract(scope));
+         i++)
+        any = truth_or(any, condition(scope, conditions->items[i]));
+    return any;
+}
+
+static const struct value *read_env(struct scope *scope)
+{
+    const struct value *layers = scope->test->env;
+    struct value *env = value_new(scope->arena, VALUE_MAP);
+
+    for (size_t i = 0; i < layers->count; i++) {
+        const struct value *layer = expand(scope, layers->items[i]);
+
+        if (!layer || !(layer = bind_mapping(scope, "env", layer)))
+            return NULL;
+        for (size_t j = 0; j < layer->count; j++)
+            map_set(scope->arena, env, layer->keys[j]->text, layer->items[j]);
+    }
+    return env;
+}
+
+/* Leaves `*timeout` alone if there is no `given`. */
+static bool read_timeout(struct scope *scope, const struct value *given, int64_t *timeout)
+{
+    const struct value *time = given ? convert_key(scope, "timeout", FIELD_TIME, given) : NULL;
+
+    if (!time || time->kind == VALUE_UNKNOWN)
+        return !given || time;
+    *timeout = (int64_t)time->integer;
+    return *timeout > 0 || complain(scope->problems, given->place, "timeout cannot be 0");
+}
+
+bool rules_settings(struct scope *scope, struct case_settings *settings)
+{
+    const struct test *test = scope->test;
+    const struct value *serial =
+        test->serial ? convert_key(scope, "serial", FIELD_BOOL, test->serial) : NULL;
+
+    *settings = (struct case_settings){
+        .env = read_env(scope), .timeout = USUAL_TIMEOUT, .serial = serial && serial->integer};
+    if (!read_timeout(scope, test->timeout, &settings->timeout))
+        return false;
+    settings->hang_timeout = settings->timeout;
+    for (size_t i = 0; i < test->known->count; i++) {
+        const struct value *entry = test->known->items[i], *given = map_get(entry, "timeout");
+        int64_t shorter = settings->timeout;
+
+        if (!read_timeout(scope, given, &shorter))
+            return false;
+        if (shorter < settings->hang_timeout &&
+            condition_so_far(scope, map_get(entry, "when")) == TRUTH_TRUE)
+            settings->hang_timeout = shorter;
+    }
+    return settings->env && (serial || !test->serial);
+}
+
+static bool read_text(struct scope *scope, const struct value *entry, const char *key,
+                      const char **text)
+{
+    const struct value *given = map_get(entry, key);
+    const struct value *value = given ? convert_key(scope, key, FIELD_TEXT, given) : NULL;
+
+    *text = !value ? NULL : value->text ? value->text : "";
+    return value || !given;
+}
+
+bool rules_skip(struct scope *scope, bool resources_exist, const char **reason)
+{
+    const struct value *entries = scope->test->skip;
+    const bool reads_all = scope_is_abstract(scope) && resources_exist;
+    bool good = true;
+
+    *reason = NULL;
+    for (size_t i = 0; i < entries->count && (reads_all || (good && !*reason)); i++) {
+        const struct value *when = map_get(entries->items[i], "when");
+        const enum truth holds =
+            resources_exist ? condition(scope, when) : condition_so_far(scope, when);
+
+        good &= holds != TRUTH_ERROR;
+        if (holds == TRUTH_TRUE || reads_all)
+            good &= read_text(scope, entries->items[i], "reason", reason);
+    }
+    if (scope_is_abstract(scope))
+        *reason = NULL;
+    return good;
+}
+
+bool rules_known(struct scope *scope, const struct value *entry, struct known_issue *issue)
+{
+    issue->fails = convert_key(scope, "fails", FIELD_TEXT, map_get(entry, "fails"));
+    return issue->fails && read_text(scope, entry, "reason", &issue->reason) &&
+           read_text(scope, entry, "url", &issue->url);
+}

@@ -1,0 +1,31 @@
+/* Goes through a case's resources and steps: to check them, or with a performer to run them. */
+#ifndef RDMASPEC_SPEC_STEPS_WALK_H
+#define RDMASPEC_SPEC_STEPS_WALK_H
+
+#include "engine/spec/expr/compare.h"
+#include "engine/spec/steps/action.h"
+
+struct reply {
+    const struct value *result; /* its `field` is the action's results */
+    const char *unsupported;    /* why to skip, if the spec expected success; or NULL */
+    int peer;                   /* whose result it is */
+};
+
+/* What running a case adds to checking it. A function that gives false has recorded why. */
+struct performer {
+    /* Also binds the resources that the action made or changed. */
+    bool (*perform)(struct performer *performer, const struct action *action, struct reply *reply);
+    /* Asked in each round of a loop, which might otherwise never notice the deadline. */
+    bool (*in_time)(struct performer *performer, struct place place);
+    enum truth (*have)(struct performer *performer, const char *program);
+    void (*fail)(struct performer *performer, struct place place, const char *text,
+                 const char *detail);
+    void (*unsupported)(struct performer *performer, struct place place, const char *text);
+};
+
+/* Each is false if the case is over. A check goes on to the end, to find every mistake. */
+bool walk_resources(struct scope *scope);
+bool walk_steps(struct scope *scope);
+bool walk_make_default(struct scope *scope, const struct resource *resource, struct place place);
+
+#endif
