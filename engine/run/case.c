@@ -13,8 +13,6 @@
 #include "engine/run/verdict/known_issues.h"
 #include "engine/spec/steps/rules.h"
 
-#include <stdio.h>
-
 struct attempt {
     struct job_slot *job_slot;
     struct outcome *outcome;
@@ -29,12 +27,12 @@ struct attempt {
     struct case_settings settings;
 };
 
-/* False if the case is over. */
-static bool goes_on(struct attempt *attempt, bool resources_exist)
+/* False if the case is over. There is a walk once the resources exist. */
+static bool goes_on(struct attempt *attempt, struct walk *walk)
 {
     const char *reason;
 
-    if (!rules_skip(&attempt->scope, resources_exist, &reason))
+    if (!(walk ? walk_skips(walk, &reason) : rules_skip(&attempt->scope, false, &reason)))
         return false;
     if (reason)
         attempt->outcome->skip = arena_strdup(&attempt->outcome->arena, reason);
@@ -85,6 +83,18 @@ static bool is_known_hang(void *scope, const char *text)
     return known_issues_expect(&issues, text);
 }
 
+static bool walk_case(struct attempt *attempt)
+{
+    struct walk *walk = &attempt->performer.walk;
+    struct missing_default missing = {0};
+
+    attempt->scope.missing = &missing;
+    const bool finished = walk_resources(walk) && goes_on(attempt, walk) && walk_steps(walk);
+
+    attempt->scope.missing = NULL;
+    return finished;
+}
+
 static bool play(struct attempt *attempt)
 {
     struct testbed *testbed = attempt->job_slot->testbed;
@@ -94,13 +104,12 @@ static bool play(struct attempt *attempt)
         return false;
     deadline_set(&attempt->peers, scaled_time(testbed, attempt->settings.timeout));
     if (!peers_begin(&attempt->peers, attempt->target->of_peer, hosts, attempt->artifacts) ||
-        !refresh_facts(attempt, hosts) || !goes_on(attempt, false))
+        !refresh_facts(attempt, hosts) || !goes_on(attempt, NULL))
         return false;
     if (attempt->settings.hang_timeout < attempt->settings.timeout)
         deadline_shorten(&attempt->peers, scaled_time(testbed, attempt->settings.hang_timeout),
                          is_known_hang, &attempt->scope);
-    attempt->scope.may_create = true;
-    return walk_resources(&attempt->scope) && goes_on(attempt, true) && walk_steps(&attempt->scope);
+    return walk_case(attempt);
 }
 
 static void run_on_peers(struct attempt *attempt)
@@ -109,7 +118,6 @@ static void run_on_peers(struct attempt *attempt)
     const int64_t start = clock_now();
     const bool finished = play(attempt);
 
-    attempt->scope.may_create = false;
     const struct known_issues issues = known_issues_find(&attempt->scope);
 
     outcome_add_problems(outcome, &attempt->problems);
@@ -126,7 +134,7 @@ static void run_on_peers(struct attempt *attempt)
 
 static void run_attempt(struct attempt *attempt)
 {
-    if (!read_settings(attempt) || (!attempt->settings.env->count && !goes_on(attempt, false))) {
+    if (!read_settings(attempt) || (!attempt->settings.env->count && !goes_on(attempt, NULL))) {
         outcome_add_problems(attempt->outcome, &attempt->problems);
     } else {
         if (peers_lock(&attempt->peers, attempt->settings.serial))
@@ -153,19 +161,17 @@ static void run_on_target(struct job_slot *job_slot, struct outcome *outcome)
                                    .problems = &attempt.problems,
                                    .indices = test_case->indices,
                                    .facts = test_case->target->facts};
-    peers_init(&attempt.peers, job_slot, outcome, names, test_peer_count(test));
+    peers_init(&attempt.peers, job_slot, outcome, test_case->name, names, test_peer_count(test));
     for (size_t peer = 0; peer < test_peer_count(test); peer++)
         attempt.peers.states[peer].interfaces =
             reachable_interfaces(job_slot->testbed, test, names[peer], &attempt.scratch);
     attempt.peers.place = attempt.peers.home = test->place;
     case_performer_init(&attempt.performer, &attempt.scope, &attempt.peers);
-    if (job_slot->testbed->options->trace)
-        fprintf(stderr, "trace: == %s\n", test_case->name);
     run_attempt(&attempt);
     if (attempt.artifacts)
         artifacts_collect(attempt.artifacts, outcome);
     case_performer_free(&attempt.performer);
-    scope_free(&attempt.scope);
+    bindings_free(&attempt.scope.bindings);
     problems_free(&attempt.problems);
     arena_free(&attempt.scratch);
 }

@@ -36,9 +36,9 @@ static void bind_objects(struct case_performer *self, size_t peer, const json_ob
             catalog_type(scope->test->catalog, type_name ? type_name : "");
 
         if (type)
-            scope_bind(scope, (int)peer, name, type,
-                       value_from_json(scope->arena, &type->fields,
-                                       json_object_object_get(object, "fields")));
+            bindings_set(&scope->bindings, (int)peer, name, type,
+                         value_from_json(scope->arena, &type->fields,
+                                         json_object_object_get(object, "fields")));
     }
 }
 
@@ -96,15 +96,55 @@ static json_object *request_for(const struct action *action)
     return request;
 }
 
+/* Answers a note in which a worker asks what is yet to be created on its peer. */
+static void tell_upcoming(struct case_performer *self, size_t peer, const json_object *note)
+{
+    static const struct field_def names = {.kind = FIELD_TEXT, .list = true};
+    const struct upcoming_query query = {
+        (int)peer,
+        value_from_json(self->scope->arena, &names, json_object_object_get(note, "types")),
+        json_object_get_uint64(json_object_object_get(note, "index"))};
+    json_object *message = json_object_new_object(), *answer = json_object_new_object();
+    struct upcoming upcoming;
+
+    if (upcoming_find(self->scope, self->walk.position, &query, &upcoming)) {
+        json_object *row = protocol_request("type", upcoming.type->name);
+
+        json_set_text(row, "name", upcoming.name);
+        json_object_object_add(row, "args", value_to_json(upcoming.args));
+        json_object_object_add(answer, "upcoming", row);
+    }
+    json_object_object_add(message, "note", answer);
+    peer_send(self->peers, peer, message, 0);
+}
+
+/* The next message that is not such a question. The caller owns it. */
+static json_object *receive(struct case_performer *self, size_t *peer)
+{
+    for (json_object *message; (message = peers_receive(self->peers, peer));
+         json_object_put(message)) {
+        const json_object *note = json_object_object_get(message, "note");
+
+        if (!note || json_object_object_get(message, "to"))
+            return message;
+        tell_upcoming(self, *peer, note);
+    }
+    return NULL;
+}
+
 static bool perform_on_one(struct case_performer *self, const struct action *action,
                            struct reply *reply)
 {
     const size_t peer = (size_t)action->peer;
+    json_object *message;
+    size_t from;
 
     if (!can_act(self->peers, peer))
         return false;
-    json_object *message = peer_ask(self->peers, peer, request_for(action));
-    const bool good = message && read_reply(self, action, peer, message, reply);
+    peer_send(self->peers, peer, request_for(action), 1);
+    while ((message = receive(self, &from)) && json_object_object_get(message, "note"))
+        json_object_put(message);
+    const bool good = message && read_reply(self, action, from, message, reply);
 
     json_object_put(message);
     return good;
@@ -183,7 +223,7 @@ static bool perform_on_ends(struct case_performer *self, const struct action *ac
     for (peer = 0; peer < peers->count; peer++)
         start_ends(peers, action, peer);
     for (size_t finished = 0; finished < action->end_count;) {
-        json_object *message = peers_receive(peers, &peer);
+        json_object *message = receive(self, &peer);
         const bool is_note = json_object_object_get(message, "note") != NULL;
         const bool good = message && (is_note || read_reply(self, action, peer, message, reply));
 
@@ -251,6 +291,7 @@ static bool perform(struct performer *performer, const struct action *action, st
     struct outcome *outcome = self->peers->outcome;
 
     set_step(self, action->title, (size_t)action->peer, action->place);
+    trace_step(self->peers->trace, (size_t)action->peer, action->place, action->title);
     if (!deadline_holds(self->peers))
         return false;
     const bool done = action->kind >= ACTION_KILL ? perform_fault(self, action, reply)
@@ -271,9 +312,9 @@ static bool in_time(struct performer *performer, struct place place)
 }
 
 /* Only a launcher leads to other files than this host's. */
-static enum truth have(struct performer *performer, const char *program)
+static enum truth have(void *context, const char *program)
 {
-    struct case_performer *self = (struct case_performer *)performer;
+    const struct case_performer *self = context;
     const struct peer_state *first = &self->peers->states[0];
 
     if (!first->agent->host->launcher) {
@@ -319,8 +360,9 @@ static void unsupported(struct performer *performer, struct place place, const c
 
 void case_performer_init(struct case_performer *self, struct scope *scope, struct peers *peers)
 {
-    *self = (struct case_performer){{perform, in_time, have, fail, unsupported}, scope, peers, {0}};
-    scope->performer = &self->performer;
+    *self = (struct case_performer){
+        {perform, in_time, fail, unsupported}, {scope, &self->performer, NULL}, scope, peers, {0}};
+    scope->programs = (struct program_finder){have, self};
 }
 
 void case_performer_free(struct case_performer *self)

@@ -7,6 +7,7 @@
 
 struct case_performer {
     struct performer performer; /* first, so that its functions can find the rest */
+    struct walk walk;
     struct scope *scope;
     struct peers *peers;
     struct buffer step; /* the name of the one in progress, which outlasts the scope's arena */

@@ -47,9 +47,9 @@ static struct answer *find_answer(struct inventory *inventory, struct buffer *qu
 }
 
 static bool start_asking(struct peers *peers, struct testbed *testbed, const struct test *test,
-                         const char *peer)
+                         const char *peer, const char *title)
 {
-    peers_init(peers, &testbed->job_slots[0], outcome_new(NULL), &peer, 1);
+    peers_init(peers, &testbed->job_slots[0], outcome_new(NULL), title, &peer, 1);
     peers->states[0].interfaces = reachable_interfaces(testbed, test, peer, &peers->outcome->arena);
     return peers_start(peers, test->catalog, NULL);
 }
@@ -83,7 +83,8 @@ static void ask_for_targets(struct peers *peers, struct words selectors, bool ea
                             struct answer *answer)
 {
     struct arena *arena = &peers->job_slot->testbed->arena;
-    json_object *request = protocol_request("call", "targets"), *select = json_object_new_array();
+    json_object *request = peer_request_with_settings(peers, 0, "targets", 1, NULL),
+                *select = json_object_new_array();
 
     for (size_t i = 0; i < selectors.count; i++)
         json_object_array_add(select, json_object_new_string(selectors.items[i]));
@@ -122,7 +123,8 @@ const struct answer *inventory_targets(struct inventory *inventory, const struct
 
     if (!is_new)
         return answer;
-    if (start_asking(&peers, testbed, test, peer))
+    if (start_asking(&peers, testbed, test, peer,
+                     arena_printf(&testbed->arena, "the targets of the %s driver", test->driver)))
         ask_for_targets(&peers,
                         peer_option_values(testbed, catalog->target_option, peer, &testbed->arena),
                         each_device, answer);
@@ -163,7 +165,7 @@ void inventory_meet_hosts(struct inventory *inventory, const struct test *test)
     if (count == 0 || testbed->host_count == 1)
         return;
     /* A host that fails says so again when it is asked something. */
-    peers_init(&peers, &testbed->job_slots[0], outcome_new(NULL), strangers, count);
+    peers_init(&peers, &testbed->job_slots[0], outcome_new(NULL), NULL, strangers, count);
     peers_connect(&peers);
     for (size_t i = 0; i < count; i++)
         add_host_banner(testbed, peers.states[i].agent->host);
@@ -187,7 +189,9 @@ const struct answer *inventory_facts(struct inventory *inventory, const struct t
 
     if (!is_new)
         return answer;
-    if (start_asking(&peers, testbed, test, peer) &&
+    if (start_asking(
+            &peers, testbed, test, peer,
+            arena_printf(&testbed->arena, "the facts of %s", target ? target : "the host")) &&
         peers_begin(&peers, target ? &target : NULL, hosts, NULL))
         answer->facts = peer_facts(&peers, 0, target, hosts, &testbed->arena, &banner);
     finish_asking(&peers, answer);

@@ -1,11 +1,9 @@
 #include "engine/run/peers/messages.h"
 
 #include "engine/base/clock.h"
-#include "engine/base/escape.h"
 #include "engine/base/interrupt.h"
 #include "engine/run/peers/deadline.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,26 +42,15 @@ static void take_exit(struct peers *peers, size_t peer, const json_object *event
     mark_gone(peers, peer);
 }
 
-static void show_trace(const struct peer_state *state, const char *text)
-{
-    struct buffer line = {0};
-
-    buffer_printf(&line, "trace%s%s: ", state->name ? " " : "", state->name ? state->name : "");
-    buffer_escaped(&line, text, "");
-    fprintf(stderr, "%s\n", line.bytes);
-    buffer_free(&line);
-}
-
 bool peer_take_event(struct peers *peers, size_t peer, const json_object *message)
 {
     const char *event = json_text_at(message, "event"), *text = json_text_at(message, "text");
 
     if (!event)
         return false;
+    trace_event(peers->trace, peer, message);
     if (strcmp(event, "exit") == 0)
         take_exit(peers, peer, message);
-    else if (text && strcmp(event, "trace") == 0)
-        show_trace(&peers->states[peer], text);
     else if (text && strcmp(event, "kernel") == 0)
         peers_fail(peers, BLAME_TARGET, "the kernel complained: %s", text);
     else if (text && strcmp(event, "stdout") == 0 && peers->states[peer].begun)
@@ -130,7 +117,7 @@ json_object *peers_receive(struct peers *peers, size_t *peer)
         }
         if (!deadline_holds(peers))
             return NULL;
-        connections_wait(connections, watched, until);
+        connections_wait(connections, watched, trace_watch(peers->trace, until));
     }
 }
 

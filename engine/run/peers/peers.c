@@ -4,10 +4,17 @@
 #include <sys/param.h>
 
 void peers_init(struct peers *peers, struct job_slot *job_slot, struct outcome *outcome,
-                const char *const *names, size_t count)
+                const char *title, const char *const *names, size_t count)
 {
+    const struct testbed *testbed = job_slot->testbed;
+
     *peers =
         (struct peers){.job_slot = job_slot, .outcome = outcome, .count = count, .step = "start"};
+    if (title && testbed->options->trace)
+        peers->trace = trace_begin(
+            title,
+            testbed->options->jobs > 1 ? (unsigned int)(job_slot - testbed->job_slots) + 1 : 0,
+            names, count);
     peers->states = arena_alloc(&outcome->arena, count, sizeof(*peers->states));
     for (size_t i = 0; i < count; i++) {
         peers->states[i].name = names[i];
@@ -18,6 +25,7 @@ void peers_init(struct peers *peers, struct job_slot *job_slot, struct outcome *
 
 void peers_release(struct peers *peers)
 {
+    trace_end(peers->trace, peers->outcome);
     for (size_t peer = 0; peer < peers->count; peer++)
         peers->states[peer].agent->taken = false;
 }

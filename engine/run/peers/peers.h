@@ -6,6 +6,7 @@
 #define RDMASPEC_RUN_PEERS_PEERS_H
 
 #include "engine/run/testbed/testbed.h"
+#include "engine/run/trace/trace.h"
 #include "engine/run/verdict/outcome.h"
 
 struct peer_state {
@@ -31,6 +32,7 @@ struct short_deadline {
 struct peers {
     struct job_slot *job_slot;
     struct outcome *outcome;
+    struct trace *trace; /* NULL without --trace */
     struct peer_state *states;
     size_t count;
     int64_t deadline;
@@ -43,11 +45,11 @@ struct peers {
     bool troubled;     /* by a crash, a timeout or a failed teardown */
 };
 
-/* `names` has `count` items, which may be NULL. It starts nothing yet. */
+/* `names` has `count` items, which may be NULL. A `title` begins the trace. */
 void peers_init(struct peers *peers, struct job_slot *job_slot, struct outcome *outcome,
-                const char *const *names, size_t count);
+                const char *title, const char *const *names, size_t count);
 
-/* Frees the agents for the next case. */
+/* Ends the trace, and frees the agents for the next case. */
 void peers_release(struct peers *peers);
 
 /* `step` must last until the next call. */

@@ -2,20 +2,17 @@
 
 #include "engine/run/peers/messages.h"
 
-static json_object *begin_request(struct peers *peers, size_t peer, unsigned int hosts,
-                                  const char *artifacts)
+json_object *peer_request_with_settings(struct peers *peers, size_t peer, const char *call,
+                                        unsigned int hosts, const char *artifacts)
 {
     const struct testbed *testbed = peers->job_slot->testbed;
     const struct words gids =
         peer_option_values(testbed, "gid-index", peers->states[peer].name, &peers->outcome->arena);
-    json_object *request = protocol_request("call", "begin"), *settings = json_object_new_object();
-    wide_int gid_index = -1;
+    json_object *request = protocol_request("call", call), *settings = json_object_new_object(),
+                *options = json_object_new_object();
+    wide_int gid_index;
 
-    if (gids.count)
-        parse_integer(gids.items[gids.count - 1], &gid_index);
-    json_object *options = json_object_new_object();
-
-    if (gids.count)
+    if (gids.count && parse_integer(gids.items[gids.count - 1], &gid_index))
         json_object_object_add(options, "gid-index", json_new_wide_int(gid_index));
     json_object_object_add(settings, "options", options);
     json_object_object_add(settings, "hosts", json_new_wide_int(hosts));
@@ -52,7 +49,7 @@ bool peers_begin(struct peers *peers, const char *const *targets, unsigned int h
 
     peers->step = "open the target";
     for (peer = 0; peer < peers->count; peer++) {
-        json_object *request = begin_request(peers, peer, hosts, artifacts);
+        json_object *request = peer_request_with_settings(peers, peer, "begin", hosts, artifacts);
 
         json_set_text(request, "target", targets ? targets[peer] : "");
         peers->states[peer].begun = true;

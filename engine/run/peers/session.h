@@ -4,6 +4,10 @@
 
 #include "engine/run/peers/peers.h"
 
+/* A request that carries what the command line says about this peer. `artifacts` may be NULL. */
+json_object *peer_request_with_settings(struct peers *peers, size_t peer, const char *call,
+                                        unsigned int hosts, const char *artifacts);
+
 /* Sends `begin` to each peer for its target. `targets` is NULL if the driver has none. */
 bool peers_begin(struct peers *peers, const char *const *targets, unsigned int hosts,
                  const char *artifacts);

@@ -108,6 +108,7 @@ void peers_tear_down(struct peers *peers)
 
     peers_cancel(peers);
     peers_set_step(peers, "teardown", 0, peers->home);
+    trace_step(peers->trace, peers->count, (struct place){0}, peers->step);
     if (peers->deadline - clock_now() < least)
         deadline_set(peers, least);
     if (short_deadline.expects)

@@ -125,10 +125,7 @@ enum truth condition(struct scope *scope, const struct value *text)
 enum truth condition_so_far(const struct scope *scope, const struct value *text)
 {
     struct problems ignored = {0};
-    struct scope quiet = *scope;
-
-    quiet.problems = &ignored;
-    quiet.may_create = false;
+    struct scope quiet = scope_aside(scope, &ignored);
     const enum truth truth = condition(&quiet, text);
 
     problems_free(&ignored);

@@ -3,7 +3,6 @@
 #include "engine/base/program.h"
 #include "engine/spec/expr/convert.h"
 #include "engine/spec/expr/numbers.h"
-#include "engine/spec/steps/walk.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -92,8 +91,8 @@ static const struct value *call_have(struct scope *scope, struct place place,
         return value_unknown(scope->arena, NULL);
     const char *program = value_text(scope->arena, arguments->items[0]);
 
-    if (scope->performer) {
-        const enum truth found = scope->performer->have(scope->performer, program);
+    if (scope->programs.has) {
+        const enum truth found = scope->programs.has(scope->programs.context, program);
 
         if (found != TRUTH_UNKNOWN)
             return truth_value(scope, found);

@@ -253,8 +253,9 @@ static const struct value *step_value(const struct scope *scope, const char *nam
     for (const struct loop *loop = scope->loop; loop; loop = loop->outer)
         if (same_text(name, "i") || (loop->alias && same_text(name, loop->alias)))
             return loop->round;
-    for (const struct binding *binding = scope->bindings; binding; binding = binding->older)
-        if (binding->peer == PEER_NONE && same_text(binding->name, name))
+    for (const struct binding *binding = bindings_named(&scope->bindings, name); binding;
+         binding = binding->namesake)
+        if (binding->peer == PEER_NONE)
             return binding->fields;
     return NULL;
 }

@@ -2,43 +2,12 @@
 
 #include "engine/base/text.h"
 #include "engine/spec/load/name.h"
-#include "engine/spec/steps/walk.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static bool may_be_same_peer(int a, int b)
 {
     return a == b || a == PEER_UNKNOWN || b == PEER_UNKNOWN;
-}
-
-void scope_bind(struct scope *scope, int peer, const char *name, const struct type_def *type,
-                const struct value *fields)
-{
-    struct binding *binding = scope->bindings;
-
-    while (binding && (binding->peer != peer || !same_text(binding->name, name)))
-        binding = binding->older;
-    if (!binding) {
-        binding = xcalloc(1, sizeof(*binding));
-        *binding = (struct binding){.older = scope->bindings, .name = xstrdup(name), .peer = peer};
-        scope->bindings = binding;
-    }
-    arena_reset(&binding->arena);
-    binding->type = type;
-    binding->fields = value_copy(&binding->arena, fields);
-}
-
-void scope_free(struct scope *scope)
-{
-    while (scope->bindings) {
-        struct binding *binding = scope->bindings;
-
-        scope->bindings = binding->older;
-        arena_free(&binding->arena);
-        free((char *)binding->name);
-        free(binding);
-    }
 }
 
 static const char *owner_of_name(const struct scope *scope, int peer, const char *name)
@@ -47,9 +16,8 @@ static const char *owner_of_name(const struct scope *scope, int peer, const char
         return "an axis";
     if (test_find_peer(scope->test, name) >= 0)
         return "a peer";
-    for (const struct binding *binding = scope->bindings; binding; binding = binding->older) {
-        if (!same_text(binding->name, name))
-            continue;
+    for (const struct binding *binding = bindings_named(&scope->bindings, name); binding;
+         binding = binding->namesake) {
         if (binding->peer == PEER_NONE)
             return "a result";
         if (peer == PEER_NONE || (peer == binding->peer && peer != PEER_UNKNOWN))
@@ -108,15 +76,15 @@ bool scope_find_peer(struct scope *scope, const struct value *name, int *peer)
 static bool find_of_peer(const struct scope *scope, int peer, const char *name,
                          struct resource *resource)
 {
-    const struct type_def *type = catalog_type(scope->test->catalog, name);
-
-    for (const struct binding *binding = scope->bindings; binding; binding = binding->older) {
-        if (binding->peer != PEER_NONE && may_be_same_peer(binding->peer, peer) &&
-            same_text(binding->name, name)) {
+    for (const struct binding *binding = bindings_named(&scope->bindings, name); binding;
+         binding = binding->namesake) {
+        if (binding->peer != PEER_NONE && may_be_same_peer(binding->peer, peer)) {
             *resource = (struct resource){peer, binding->name, binding->type, binding};
             return true;
         }
     }
+    const struct type_def *type = catalog_type(scope->test->catalog, name);
+
     if (!type || !type->has_default)
         return false;
     *resource = (struct resource){peer, type->name, type, NULL};
@@ -128,8 +96,9 @@ static bool find_of_only_peer(const struct scope *scope, const char *name,
 {
     size_t owners = 0;
 
-    for (const struct binding *binding = scope->bindings; binding; binding = binding->older) {
-        if (binding->peer != PEER_NONE && same_text(binding->name, name)) {
+    for (const struct binding *binding = bindings_named(&scope->bindings, name); binding;
+         binding = binding->namesake) {
+        if (binding->peer != PEER_NONE) {
             *resource = (struct resource){binding->peer, binding->name, binding->type, binding};
             owners++;
         }
@@ -154,8 +123,7 @@ void scope_suggest_resources(const struct scope *scope, struct suggestion *sugge
 {
     const struct catalog *catalog = scope->test->catalog;
 
-    for (const struct binding *binding = scope->bindings; binding; binding = binding->older)
-        suggest(suggestion, binding->name);
+    bindings_suggest(&scope->bindings, suggestion);
     for (size_t i = 0; i < catalog->type_count; i++)
         if (catalog->types[i].has_default)
             suggest(suggestion, catalog->types[i].name);
@@ -188,16 +156,22 @@ bool scope_need_resource(struct scope *scope, const struct value *name, struct r
 const struct value *scope_resource_fields(struct scope *scope, const struct resource *resource,
                                           struct place place)
 {
-    struct resource made;
-
     if (scope->checking)
         return value_unknown(scope->arena, resource->type ? &resource->type->fields : NULL);
     if (resource->bound)
         return resource->bound->fields;
-    if (scope->may_create && !walk_make_default(scope, resource, place))
-        return NULL;
-    if (find_of_peer(scope, resource->peer, resource->name, &made) && made.bound)
-        return made.bound->fields;
-    complain(scope->problems, place, "'%s' has not been made by this point", resource->name);
+    if (!scope->missing)
+        complain(scope->problems, place, "'%s' has not been made by this point", resource->name);
+    else if (!scope->missing->type)
+        *scope->missing = (struct missing_default){resource->type, resource->peer, place};
     return NULL;
+}
+
+struct scope scope_aside(const struct scope *scope, struct problems *problems)
+{
+    struct scope aside = *scope;
+
+    aside.problems = problems;
+    aside.missing = NULL;
+    return aside;
 }

@@ -1,29 +1,15 @@
 /*
  * What names mean at one point of one case. Checking and running use the same code: when checking,
- * whatever only a run could tell is VALUE_UNKNOWN.
+ * whatever only a run could tell is VALUE_UNKNOWN. Evaluating changes nothing, here or on a peer.
  */
 #ifndef RDMASPEC_SPEC_EXPR_SCOPE_H
 #define RDMASPEC_SPEC_EXPR_SCOPE_H
 
+#include "engine/spec/expr/bindings.h"
 #include "engine/spec/expr/truth.h"
 #include "engine/spec/load/test.h"
 
 #define INDEX_UNKNOWN UINT64_MAX
-
-enum {
-    PEER_NONE = -1,
-    PEER_UNKNOWN = -2,
-};
-
-/* A resource of one peer, or with PEER_NONE a step's result. */
-struct binding {
-    struct binding *older;
-    struct arena arena;
-    const char *name;
-    int peer;
-    const struct type_def *type; /* NULL for a result, or if it is not known */
-    const struct value *fields;
-};
 
 struct loop {
     const struct loop *outer;
@@ -31,18 +17,32 @@ struct loop {
     const struct value *round;
 };
 
+/* A default resource whose fields an expression would read, but which has not been made. */
+struct missing_default {
+    const struct type_def *type; /* NULL if there is none */
+    int peer;
+    struct place place;
+};
+
+/* Asks the first peer about its PATH, for have(). */
+struct program_finder {
+    enum truth (*has)(void *context, const char *program);
+    void *context;
+};
+
 struct scope {
     const struct test *test;
     struct arena *arena; /* scratch: a walk resets it before each step */
     struct problems *problems;
+    /* If set, an evaluation that lacks a default says so here, and fails with no complaint. */
+    struct missing_default *missing;
     const uint64_t *indices;          /* for each axis; NULL leaves them all unknown */
     const struct value *const *facts; /* for each peer; NULL leaves them unknown */
     const struct value *env;          /* the case's, over the `env` fact; or NULL */
-    struct performer *performer;      /* NULL unless the case is running */
+    struct program_finder programs;   /* zeroed unless the case is running */
     bool checking;
-    bool may_create; /* whether naming a default resource makes it */
-    int peer;        /* whose resource a bare name means */
-    struct binding *bindings;
+    int peer; /* whose resource a bare name means */
+    struct bindings bindings;
     const struct value *result; /* inside `expect` */
     const struct loop *loop;
     struct buffer *witnesses; /* if set, collects "name = value" for each name that is read */
@@ -56,10 +56,8 @@ static inline bool scope_is_abstract(const struct scope *scope)
     return scope->checking && !scope->indices;
 }
 
-/* Copies the fields, and replaces any earlier binding of that peer and name. */
-void scope_bind(struct scope *scope, int peer, const char *name, const struct type_def *type,
-                const struct value *fields);
-void scope_free(struct scope *scope);
+/* The same point of the case, for a question whose failure must go no further than `problems`. */
+struct scope scope_aside(const struct scope *scope, struct problems *problems);
 
 /* Complains unless a new resource of `peer`, or a result, may take this name. */
 bool scope_check_new_name(struct scope *scope, int peer, const char *name, struct place place);
@@ -81,7 +79,7 @@ struct resource {
 bool scope_find_resource(struct scope *scope, const char *text, struct resource *resource);
 /* The same for an argument, complaining if there is none. */
 bool scope_need_resource(struct scope *scope, const struct value *name, struct resource *resource);
-/* Makes a default if need be. NULL on failure. */
+/* NULL for a default that has not been made: see `missing`. */
 const struct value *scope_resource_fields(struct scope *scope, const struct resource *resource,
                                           struct place place);
 

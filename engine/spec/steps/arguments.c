@@ -183,8 +183,8 @@ static bool add_items(struct scope *scope, const struct field_def *field, const 
     return item != NULL;
 }
 
-static const struct value *bind_field(struct scope *scope, const struct field_def *field,
-                                      const struct value *given)
+const struct value *bind_field(struct scope *scope, const struct field_def *field,
+                               const struct value *given)
 {
     if (field->kind == FIELD_SWEEP)
         return bind_sweep(scope, field, given);

@@ -8,6 +8,10 @@
 bool bind_arguments(struct scope *scope, const struct field_def *table, const struct value *given,
                     struct action *action);
 
+/* One of them alone. NULL after a complaint. */
+const struct value *bind_field(struct scope *scope, const struct field_def *field,
+                               const struct value *given);
+
 /* A map of text, from a mapping of variables. NULL after a complaint. */
 const struct value *bind_mapping(struct scope *scope, const char *name, const struct value *given);
 

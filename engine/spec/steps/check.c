@@ -33,6 +33,7 @@ static bool check_known(struct scope *scope, const struct value *entry)
 static bool walk_case(struct scope *scope)
 {
     struct case_settings settings;
+    struct walk walk = {.scope = scope};
     const char *reason;
 
     if (rules_exclude(scope) == TRUTH_TRUE && !scope_is_abstract(scope))
@@ -41,10 +42,10 @@ static bool walk_case(struct scope *scope)
     rules_skip(scope, false, &reason);
     if (reason)
         return false;
-    walk_resources(scope);
-    rules_skip(scope, true, &reason);
+    walk_resources(&walk);
+    walk_skips(&walk, &reason);
     if (!reason)
-        walk_steps(scope);
+        walk_steps(&walk);
     return !reason;
 }
 
@@ -57,7 +58,7 @@ static void check_case(const struct test *test, const uint64_t *indices, struct 
     if (walk_case(&scope))
         for (size_t i = 0; i < test->known->count; i++)
             check_known(&scope, test->known->items[i]);
-    scope_free(&scope);
+    bindings_free(&scope.bindings);
     arena_reset(arena);
 }
 
@@ -168,7 +169,7 @@ bool check_known_entry(const struct test *test, const struct value *entry,
     const bool good = check_known(&scope, entry) &&
                       (!timeout || convert_key(&scope, "timeout", FIELD_TIME, timeout));
 
-    scope_free(&scope);
+    bindings_free(&scope.bindings);
     arena_free(&arena);
     return good;
 }

@@ -285,3 +285,10 @@ bool action_of_step(struct scope *scope, const struct value *step, struct action
         return complain_of_operation(scope, key, action->title);
     return bind_operation(scope, body, peer != NULL, action);
 }
+
+bool start_on_peer(struct scope *scope, const struct value *step)
+{
+    const struct value *peer = map_get(step, "peer");
+
+    return !peer || ((peer = expand(scope, peer)) && scope_find_peer(scope, peer, &scope->peer));
+}

@@ -4,7 +4,10 @@
 
 #include "engine/spec/steps/action.h"
 
-/* Each is false on failure, and leaves scope->peer as the action's. A step starts on its `peer`. */
+/* Moves the scope to the step's `peer`, if it has one. */
+bool start_on_peer(struct scope *scope, const struct value *step);
+
+/* Each is false on failure, and leaves scope->peer as the action's. */
 bool action_of_resource(struct scope *scope, int peer, const char *name, const struct value *form,
                         struct action *action);
 bool action_of_step(struct scope *scope, const struct value *step, struct action *action);

@@ -5,6 +5,7 @@
 #include "engine/spec/load/keys.h"
 #include "engine/spec/steps/expect.h"
 #include "engine/spec/steps/resolve.h"
+#include "engine/spec/steps/rules.h"
 
 #include <string.h>
 
@@ -21,10 +22,11 @@ static const char *why_unsupported(struct scope *scope, const struct action *act
     return strcmp(name, "EOPNOTSUPP") == 0 || strcmp(name, "ENOSYS") == 0 ? message->text : NULL;
 }
 
-static bool report_mismatches(struct scope *scope, const struct action *action,
+static bool report_mismatches(struct walk *walk, const struct action *action,
                               const struct reply *reply, const struct judgement *judgement)
 {
-    struct performer *performer = scope->performer;
+    struct scope *scope = walk->scope;
+    struct performer *performer = walk->performer;
 
     if (scope->checking || !judgement->count)
         return true;
@@ -44,40 +46,82 @@ static bool report_mismatches(struct scope *scope, const struct action *action,
     return false;
 }
 
-/* `as` names the result, unless the action makes a resource. */
-static bool carry_out(struct scope *scope, const struct action *action, const struct value *expect,
-                      const struct value *as)
+static bool make_default(struct walk *walk, const struct missing_default *missing)
 {
-    struct reply reply = {.peer = action->peer};
+    struct scope *scope = walk->scope;
+    const struct action action = {.kind = ACTION_DEFAULT,
+                                  .peer = missing->peer,
+                                  .place = missing->place,
+                                  .title =
+                                      arena_printf(scope->arena, "create %s", missing->type->name),
+                                  .type = missing->type,
+                                  .resource = missing->type->name,
+                                  .results = &missing->type->results};
+    struct reply reply = {.peer = action.peer};
     struct judgement judgement = {0};
 
-    if (action->kind == ACTION_ASSERT)
-        return judge_assertion(scope, action->args, &judgement) &&
-               report_mismatches(scope, action, &reply, &judgement);
-    if (scope->checking)
-        reply.result = value_unknown(scope->arena, action->results);
-    else if (!scope->performer->perform(scope->performer, action, &reply))
-        return false;
-    if (as && !scope->checking && action->kind != ACTION_CREATE)
-        scope_bind(scope, PEER_NONE, as->text, NULL, reply.result);
-    return judge_result(scope, expect, reply.result, &judgement) &&
-           report_mismatches(scope, action, &reply, &judgement);
+    return walk->performer->perform(walk->performer, &action, &reply) &&
+           judge_result(scope, NULL, reply.result, &judgement) &&
+           report_mismatches(walk, &action, &reply, &judgement);
 }
 
-bool walk_make_default(struct scope *scope, const struct resource *resource, struct place place)
+/*
+ * After an evaluation that failed: if it lacked a default, makes that in a step of its own. True if
+ * the evaluation is to be tried again.
+ */
+static bool supply_default(struct walk *walk)
 {
-    const struct action action = {.kind = ACTION_DEFAULT,
-                                  .peer = resource->peer,
-                                  .place = place,
-                                  .title = arena_printf(scope->arena, "create %s", resource->name),
-                                  .type = resource->type,
-                                  .resource = resource->name,
-                                  .results = &resource->type->results};
-    const struct value *outer_result = scope->result;
-    const bool made = carry_out(scope, &action, NULL, NULL);
+    struct missing_default *slot = walk->scope->missing;
 
-    scope->result = outer_result;
-    return made;
+    if (!slot || !slot->type)
+        return false;
+    const struct missing_default missing = *slot;
+
+    slot->type = NULL;
+    return make_default(walk, &missing);
+}
+
+static enum truth walk_condition(struct walk *walk, const struct value *text)
+{
+    enum truth truth;
+
+    do
+        truth = condition(walk->scope, text);
+    while (truth == TRUTH_ERROR && supply_default(walk));
+    return truth;
+}
+
+static bool judge(struct walk *walk, const struct action *action, const struct value *expect,
+                  const struct reply *reply)
+{
+    do {
+        struct judgement judgement = {0};
+
+        if (action->kind == ACTION_ASSERT
+                ? judge_assertion(walk->scope, action->args, &judgement)
+                : judge_result(walk->scope, expect, reply->result, &judgement))
+            return report_mismatches(walk, action, reply, &judgement);
+    } while (supply_default(walk));
+    return false;
+}
+
+/* `as` names the result, unless the action makes a resource. */
+static bool carry_out(struct walk *walk, const struct action *action, const struct value *expect,
+                      const struct value *as)
+{
+    struct scope *scope = walk->scope;
+    struct reply reply = {.peer = action->peer};
+
+    walk->position->begun = true;
+    if (action->kind == ACTION_ASSERT)
+        return judge(walk, action, NULL, &reply);
+    if (scope->checking)
+        reply.result = value_unknown(scope->arena, action->results);
+    else if (!walk->performer->perform(walk->performer, action, &reply))
+        return false;
+    if (as && !scope->checking && action->kind != ACTION_CREATE)
+        bindings_set(&scope->bindings, PEER_NONE, as->text, NULL, reply.result);
+    return judge(walk, action, expect, &reply);
 }
 
 /* Even a faulty step gives its name, so that a check reports the fault once. */
@@ -90,7 +134,8 @@ static bool declare(struct scope *scope, const struct action *action, const stru
 
     if (!scope_check_new_name(scope, peer, own_name, name->place))
         return false;
-    scope_bind(scope, peer, own_name, action->type, value_unknown(scope->arena, action->results));
+    bindings_set(&scope->bindings, peer, own_name, action->type,
+                 value_unknown(scope->arena, action->results));
     if (is_resource && namesake && namesake->has_default && action->type &&
         action->type != namesake)
         return complain(scope->problems, name->place, "'%s' is the name of the peer's default %s",
@@ -98,8 +143,9 @@ static bool declare(struct scope *scope, const struct action *action, const stru
     return true;
 }
 
-static bool walk_resource(struct scope *scope, const struct value *key, const struct value *form)
+static bool walk_resource(struct walk *walk, const struct value *key, const struct value *form)
 {
+    struct scope *scope = walk->scope;
     const int peers = (int)test_peer_count(scope->test);
     int only_peer = PEER_NONE;
     bool good = true;
@@ -113,37 +159,55 @@ static bool walk_resource(struct scope *scope, const struct value *key, const st
         if (only_peer != PEER_NONE && only_peer != peer)
             continue;
         arena_reset(scope->arena);
-        good = action_of_resource(scope, peer, name, form, &action);
+        walk->position->peer = peer;
+        walk->position->begun = false;
+        do
+            good = action_of_resource(scope, peer, name, form, &action);
+        while (!good && supply_default(walk));
         if (scope->checking)
             good &= declare(scope, &action, key);
-        good = good && carry_out(scope, &action, NULL, NULL);
+        good = good && carry_out(walk, &action, NULL, NULL);
     }
     return good;
 }
 
-bool walk_resources(struct scope *scope)
+bool walk_resources(struct walk *walk)
 {
-    const struct value *resources = scope->test->resources;
+    const struct value *resources = walk->scope->test->resources;
+    struct position position = {.items = resources};
     bool good = true;
 
-    for (size_t i = 0; i < resources->count && (good || scope->checking); i++)
-        good &= walk_resource(scope, resources->keys[i], resources->items[i]);
-    scope->peer = 0;
+    walk->position = &position;
+    for (; position.index < resources->count && (good || walk->scope->checking); position.index++)
+        good &=
+            walk_resource(walk, resources->keys[position.index], resources->items[position.index]);
+    walk->position = NULL;
+    walk->scope->peer = 0;
     return good;
 }
 
-static bool walk_list(struct scope *scope, const struct value *steps);
+bool walk_skips(struct walk *walk, const char **reason)
+{
+    do {
+        if (rules_skip(walk->scope, true, reason))
+            return true;
+    } while (supply_default(walk));
+    return false;
+}
 
-static enum truth walk_round(struct scope *scope, const struct value *step)
+static bool walk_list(struct walk *walk, const struct value *steps);
+
+static enum truth walk_round(struct walk *walk, const struct value *step)
 {
     const struct value *until = map_get(step, "until");
-    const bool good = walk_list(scope, map_get(step, "steps"));
+    const bool checking = walk->scope->checking;
+    const bool good = walk_list(walk, map_get(step, "steps"));
 
-    if (!good && !scope->checking)
+    if (!good && !checking)
         return TRUTH_ERROR;
-    const enum truth done = until ? condition(scope, until) : TRUTH_FALSE;
+    const enum truth done = until ? walk_condition(walk, until) : TRUTH_FALSE;
 
-    if (!good || (!scope->checking && !scope->performer->in_time(scope->performer, step->place)))
+    if (!good || (!checking && !walk->performer->in_time(walk->performer, step->place)))
         return TRUTH_ERROR;
     return done;
 }
@@ -168,28 +232,24 @@ static bool count_rounds(struct scope *scope, const struct value *step, wide_int
            complain(scope->problems, repeat->place, "repeat cannot be negative");
 }
 
-static bool walk_loop(struct scope *scope, const struct value *step)
+static bool walk_loop(struct walk *walk, const struct value *step)
 {
+    struct scope *scope = walk->scope;
     const struct value *alias = map_get(step, "as");
     struct value round = {.kind = scope->checking ? VALUE_UNKNOWN : VALUE_INTEGER};
     const struct loop loop = {scope->loop, alias ? alias->text : NULL, &round};
     enum truth done = TRUTH_FALSE;
     wide_int rounds = 0;
 
-    if (!count_rounds(scope, step, &rounds))
-        return false;
+    while (!count_rounds(scope, step, &rounds))
+        if (!supply_default(walk))
+            return false;
+    walk->position->begun = true;
     scope->loop = &loop;
     for (; round.integer < rounds && done == TRUTH_FALSE; round.integer++)
-        done = walk_round(scope, step);
+        done = walk_round(walk, step);
     scope->loop = loop.outer;
     return done != TRUTH_ERROR;
-}
-
-static bool start_on_peer(struct scope *scope, const struct value *step)
-{
-    const struct value *peer = map_get(step, "peer");
-
-    return !peer || ((peer = expand(scope, peer)) && scope_find_peer(scope, peer, &scope->peer));
 }
 
 static bool read_optional(struct scope *scope, const struct value *step, struct action *action)
@@ -201,40 +261,61 @@ static bool read_optional(struct scope *scope, const struct value *step, struct 
     return optional || !given;
 }
 
-static bool walk_step(struct scope *scope, const struct value *step)
+static bool resolve_step(struct walk *walk, const struct value *step, struct action *action)
 {
+    struct scope *scope = walk->scope;
+    const int peer = scope->peer;
+
+    while (!action_of_step(scope, step, action) || !read_optional(scope, step, action)) {
+        if (!supply_default(walk))
+            return false;
+        scope->peer = peer;
+    }
+    return true;
+}
+
+static bool walk_step(struct walk *walk, const struct value *step)
+{
+    struct scope *scope = walk->scope;
     const struct value *when = map_get(step, "when"), *as = map_get(step, "as");
     struct action action;
 
-    if (!start_on_peer(scope, step) ||
-        (when && !key_check_shape(key_find(step_keys, "when"), when, scope->problems)))
+    while (!start_on_peer(scope, step))
+        if (!supply_default(walk))
+            return false;
+    if (when && !key_check_shape(key_find(step_keys, "when"), when, scope->problems))
         return false;
-    const enum truth runs = condition(scope, when);
+    const enum truth runs = walk_condition(walk, when);
 
     if (!scope_is_abstract(scope) && (runs == TRUTH_FALSE || runs == TRUTH_ERROR))
         return runs == TRUTH_FALSE;
     if (map_get(step, "repeat"))
-        return walk_loop(scope, step) && runs != TRUTH_ERROR;
-    bool good = action_of_step(scope, step, &action) && read_optional(scope, step, &action);
+        return walk_loop(walk, step) && runs != TRUTH_ERROR;
+    bool good = resolve_step(walk, step, &action);
 
     if (scope->checking && as && as->text)
         good &= declare(scope, &action, as);
-    return good && carry_out(scope, &action, map_get(step, "expect"), as) && runs != TRUTH_ERROR;
+    return good && carry_out(walk, &action, map_get(step, "expect"), as) && runs != TRUTH_ERROR;
 }
 
-static bool walk_list(struct scope *scope, const struct value *steps)
+static bool walk_list(struct walk *walk, const struct value *steps)
 {
+    struct scope *scope = walk->scope;
+    struct position position = {.outer = walk->position, .items = steps};
     bool good = true;
 
-    for (size_t i = 0; i < steps->count && (good || scope->checking); i++) {
+    walk->position = &position;
+    for (; position.index < steps->count && (good || scope->checking); position.index++) {
         arena_reset(scope->arena);
-        good &= walk_step(scope, steps->items[i]);
+        position.begun = false;
+        good &= walk_step(walk, steps->items[position.index]);
         scope->peer = 0;
     }
+    walk->position = position.outer;
     return good;
 }
 
-bool walk_steps(struct scope *scope)
+bool walk_steps(struct walk *walk)
 {
-    return walk_list(scope, scope->test->steps);
+    return walk_list(walk, walk->scope->test->steps);
 }

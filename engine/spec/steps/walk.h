@@ -4,6 +4,7 @@
 
 #include "engine/spec/expr/compare.h"
 #include "engine/spec/steps/action.h"
+#include "engine/spec/steps/upcoming.h"
 
 struct reply {
     const struct value *result; /* its `field` is the action's results */
@@ -17,15 +18,21 @@ struct performer {
     bool (*perform)(struct performer *performer, const struct action *action, struct reply *reply);
     /* Asked in each round of a loop, which might otherwise never notice the deadline. */
     bool (*in_time)(struct performer *performer, struct place place);
-    enum truth (*have)(struct performer *performer, const char *program);
     void (*fail)(struct performer *performer, struct place place, const char *text,
                  const char *detail);
     void (*unsupported)(struct performer *performer, struct place place, const char *text);
 };
 
+struct walk {
+    struct scope *scope;
+    struct performer *performer; /* NULL for a check */
+    struct position *position;   /* NULL outside the resources and the steps */
+};
+
 /* Each is false if the case is over. A check goes on to the end, to find every mistake. */
-bool walk_resources(struct scope *scope);
-bool walk_steps(struct scope *scope);
-bool walk_make_default(struct scope *scope, const struct resource *resource, struct place place);
+bool walk_resources(struct walk *walk);
+/* Judges `skip` now that the resources exist, and sets `*reason` if the case is to be skipped. */
+bool walk_skips(struct walk *walk, const char **reason);
+bool walk_steps(struct walk *walk);
 
 #endif

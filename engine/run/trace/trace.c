@@ -1,0 +1,173 @@
+#include "engine/run/trace/trace.h"
+
+#include "engine/base/clock.h"
+#include "engine/base/escape.h"
+#include "engine/run/trace/render.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <uthash.h>
+
+/* A call is shown together with its result, unless that is longer in coming. */
+#define SLOW_CALL (200 * NS_PER_MS)
+
+/* A line that is not shown again. */
+struct shown_line {
+    char *text;
+    UT_hash_handle hh;
+};
+
+struct traced_peer {
+    const char *name;
+    struct buffer call;                   /* the one in progress, or empty */
+    int64_t slow_at;                      /* when to show it unfinished; 0 once that is done */
+    struct shown_line *idle, *background; /* in this step; in this case */
+};
+
+struct trace {
+    unsigned int job;
+    size_t peer_count;
+    struct traced_peer peers[];
+};
+
+PRINTF_LIKE(3)
+static void show(const struct trace *trace, const char *peer, const char *format, ...)
+{
+    struct buffer line = {0};
+    va_list arguments;
+
+    va_start(arguments, format);
+    char *text = xvasprintf(format, arguments);
+    va_end(arguments);
+
+    buffer_puts(&line, "trace");
+    if (trace->job)
+        buffer_printf(&line, "[%u]", trace->job);
+    buffer_printf(&line, "%s%s: ", peer ? " " : "", peer ? peer : "");
+    buffer_escaped(&line, text, "");
+    fprintf(stderr, "%s\n", line.bytes);
+    buffer_free(&line);
+    free(text);
+}
+
+static bool is_new(struct shown_line **lines, const char *text)
+{
+    struct shown_line *line;
+
+    HASH_FIND_STR(*lines, text, line);
+    if (line)
+        return false;
+    line = xcalloc(1, sizeof(*line));
+    line->text = xstrdup(text);
+    HASH_ADD_KEYPTR(hh, *lines, line->text, strlen(text), line);
+    return true;
+}
+
+static void forget(struct shown_line **lines)
+{
+    struct shown_line *line = *lines;
+
+    HASH_CLEAR(hh, *lines);
+    while (line) {
+        struct shown_line *next = line->hh.next;
+
+        free(line->text);
+        free(line);
+        line = next;
+    }
+}
+
+struct trace *trace_begin(const char *title, unsigned int job, const char *const *peers,
+                          size_t peer_count)
+{
+    struct trace *trace = xcalloc(1, sizeof(*trace) + peer_count * sizeof(*trace->peers));
+
+    trace->job = job;
+    trace->peer_count = peer_count;
+    for (size_t i = 0; i < peer_count; i++)
+        trace->peers[i].name = peers[i];
+    show(trace, NULL, "== %s", title);
+    return trace;
+}
+
+void trace_step(struct trace *trace, size_t peer, struct place place, const char *title)
+{
+    if (!trace)
+        return;
+    const char *name = peer < trace->peer_count ? trace->peers[peer].name : NULL;
+
+    for (size_t i = 0; i < trace->peer_count; i++)
+        forget(&trace->peers[i].idle);
+    if (place.file)
+        show(trace, name, "-- %s (%s:%u)", title, place.file, place.line);
+    else
+        show(trace, name, "-- %s", title);
+}
+
+static void show_unfinished(const struct trace *trace, struct traced_peer *peer)
+{
+    if (peer->slow_at)
+        show(trace, peer->name, "%s ...", buffer_text(&peer->call));
+    peer->slow_at = 0;
+}
+
+static bool is_worth_showing(struct traced_peer *peer, const char *quiet)
+{
+    if (!quiet || !peer->slow_at)
+        return true;
+    if (strcmp(quiet, "minor") == 0)
+        return false;
+    return is_new(strcmp(quiet, "idle") == 0 ? &peer->idle : &peer->background,
+                  buffer_text(&peer->call));
+}
+
+void trace_event(struct trace *trace, size_t peer_index, const json_object *event)
+{
+    if (!trace)
+        return;
+    struct traced_peer *peer = &trace->peers[peer_index];
+    const char *kind = json_text_at(event, "event");
+
+    if (strcmp(kind, "call") == 0) {
+        buffer_truncate(&peer->call, 0);
+        render_call(&peer->call, event);
+        peer->slow_at = clock_now() + SLOW_CALL;
+    } else if (strcmp(kind, "return") == 0 && peer->call.length) {
+        render_return(&peer->call, event);
+        if (is_worth_showing(peer, json_text_at(event, "quiet")))
+            show(trace, peer->name, "%s", buffer_text(&peer->call));
+        buffer_truncate(&peer->call, 0);
+        peer->slow_at = 0;
+    } else if (strcmp(kind, "exit") == 0) {
+        show_unfinished(trace, peer);
+    }
+}
+
+int64_t trace_watch(struct trace *trace, int64_t deadline)
+{
+    for (size_t i = 0; trace && i < trace->peer_count; i++) {
+        struct traced_peer *peer = &trace->peers[i];
+
+        if (peer->slow_at <= clock_now())
+            show_unfinished(trace, peer);
+        else if (peer->slow_at < deadline)
+            deadline = peer->slow_at;
+    }
+    return deadline;
+}
+
+void trace_end(struct trace *trace, const struct outcome *outcome)
+{
+    if (!trace)
+        return;
+    for (size_t i = 0; i < outcome->failure_count; i++)
+        show(trace, NULL, "!! %s", outcome->failures[i].text);
+    for (struct traced_peer *peer = trace->peers; peer < trace->peers + trace->peer_count; peer++) {
+        if (peer->call.length)
+            show(trace, peer->name, "%s never returned", buffer_text(&peer->call));
+        buffer_free(&peer->call);
+        forget(&peer->idle);
+        forget(&peer->background);
+    }
+    free(trace);
+}

@@ -1,0 +1,70 @@
+#include "engine/spec/expr/bindings.h"
+
+#include <uthash.h>
+
+struct bound_name {
+    struct binding *newest;
+    UT_hash_handle hh;
+};
+
+static struct bound_name *find_name(const struct bindings *bindings, const char *name)
+{
+    struct bound_name *entry;
+
+    HASH_FIND_STR(bindings->names, name, entry);
+    return entry;
+}
+
+static struct bound_name *add_name(struct bindings *bindings, const char *name)
+{
+    struct bound_name *entry = arena_alloc(&bindings->arena, 1, sizeof(*entry));
+    const char *key = arena_strdup(&bindings->arena, name);
+
+    HASH_ADD_KEYPTR(hh, bindings->names, key, strlen(key), entry);
+    return entry;
+}
+
+void bindings_set(struct bindings *bindings, int peer, const char *name,
+                  const struct type_def *type, const struct value *fields)
+{
+    struct bound_name *entry = find_name(bindings, name);
+
+    if (!entry)
+        entry = add_name(bindings, name);
+    struct binding *binding = entry->newest;
+
+    while (binding && binding->peer != peer)
+        binding = binding->namesake;
+    if (!binding) {
+        binding = arena_alloc(&bindings->arena, 1, sizeof(*binding));
+        *binding = (struct binding){.namesake = entry->newest, .name = entry->hh.key, .peer = peer};
+        entry->newest = binding;
+    }
+    /* A loop binds a name again in each round, and must not grow. A check has no rounds. */
+    arena_reset(&binding->arena);
+    binding->type = type;
+    binding->fields =
+        value_copy(fields->kind == VALUE_UNKNOWN ? &bindings->arena : &binding->arena, fields);
+}
+
+const struct binding *bindings_named(const struct bindings *bindings, const char *name)
+{
+    const struct bound_name *entry = find_name(bindings, name);
+
+    return entry ? entry->newest : NULL;
+}
+
+void bindings_suggest(const struct bindings *bindings, struct suggestion *suggestion)
+{
+    for (const struct bound_name *entry = bindings->names; entry; entry = entry->hh.next)
+        suggest(suggestion, entry->hh.key);
+}
+
+void bindings_free(struct bindings *bindings)
+{
+    for (const struct bound_name *entry = bindings->names; entry; entry = entry->hh.next)
+        for (struct binding *binding = entry->newest; binding; binding = binding->namesake)
+            arena_free(&binding->arena);
+    HASH_CLEAR(hh, bindings->names);
+    arena_free(&bindings->arena);
+}

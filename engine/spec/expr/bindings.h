@@ -1,0 +1,36 @@
+/* The resources and results that have been given names, found by name in constant time. */
+#ifndef RDMASPEC_SPEC_EXPR_BINDINGS_H
+#define RDMASPEC_SPEC_EXPR_BINDINGS_H
+
+#include "engine/spec/load/value.h"
+
+enum {
+    PEER_NONE = -1,
+    PEER_UNKNOWN = -2,
+};
+
+/* A resource of one peer, or with PEER_NONE a step's result. */
+struct binding {
+    struct binding *namesake; /* the next older one of this name, which is another peer's */
+    struct arena arena;
+    const char *name;
+    int peer;
+    const struct type_def *type; /* NULL for a result, or if it is not known */
+    const struct value *fields;
+};
+
+/* Zeroed, it is empty. */
+struct bindings {
+    struct arena arena;
+    struct bound_name *names;
+};
+
+/* Copies the fields, and replaces any earlier binding of that peer and name. */
+void bindings_set(struct bindings *bindings, int peer, const char *name,
+                  const struct type_def *type, const struct value *fields);
+/* The newest of that name, or NULL. */
+const struct binding *bindings_named(const struct bindings *bindings, const char *name);
+void bindings_suggest(const struct bindings *bindings, struct suggestion *suggestion);
+void bindings_free(struct bindings *bindings);
+
+#endif
