@@ -1,10 +1,10 @@
 #include "drivers/host/child.h"
 
 #include "drivers/agent/system/children.h"
-#include "drivers/agent/system/launch.h"
 #include "drivers/agent/system/signals.h"
 #include "drivers/sdk/wait.h"
 #include "engine/base/lines.h"
+#include "engine/base/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -96,7 +96,8 @@ static int launch_with_streams(struct child *child, const struct command *comman
 
     if ((command->stdout_fd || open_stream(&child->out, command->terminal, &out)) &&
         open_stream(&child->err, false, &err))
-        child->pid = launch(&(struct launch){
+        child->pid = process_start(&(struct process){
+            .orphan_signal = SIGKILL,
             .argv = command->argv,
             .env = command->env,
             .fds = {command->stdin_fd, out ? out : command->stdout_fd, err},

@@ -1,6 +1,7 @@
 #include "engine/cli/commands.h"
 
 #include "engine/base/lines.h"
+#include "engine/base/process.h"
 #include "engine/base/program.h"
 #include "engine/catalog/catalog.h"
 #include "engine/cli/subcommand.h"
@@ -15,8 +16,7 @@
 #include <unistd.h>
 
 enum {
-    DRIVER_SECONDS = 60,
-    CANNOT_EXECUTE = 127,
+    DRIVER_SECONDS = 60
 };
 
 static const char help[] =
@@ -77,24 +77,24 @@ static void show_findings(struct checkup *checkup, int fd)
     lines_free(&reader);
 }
 
-/* Gives the worker's wait status, or -1. The alarm outlasts exec, and ends a library that hangs. */
+/* Gives the worker's wait status, or -1. The time limit ends a library that hangs. */
 static int ask_worker(struct checkup *checkup, const char *path)
 {
     int ends[2], status = -1;
 
     if (fflush(stdout) != 0 || pipe2(ends, O_CLOEXEC) != 0)
         return -1;
-    const pid_t pid = fork();
+    const pid_t pid =
+        process_start(&(struct process){.argv = (const char *const[]){path, "--doctor", NULL},
+                                        .fds = {0, ends[1], STDERR_FILENO},
+                                        .distance = PROCESS_IN_OUR_GROUP,
+                                        .seconds = DRIVER_SECONDS});
+    const int error = errno;
 
-    if (pid == 0) {
-        alarm(DRIVER_SECONDS);
-        if (dup2(ends[1], STDOUT_FILENO) >= 0)
-            execl(path, path, "--doctor", (char *)NULL);
-        _exit(CANNOT_EXECUTE);
-    }
     close(ends[1]);
     show_findings(checkup, ends[0]);
     close(ends[0]);
+    errno = error;
     return pid > 0 && waitpid(pid, &status, 0) == pid ? status : -1;
 }
 

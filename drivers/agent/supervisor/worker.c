@@ -1,12 +1,14 @@
 #include "drivers/agent/supervisor/worker.h"
 
 #include "drivers/agent/system/children.h"
-#include "drivers/agent/system/launch.h"
+#include "drivers/agent/system/descriptors.h"
 #include "drivers/agent/system/scratch.h"
+#include "engine/base/process.h"
 #include "engine/base/program.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -65,15 +67,16 @@ static int launch_worker(struct worker *worker, const char *path, json_object *e
 {
     struct arena arena = {0};
     const char *const argv[] = {path, "--serve", worker->scratch, NULL};
-    struct launch options = {.argv = argv, .env = list_environment(&arena, env)};
+    struct process options = {
+        .orphan_signal = SIGKILL, .argv = argv, .env = list_environment(&arena, env)};
     const bool started = open_pipe(&worker->requests.fd, &options.fds[REQUEST_FD], true) &&
                          open_pipe(&worker->reply_fd, &options.fds[REPLY_FD], false) &&
                          open_pipe(&worker->stdout_fd, &options.fds[STDOUT_FILENO], false) &&
                          open_pipe(&worker->stderr_fd, &options.fds[STDERR_FILENO], false) &&
-                         (worker->pid = launch(&options)) > 0;
+                         (worker->pid = process_start(&options)) > 0;
     const int error = started ? 0 : errno;
 
-    for (int fd = 0; fd < LAUNCH_FDS; fd++) {
+    for (int fd = 0; fd < PROCESS_FDS; fd++) {
         if (options.fds[fd])
             close(options.fds[fd]);
     }

@@ -1,13 +1,14 @@
 #include "drivers/agent/system/scratch.h"
 
 #include "drivers/agent/system/children.h"
-#include "drivers/agent/system/launch.h"
 #include "engine/base/clock.h"
 #include "engine/base/lines.h"
+#include "engine/base/process.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -86,10 +87,10 @@ static const char **texts_at(struct arena *arena, const json_object *command, co
     return texts;
 }
 
-static void run_to_its_end(const struct launch *options, int output_fd)
+static void run_to_its_end(const struct process *options, int output_fd)
 {
     const int64_t deadline = clock_now() + UNDO_PATIENCE;
-    const pid_t pid = launch(options);
+    const pid_t pid = process_start(options);
     int status = -1;
 
     while (pid > 0 && children_reap(pid, &status) == 0 && clock_now() < deadline)
@@ -103,7 +104,8 @@ static void run_undo(const char *scratch, const char *name, int output_fd)
 {
     struct arena arena = {0};
     json_object *command = json_object_from_file(arena_printf(&arena, "%s/%s", scratch, name));
-    const struct launch options = {
+    const struct process options = {
+        .orphan_signal = SIGKILL,
         .argv = texts_at(&arena, command, "argv"),
         .env = texts_at(&arena, command, "env"),
         .fds = {[STDOUT_FILENO] = output_fd, [STDERR_FILENO] = output_fd},

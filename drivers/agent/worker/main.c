@@ -1,7 +1,7 @@
 /* A worker: one driver behind the protocol of docs/protocol.md. */
 #include "drivers/agent/calls/channel.h"
 #include "drivers/agent/system/children.h"
-#include "drivers/agent/system/launch.h"
+#include "drivers/agent/system/descriptors.h"
 #include "drivers/agent/system/scratch.h"
 #include "drivers/agent/tables/describe.h"
 #include "drivers/agent/tables/errors.h"

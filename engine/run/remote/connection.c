@@ -2,13 +2,13 @@
 
 #include "engine/base/clock.h"
 #include "engine/base/interrupt.h"
+#include "engine/base/process.h"
 #include "engine/run/remote/heartbeat.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -33,43 +33,16 @@ static void start_using(struct connection *connection, int to_fd, int from_fd, i
     fcntl(from_fd, F_SETFL, O_NONBLOCK);
 }
 
-/*
- * In a process group of its own, it misses the terminal's Ctrl-C. A launcher also gets a session,
- * so that it cannot ask for a password there. A local agent must not: Linux schedules each session
- * as a group, and peers in different groups gain little from yielding to each other.
- */
-static int spawn_apart(pid_t *pid, const char *const *argv, const int child_fds[3],
-                       bool is_launcher)
-{
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    sigset_t defaults;
-
-    sigemptyset(&defaults);
-    sigaddset(&defaults, SIGPIPE);
-    posix_spawn_file_actions_init(&actions);
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes,
-                             POSIX_SPAWN_SETSIGDEF |
-                                 (is_launcher ? POSIX_SPAWN_SETSID : POSIX_SPAWN_SETPGROUP));
-    posix_spawnattr_setsigdefault(&attributes, &defaults);
-    for (int fd = 0; fd < 3; fd++)
-        posix_spawn_file_actions_adddup2(&actions, child_fds[fd], fd);
-    const int error = posix_spawn(pid, argv[0], &actions, &attributes, (char **)argv, environ);
-
-    posix_spawn_file_actions_destroy(&actions);
-    posix_spawnattr_destroy(&attributes);
-    return error;
-}
-
 char *connection_spawn(struct connection *connection, const char *const *argv, bool is_launcher)
 {
     int in[2] = {-1, -1}, out[2] = {-1, -1}, err[2] = {-1, -1};
-    pid_t pid = 0;
-    const int error =
-        pipe2(in, O_CLOEXEC) || pipe2(out, O_CLOEXEC) || pipe2(err, O_CLOEXEC)
-            ? errno
-            : spawn_apart(&pid, argv, (const int[]){in[0], out[1], err[1]}, is_launcher);
+    const bool piped = !pipe2(in, O_CLOEXEC) && !pipe2(out, O_CLOEXEC) && !pipe2(err, O_CLOEXEC);
+    const struct process process = {.argv = argv,
+                                    .fds = {in[0], out[1], err[1]},
+                                    .distance =
+                                        is_launcher ? PROCESS_OWN_SESSION : PROCESS_OWN_GROUP};
+    const pid_t pid = piped ? process_start(&process) : -1;
+    const int error = pid < 0 ? errno : 0;
 
     close(in[0]);
     close(out[1]);

@@ -1,8 +1,9 @@
 #include "engine/vm/host/image.h"
 
 #include "engine/base/lines.h"
+#include "engine/base/process.h"
 #include "engine/base/program.h"
-#include "engine/vm/host/child.h"
+#include "engine/vm/host/environment.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -38,16 +39,19 @@ static bool read_to_end(int fd, struct buffer *bytes)
 }
 
 /* Gives the script's one line: the folder, or else the problem. */
-static bool run_script(char *script, const char *kernel, struct buffer *line)
+static bool run_script(const char *script, const char *kernel, struct buffer *line)
 {
-    char *const argv[] = {script, (char *)kernel, NULL};
+    const char *const argv[] = {script, kernel, NULL};
     int output[2];
     int status = -1;
 
     if (pipe2(output, O_CLOEXEC) != 0)
         return false;
-    const pid_t pid = child_start(&(struct child){
-        .argv = argv, .output = output[1], .errors = STDERR_FILENO, .orphan_signal = SIGTERM});
+    const pid_t pid = process_start(&(struct process){.argv = argv,
+                                                      .env = WITHOUT_PRELOAD,
+                                                      .fds = {0, output[1], STDERR_FILENO},
+                                                      .distance = PROCESS_IN_OUR_GROUP,
+                                                      .orphan_signal = SIGTERM});
 
     close(output[1]);
     read_to_end(output[0], line);

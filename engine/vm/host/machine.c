@@ -2,8 +2,9 @@
 
 #include "engine/base/clock.h"
 #include "engine/base/lines.h"
+#include "engine/base/process.h"
 #include "engine/vm/channel/mux.h"
-#include "engine/vm/host/child.h"
+#include "engine/vm/host/environment.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -60,14 +61,14 @@ static pid_t start_qemu(const struct machine *machine)
         [QEMU_SNAPSHOT] = machine->snapshot,
     };
     struct arena arena = {0};
-    const pid_t pid = child_start(&(struct child){
-        .argv = qemu_command(&arena, machine->plan, machine->kvm, files),
-        .output = machine->console,
-        .errors = machine->console,
+    const pid_t pid = process_start(&(struct process){
+        .argv = (const char *const *)qemu_command(&arena, machine->plan, machine->kvm, files),
+        .env = WITHOUT_PRELOAD,
+        .fds = {0, machine->console, machine->console},
         .kept = files,
         .kept_count = QEMU_FILE_COUNT,
         .orphan_signal = SIGKILL,
-        .own_group = true,
+        .distance = PROCESS_OWN_GROUP,
     });
 
     arena_free(&arena);

@@ -1,4 +1,4 @@
-#include "drivers/agent/system/launch.h"
+#include "engine/base/process.h"
 
 #include "engine/base/alloc.h"
 #include "engine/base/program.h"
@@ -16,9 +16,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* All that the child needs, worked out first: a library's threads may hold locks at the fork. */
+/* All that the child needs, worked out first: other threads may hold locks at the fork. */
 struct plan {
-    const struct launch *options;
+    const struct process *process;
     char *path;
     const char **env;
     pid_t parent;
@@ -33,14 +33,14 @@ static size_t count_texts(const char *const *texts)
     return count;
 }
 
-/* The value of the variable that `assignment` names, or NULL. */
-static const char *look_up(const char *const *env, const char *assignment)
+/* The entry of `env` for the variable that `entry` names, or NULL. */
+static const char *look_up(const char *const *env, const char *entry)
 {
-    const size_t length = strcspn(assignment, "=") + 1;
+    const size_t length = strcspn(entry, "=");
 
     for (; env && *env; env++) {
-        if (strncmp(*env, assignment, length) == 0)
-            return *env + length;
+        if (strcspn(*env, "=") == length && strncmp(*env, entry, length) == 0)
+            return *env;
     }
     return NULL;
 }
@@ -55,27 +55,30 @@ static const char **merge_environment(const char *const *extra)
         if (!look_up(extra, *inherited))
             env[count++] = *inherited;
     }
-    for (; extra && *extra; extra++)
-        env[count++] = *extra;
+    for (; extra && *extra; extra++) {
+        if (strchr(*extra, '='))
+            env[count++] = *extra;
+    }
     return env;
 }
 
-static bool place_descriptors(const int *wanted)
+static bool place_descriptors(const struct process *process)
 {
-    int copies[LAUNCH_FDS];
+    const int *wanted = process->fds;
+    int copies[PROCESS_FDS];
 
     /* Copied out of the way first, since one's source may be another's destination. */
-    for (int fd = 0; fd < LAUNCH_FDS; fd++) {
+    for (int fd = 0; fd < PROCESS_FDS; fd++) {
         const int source = wanted[fd] ? wanted[fd] : open("/dev/null", O_RDWR | O_CLOEXEC);
 
-        copies[fd] = fcntl(source, F_DUPFD_CLOEXEC, LAUNCH_FDS);
+        copies[fd] = fcntl(source, F_DUPFD_CLOEXEC, PROCESS_FDS);
     }
-    for (int fd = 0; fd < LAUNCH_FDS; fd++) {
-        if (fd > STDERR_FILENO && !wanted[fd])
-            close(fd);
-        else if (dup2(copies[fd], fd) < 0)
+    for (int fd = 0; fd < PROCESS_FDS; fd++) {
+        if ((wanted[fd] || fd <= STDERR_FILENO) && dup2(copies[fd], fd) < 0)
             return false;
     }
+    for (size_t i = 0; i < process->kept_count; i++)
+        fcntl(process->kept[i], F_SETFD, 0);
     return true;
 }
 
@@ -83,55 +86,57 @@ static bool place_descriptors(const int *wanted)
 static void close_the_rest_on_exec(void)
 {
 #ifdef CLOSE_RANGE_CLOEXEC
-    if (close_range(LAUNCH_FDS, ~0U, CLOSE_RANGE_CLOEXEC) == 0)
+    if (close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC) == 0)
         return;
 #endif
-    for (int fd = LAUNCH_FDS; fd < FD_SETSIZE; fd++)
+    for (int fd = STDERR_FILENO + 1; fd < FD_SETSIZE; fd++)
         fcntl(fd, F_SETFD, FD_CLOEXEC);
 }
 
-/*
- * Not with setsid: Linux schedules each session as a group, and between groups sched_yield does
- * little, so two peers that share a processor would wait out each other's time slices.
- */
-static void leave_terminal(void)
+static void isolate(pid_t parent)
 {
     const int terminal = open("/dev/tty", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    struct rlimit core;
 
-    setpgid(0, 0);
     if (terminal >= 0) {
         ioctl(terminal, TIOCNOTTY);
         close(terminal);
     }
-}
-
-static void reset_process_state(pid_t parent)
-{
-    sigset_t none;
-    struct rlimit core;
-
-    leave_terminal();
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != parent)
-        _exit(127);
     /* Under Yama, lets a profiler that the parent starts attach to it. */
     prctl(PR_SET_PTRACER, parent);
     for (int number = 1; number < NSIG; number++)
         signal(number, SIG_DFL);
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
     if (getrlimit(RLIMIT_CORE, &core) == 0)
         setrlimit(RLIMIT_CORE, &(struct rlimit){0, core.rlim_max});
+    close_the_rest_on_exec();
+}
+
+static void stand_apart(const struct process *process, pid_t parent)
+{
+    sigset_t none;
+
+    if (process->distance == PROCESS_OWN_SESSION)
+        setsid();
+    else if (process->distance != PROCESS_IN_OUR_GROUP)
+        setpgid(0, 0);
+    if (process->distance == PROCESS_ISOLATED)
+        isolate(parent);
+    prctl(PR_SET_PDEATHSIG, process->orphan_signal);
+    if (getppid() != parent)
+        _exit(127);
+    signal(SIGPIPE, SIG_DFL);
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    alarm(process->seconds);
 }
 
 __attribute__((noreturn)) static void become(const struct plan *plan, int report_fd)
 {
-    const int report = fcntl(report_fd, F_DUPFD_CLOEXEC, LAUNCH_FDS);
+    const int report = fcntl(report_fd, F_DUPFD_CLOEXEC, PROCESS_FDS);
 
-    reset_process_state(plan->parent);
-    close_the_rest_on_exec();
-    if (place_descriptors(plan->options->fds))
-        execve(plan->path, (char *const *)plan->options->argv, (char *const *)plan->env);
+    stand_apart(plan->process, plan->parent);
+    if (place_descriptors(plan->process))
+        execve(plan->path, (char *const *)plan->process->argv, (char *const *)plan->env);
     const int error = errno;
 
     _exit(write(report, &error, sizeof(error)) < 0 ? 126 : 127);
@@ -156,13 +161,16 @@ static int start_child(const struct plan *plan, pid_t *pid)
     return error;
 }
 
-pid_t launch(const struct launch *options)
+pid_t process_start(const struct process *process)
 {
-    const char *name = options->argv[0];
-    struct plan plan = {options, NULL, merge_environment(options->env), getpid()};
+    const char *name = process->argv[0];
+    struct plan plan = {process, NULL, merge_environment(process->env), getpid()};
+    const char *search_path = look_up(plan.env, "PATH");
     pid_t pid = -1;
 
-    plan.path = strchr(name, '/') ? xstrdup(name) : find_program(name, look_up(plan.env, "PATH="));
+    plan.path = strchr(name, '/')
+                    ? xstrdup(name)
+                    : find_program(name, search_path ? search_path + strlen("PATH=") : NULL);
     const int error = plan.path ? start_child(&plan, &pid) : ENOENT;
 
     free(plan.path);
