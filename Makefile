@@ -40,7 +40,7 @@ ifneq ($(and $(filter 0,$(MAKELEVEL)),$(word 2,$(MAKECMDGOALS))),)
 .NOTPARALLEL:
 endif
 
-.PHONY: all programs all-tests test-programs deps clean
+.PHONY: FORCE all programs all-tests test-programs deps clean
 all: $(AFTER_DEPS)
 	+@$(SUBMAKE) programs
 all-tests: $(AFTER_DEPS)

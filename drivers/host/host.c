@@ -3,6 +3,8 @@
 #include "drivers/agent/memory/content.h"
 #include "drivers/agent/tables/catalog.h"
 
+const char shared_driver[] = "host";
+
 const struct module *const shared_modules[] = {
     &content_module, &tmpdir_module, &exec_module,     &process_module,
     &counter_module, &usage_module,  &profiler_module, NULL,

@@ -1,12 +1,12 @@
 /*
- * The drivers' tables, as the build embedded them. All that the engine knows of types, operations
- * and constants comes from here. It lasts as long as the process and never changes once loaded.
+ * One driver's description. All that the engine knows of types, operations, constants and options
+ * comes from here. It lasts as long as the process and never changes once loaded.
  */
 #ifndef RDMASPEC_CATALOG_CATALOG_H
 #define RDMASPEC_CATALOG_CATALOG_H
 
 #include "engine/base/field_kind.h"
-#include "engine/base/number.h"
+#include "engine/base/lines.h"
 
 #include <stddef.h>
 
@@ -62,8 +62,15 @@ struct operation_def {
 struct catalog {
     const char *driver;
     const char *hash;
+    const char *shares;        /* the driver whose types and operations all others have too */
+    const char *needs;         /* if set, it was not built, for want of these packages */
+    const char *program;       /* its path */
+    bool is_outside;           /* of rdmaspec's own folder */
     const char *target_option; /* NULL if the driver has no targets */
     const char *no_target;
+    struct field_def options;
+
+    /* The tables, which only catalog_find is sure to have read. */
     const struct constant_set_def *sets;
     size_t set_count;
     const struct type_def *types;
@@ -75,17 +82,9 @@ struct catalog {
     struct constant_index *index;
 };
 
-/* Every driver of the project, built here or not. */
-struct driver_def {
-    const char *name;
-    const char *needs; /* the packages without which it is not built */
-};
-
-extern const struct driver_def driver_defs[];
-extern const size_t driver_def_count;
-
-/* NULL if that driver was not built. The first call for a driver must not race with another. */
-const struct catalog *catalog_find(const char *driver);
+/* From a description: its first line, which ends with `options`, and then the rest. */
+struct catalog *catalog_read_head(const json_object *json);
+void catalog_read_tables(struct catalog *catalog, const json_object *json);
 
 /* Each gives NULL if there is none. */
 const struct type_def *catalog_type(const struct catalog *catalog, const char *name);

@@ -1,5 +1,6 @@
 #include "engine/cli/commands.h"
 
+#include "engine/catalog/drivers.h"
 #include "engine/cli/subcommand.h"
 #include "engine/reference/reference.h"
 

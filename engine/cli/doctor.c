@@ -3,7 +3,7 @@
 #include "engine/base/lines.h"
 #include "engine/base/process.h"
 #include "engine/base/program.h"
-#include "engine/catalog/catalog.h"
+#include "engine/catalog/drivers.h"
 #include "engine/cli/subcommand.h"
 
 #include <errno.h>
@@ -115,27 +115,21 @@ static void show_breakdown(struct checkup *checkup, const char *path, int status
     free(text);
 }
 
-static void check_driver(struct checkup *checkup, const struct driver_def *driver)
+static void check_driver(struct checkup *checkup, const struct catalog *driver)
 {
-    char *name = xasprintf("rdmaspec-%s", driver->name);
-    char *path = libexec_path(name);
-
-    printf("The %s driver\n", driver->name);
-    if (path) {
-        show_found("built");
-        const int status = ask_worker(checkup, path);
-
-        if (status != 0)
-            show_breakdown(checkup, path, status);
-    } else {
-        char *remedy = *driver->needs ? xasprintf("sudo apt-get install %s && make", driver->needs)
-                                      : xstrdup("make");
+    printf("The %s driver\n", driver->driver);
+    if (driver->needs) {
+        char *remedy = xasprintf("sudo apt-get install %s && make", driver->needs);
 
         show_problem(checkup, "not built", remedy);
         free(remedy);
+        return;
     }
-    free(path);
-    free(name);
+    show_found(driver->is_outside ? driver->program : "built");
+    const int status = ask_worker(checkup, driver->program);
+
+    if (status != 0)
+        show_breakdown(checkup, driver->program, status);
 }
 
 static void check_tool(struct checkup *checkup, const struct tool *tool)
@@ -167,8 +161,8 @@ int command_doctor(int argc, char **argv)
         return status;
     if (optind < argc)
         return subcommand_misused("doctor", "doctor takes no arguments");
-    for (size_t i = 0; i < driver_def_count; i++)
-        check_driver(&checkup, &driver_defs[i]);
+    for (size_t i = 0; i < driver_count; i++)
+        check_driver(&checkup, drivers[i]);
     puts("Programs");
     for (size_t i = 0; i < ARRAY_SIZE(tools); i++)
         check_tool(&checkup, &tools[i]);

@@ -1,6 +1,8 @@
 #include "engine/base/program.h"
+#include "engine/catalog/drivers.h"
 #include "engine/cli/commands.h"
 #include "engine/cli/subcommand.h"
+#include "engine/package/commit.h"
 #include "engine/package/shipped.h"
 #include "engine/spec/load/problem.h"
 
@@ -29,16 +31,17 @@ static const struct command {
     const char *name;
     const char *help; /* NULL if it is not for people */
     int (*run)(int argc, char **argv);
+    bool needs_drivers;
 } commands[] = {
-    {"run", "Run specs, and write TAP to standard output", command_run},
-    {"check", "Find the mistakes in specs, with no device", command_check},
-    {"list", "Name the cases that run would run", command_list},
-    {"doc", "Show the reference for types and operations", command_doc},
-    {"schema", "Print a JSON Schema of specs, for editors", command_schema},
-    {"doctor", "Say what this machine has, what it lacks and how to get it", command_doctor},
-    {"diff", "Compare the TAP of two runs", command_diff},
-    {"report", "Turn TAP into an HTML page or JUnit XML", command_report},
-    {"agent", NULL, command_agent},
+    {"run", "Run specs, and write TAP to standard output", command_run, true},
+    {"check", "Find the mistakes in specs, with no device", command_check, true},
+    {"list", "Name the cases that run would run", command_list, true},
+    {"doc", "Show the reference for types and operations", command_doc, true},
+    {"schema", "Print a JSON Schema of specs, for editors", command_schema, true},
+    {"doctor", "Say what this machine has, what it lacks and how to get it", command_doctor, true},
+    {"diff", "Compare the TAP of two runs", command_diff, false},
+    {"report", "Turn TAP into an HTML page or JUnit XML", command_report, false},
+    {"agent", NULL, command_agent, false},
 };
 
 static int print_help(void)
@@ -53,7 +56,7 @@ static int print_help(void)
             printf("  %-8s%s\n", commands[i].name, commands[i].help);
     puts("\nOptions:\n"
          "  -h, --help     Show this help; after a command, that command's\n"
-         "      --version  Show the version\n\n"
+         "      --version  Show the version, and the commit that it was built from\n\n"
          "Exit status is 0 if nothing failed, 1 if a case failed, 2 for a wrong call or spec.");
     if (shipped)
         printf("The specs that come with rdmaspec are in %s\n", shipped);
@@ -79,6 +82,17 @@ static int refuse(const char *word)
     return SUBCOMMAND_TROUBLE;
 }
 
+static int run_command(const struct command *command, int argc, char **argv)
+{
+    char *complaint = command->needs_drivers ? drivers_load() : NULL;
+
+    if (!complaint)
+        return command->run(argc, argv);
+    fprintf(stderr, "rdmaspec: %s\n", complaint);
+    free(complaint);
+    return SUBCOMMAND_TROUBLE;
+}
+
 /* Otherwise a pipe to an agent could become standard output. */
 static void fill_closed_streams(void)
 {
@@ -96,11 +110,11 @@ int main(int argc, char **argv)
         strcmp(argv[1], "help") == 0)
         return print_help();
     if (strcmp(argv[1], "--version") == 0) {
-        puts("rdmaspec " RDMASPEC_VERSION);
+        printf("rdmaspec " RDMASPEC_VERSION "\ncommit %s\n", source_commit);
         return subcommand_finish(0);
     }
     for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
         if (strcmp(argv[1], commands[i].name) == 0)
-            return commands[i].run(argc - 1, argv + 1);
+            return run_command(&commands[i], argc - 1, argv + 1);
     return refuse(argv[1]);
 }

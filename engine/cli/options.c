@@ -1,5 +1,7 @@
 #include "engine/cli/options.h"
 
+#include "engine/catalog/drivers.h"
+#include "engine/catalog/options.h"
 #include "engine/cli/subcommand.h"
 #include "engine/package/shipped.h"
 #include "engine/plan/names.h"
@@ -10,6 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 
 enum {
@@ -44,16 +47,30 @@ static bool read_between(const char *text, wide_int least, wide_int most, wide_i
 static const char *read_peer_option(struct options *options, const char *name, const char *argument)
 {
     struct peer_option peer_option = {.option = name};
-    wide_int number;
 
     peer_option.value = split_name(options, argument, &peer_option.peer);
     if (strcmp(name, "peer") == 0 && (!peer_option.peer || !*peer_option.value))
         return "NAME=LAUNCHER, as in server='ssh node2'";
-    if (strcmp(name, "gid-index") == 0 && !read_between(peer_option.value, 0, INT32_MAX, &number))
-        return "a number from 0";
     ARENA_APPEND(&options->arena, options->run.peer_options, options->run.peer_option_count,
                  peer_option);
     return *peer_option.value ? NULL : "a name";
+}
+
+/* Where several drivers have an option of one name, it must suit them all. */
+static const char *read_driver_option(struct options *options, const char *name,
+                                      const char *argument)
+{
+    const char *peer, *text = split_name(options, argument, &peer);
+
+    for (size_t i = 0; i < driver_count; i++) {
+        const struct field_def *option = field_member(&drivers[i]->options, name);
+        json_object *value = option ? option_value(option, text) : NULL;
+
+        if (option && !value)
+            return option_wanted(option, &options->arena);
+        json_object_put(value);
+    }
+    return read_peer_option(options, name, argument);
 }
 
 static const char *read_word(struct options *options, const char *name, const char *argument)
@@ -185,12 +202,7 @@ static const struct option_row {
     option_reader *read;
     bool in_rerun;
     const char *help;
-} rows[] = {
-    {"device", "=[PEER=]NAME", read_peer_option, true,
-     "Use this verbs device, such as rxe0 or mlx5_0:2"},
-    {"provider", "=[PEER=]NAME", read_peer_option, true,
-     "Use this libfabric provider[/fabric][@domain]"},
-    {"gid-index", "=[PEER=]N", read_peer_option, true, "Use this GID"},
+} own_rows[] = {
     {"case", "=NAME", read_word, false, "Only this case, or all of this test's"},
     {"match", "=REGEX", read_match, false, "Only cases whose names match"},
     {"tags", "=A,B", read_tags, false, "Only tests with any of these tags"},
@@ -214,15 +226,54 @@ static const struct option_row {
     {"suite", "=PATH", read_word, false, "Options may name what only these specs have"},
 };
 
-static int print_help(const char *command, const char *purpose)
+static const struct option_row *row_named(const struct option_row *rows, size_t count,
+                                          const char *name)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(rows[i].name, name) == 0)
+            return &rows[i];
+    return NULL;
+}
+
+static bool add_driver_rows(struct options *options, const struct catalog *driver)
+{
+    for (size_t i = 0; i < driver->options.member_count; i++) {
+        const struct field_def *option = &driver->options.members[i];
+        const struct option_row row = {
+            option->name, arena_printf(&options->arena, "=[PEER=]%s", option_placeholder(option)),
+            read_driver_option, true, option->help ? option->help : ""};
+
+        if (row_named(own_rows, ARRAY_SIZE(own_rows), row.name) || strcmp(row.name, "help") == 0) {
+            fprintf(stderr, "rdmaspec: %s: its option --%s is one of rdmaspec's own\n",
+                    driver->program, row.name);
+            return false;
+        }
+        if (!row_named(options->rows, options->row_count, row.name))
+            ARENA_APPEND(&options->arena, options->rows, options->row_count, row);
+    }
+    return true;
+}
+
+static bool gather_rows(struct options *options)
+{
+    for (size_t i = 0; i < driver_count; i++)
+        if (!add_driver_rows(options, drivers[i]))
+            return false;
+    for (size_t i = 0; i < ARRAY_SIZE(own_rows); i++)
+        ARENA_APPEND(&options->arena, options->rows, options->row_count, own_rows[i]);
+    return true;
+}
+
+static int print_help(const struct options *options, const char *purpose)
 {
     printf("Usage: rdmaspec %s [OPTION]... PATH...\n%s\n"
            "A PATH is a spec file or a folder of them.\n\nOptions:\n",
-           command, purpose);
-    for (const struct option_row *row = rows; row < rows + ARRAY_SIZE(rows); row++)
+           options->command, purpose);
+    for (const struct option_row *row = options->rows; row < options->rows + options->row_count;
+         row++)
         printf("  %s--%s%-*s  %s\n", row->read == read_jobs ? "-j, " : "", row->name,
-               (int)(26 - strlen(row->name) - (row->read == read_jobs ? 4 : 0)), row->argument,
-               row->help);
+               MAX(26 - (int)strlen(row->name) - (row->read == read_jobs ? 4 : 0), 0),
+               row->argument, row->help);
     puts("  -h, --help                    Show this help\n\n"
          "Options are also read from RDMASPEC_OPTS, before the command line's.");
     return subcommand_finish(0);
@@ -292,9 +343,11 @@ static bool take_option(struct options *options, const struct option_row *row, c
 static bool read_options(struct options *options, int argc, char **argv, const char *purpose,
                          int *status)
 {
-    struct option table[ARRAY_SIZE(rows) + 2] = {{"help", no_argument, NULL, 'h'}};
+    const struct option_row *rows = options->rows;
+    struct option *table = arena_alloc(&options->arena, options->row_count + 2, sizeof(*table));
 
-    for (size_t i = 0; i < ARRAY_SIZE(rows); i++)
+    table[0] = (struct option){"help", no_argument, NULL, 'h'};
+    for (size_t i = 0; i < options->row_count; i++)
         table[i + 1] = (struct option){rows[i].name,
                                        !*rows[i].argument         ? no_argument
                                        : *rows[i].argument == '[' ? optional_argument
@@ -306,7 +359,7 @@ static bool read_options(struct options *options, int argc, char **argv, const c
             if (rows[i].read == read_jobs)
                 option = FIRST_LONG_OPTION + (int)i;
         if (option < FIRST_LONG_OPTION) {
-            *status = option == 'h' ? print_help(options->command, purpose)
+            *status = option == 'h' ? print_help(options, purpose)
                                     : subcommand_other_option(option, argv, "");
             return false;
         }
@@ -340,7 +393,7 @@ bool options_read(struct options *options, int argc, char **argv, const char *pu
     *options = (struct options){
         .command = argv[0], .seed = USUAL_SEED, .run = {.jobs = 1, .time_scale = 1}};
     *status = SUBCOMMAND_TROUBLE;
-    if (!read_environment(options, purpose, status) ||
+    if (!gather_rows(options) || !read_environment(options, purpose, status) ||
         !read_options(options, argc, argv, purpose, status))
         return false;
     for (int i = optind; i < argc; i++)

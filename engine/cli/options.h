@@ -7,6 +7,8 @@
 struct options {
     struct arena arena;
     const char *command;
+    struct option_row *rows; /* the drivers' options, and then rdmaspec's own */
+    size_t row_count;
     struct words paths;
     struct selection selection;
     struct run_options run;

@@ -143,11 +143,12 @@ bool workload_load(struct workload *workload, const struct options *options)
         fprintf(stderr, "rdmaspec: %s\n", complaint);
         return false;
     }
+    for (size_t i = 0; i < workload->files.count; i++)
+        pin_axes(options, workload->files.specs[i]);
+    specs_check(workload->files.specs, workload->files.count);
     for (size_t i = 0; i < workload->files.count; i++) {
-        struct spec *spec = workload->files.specs[i];
+        const struct spec *spec = workload->files.specs[i];
 
-        pin_axes(options, spec);
-        spec_check(spec);
         print_problems(&spec->problems);
         workload->any_broken |= spec->problems.count != 0;
     }

@@ -5,8 +5,9 @@ _rdmaspec_words() {
     local program=$1 command=$2 option=$3 word=$4
     if [[ -z $command ]]; then
         "$program" --help | sed -nE 's/^  ([a-z]+) .*/\1/p; s/^ +(-., )?(--[a-z-]+).*/\2/p'
-    elif [[ $option == --device ]]; then
-        ls /sys/class/infiniband
+    elif [[ $option == --* ]] && declare -F "_rdmaspec_values${option//-/_}" >/dev/null; then
+        # A driver offers its options' values.
+        "_rdmaspec_values${option//-/_}"
     elif [[ $option == --vm ]]; then
         echo 6.1 6.12
     elif [[ $word == -* ]]; then

@@ -1,5 +1,7 @@
 #include "engine/reference/entries.h"
 
+#include "engine/catalog/drivers.h"
+
 #include <string.h>
 
 const struct key_group key_groups[] = {
@@ -134,8 +136,8 @@ void row_of_key(struct page *page, const struct key *key)
 /* The errors that the C library has are too many to list, and too well known. */
 static const char *members_of(struct page *page, const struct constant_set_def *set)
 {
-    const struct catalog *host = catalog_find("host");
-    const struct field_def *error = host ? field_member(&host->plain_results, "errno") : NULL;
+    const struct catalog *shared = catalog_shared();
+    const struct field_def *error = shared ? field_member(&shared->plain_results, "errno") : NULL;
     const struct constant_set_def *plain = set->shows_c_names && error ? error->constants : NULL;
     struct buffer text = {0};
 

@@ -1,11 +1,12 @@
 #include "engine/reference/reference.h"
 
+#include "engine/catalog/drivers.h"
 #include "engine/reference/entries.h"
 
 #include <string.h>
 #include <strings.h>
 
-/* A driver's tables, less what it has from the host driver. */
+/* A driver's tables, less what it has from the shared driver. */
 struct own_tables {
     const struct catalog *catalog;
     const struct catalog *shared; /* NULL if nothing is left out */
@@ -20,16 +21,16 @@ struct look_up {
 
 static const struct catalog *chosen_catalog(size_t index, const char *driver)
 {
-    const char *name = driver_defs[index].name;
+    const char *name = driver_names[index];
 
     return !driver || strcmp(driver, name) == 0 ? catalog_find(name) : NULL;
 }
 
 static struct own_tables own_tables_of(const struct catalog *catalog)
 {
-    const struct catalog *host = catalog_find("host");
+    const struct catalog *shared = catalog_shared();
 
-    return (struct own_tables){catalog, catalog == host ? NULL : host};
+    return (struct own_tables){catalog, catalog == shared ? NULL : shared};
 }
 
 /* Each gives NULL for an item that is left out. */
@@ -64,7 +65,7 @@ static void write_summary(struct page *page, struct own_tables own)
 
 void reference_index(struct page *page, const char *driver)
 {
-    for (size_t i = 0; i < driver_def_count; i++) {
+    for (size_t i = 0; i < driver_count; i++) {
         const struct catalog *catalog = chosen_catalog(i, driver);
 
         if (!catalog)
@@ -73,7 +74,7 @@ void reference_index(struct page *page, const char *driver)
         write_summary(page, own_tables_of(catalog));
     }
     page_heading(page, 2, "Under every driver");
-    page_paragraph(page, "The host driver's types and operations, and these:");
+    page_paragraph(page, "The %s driver's types and operations, and these:", drivers[0]->shares);
     for (const struct key *key = builtin_operations; key->name; key++)
         page_row(page, key->name, NULL, key->help);
     page_table(page, "Operation");
@@ -96,10 +97,17 @@ static void write_driver(struct page *page, struct own_tables own)
     page_heading(page, 1, "The %s driver", catalog->driver);
     write_origin(page, catalog->driver);
     page_paragraph(page,
-                   "The host driver's types and operations work under every driver. Every "
+                   "The %s driver's types and operations work under every driver. Every "
                    "operation has the results `errno` and `message`. A scalar or a list in a step "
-                   "stands for the first argument.");
+                   "stands for the first argument.",
+                   catalog->shares);
     write_summary(page, own);
+    if (catalog->options.member_count) {
+        page_heading(page, 2, "Options");
+        page_paragraph(page, "Each is given to `run` as `--NAME=[PEER=]VALUE`.");
+        rows_of_record(page, "", &catalog->options);
+        page_table(page, "Option");
+    }
     page_heading(page, 2, "Types");
     for (size_t i = 0; i < catalog->type_count; i++)
         if (own_type(own, i))
@@ -238,7 +246,7 @@ static void find_constants(const struct look_up *look_up, const struct catalog *
 /* Searches every chosen driver for entries, or else for their parts. Gives whether it found any. */
 static bool find_in_drivers(const struct look_up *look_up, const char *driver, bool parts)
 {
-    for (size_t i = 0; i < driver_def_count; i++) {
+    for (size_t i = 0; i < driver_count; i++) {
         const struct catalog *catalog = chosen_catalog(i, driver);
 
         if (!catalog)
@@ -264,7 +272,7 @@ bool reference_look_up(struct page *page, const char *driver, const char *word,
 
     if (is_sought(&look_up, "keys"))
         write_keys(page);
-    for (size_t i = 0; i < driver_def_count; i++) {
+    for (size_t i = 0; i < driver_count; i++) {
         const struct catalog *catalog = chosen_catalog(i, driver);
 
         if (catalog && is_sought(&look_up, catalog->driver))

@@ -8,7 +8,7 @@
 #include "engine/reference/schema.h"
 
 #include "engine/base/lines.h"
-#include "engine/catalog/catalog.h"
+#include "engine/catalog/drivers.h"
 #include "engine/spec/load/keys.h"
 
 #include <string.h>
@@ -311,8 +311,8 @@ static json_object *by_driver(struct builder *builder, const char *name)
 {
     json_object *schema = refer(builder, name);
 
-    for (size_t i = 0; i < driver_def_count; i++) {
-        const char *driver = driver_defs[i].name;
+    for (size_t i = 0; i < driver_count; i++) {
+        const char *driver = driver_names[i];
 
         if (strcmp(driver, builder->driver) != 0)
             schema = with(when_key_is("driver", driver, refer_to(builder, driver, name)), "else",
@@ -360,9 +360,9 @@ static void define_any_driver(struct builder *builder)
     builder->driver = any_driver;
     for (size_t i = 0; i < ARRAY_SIZE(axis_forms); i++)
         with_optional_keys(axis, axis_forms[i]);
-    for (size_t i = 0; i < driver_def_count; i++) {
-        append(resource, "anyOf", refer_to(builder, driver_defs[i].name, "resource"));
-        append(step, "anyOf", refer_to(builder, driver_defs[i].name, "step"));
+    for (size_t i = 0; i < driver_count; i++) {
+        append(resource, "anyOf", refer_to(builder, driver_names[i], "resource"));
+        append(step, "anyOf", refer_to(builder, driver_names[i], "step"));
     }
     define(builder, "axis", axis);
     define(builder, "matcher", with_optional_keys(mapping(), matcher_keys));
@@ -377,8 +377,8 @@ json_object *schema_build(void)
                                   " \"title\": \"rdmaspec\"}");
     struct builder builder = {.definitions = inside(schema, "definitions")};
 
-    for (size_t i = 0; i < driver_def_count; i++)
-        define_driver(&builder, driver_defs[i].name);
+    for (size_t i = 0; i < driver_count; i++)
+        define_driver(&builder, driver_names[i]);
     define_any_driver(&builder);
     append(schema, "allOf", by_driver(&builder, "file"));
     arena_free(&builder.arena);

@@ -5,7 +5,7 @@ $(BUILD)/t/agent/rdmaspec-agent: $(LIBEXEC)/rdmaspec-agent
 	@mkdir -p $(@D)
 	@cp -f $< $@
 
-$(BUILD)/t/agent/rdmaspec-probe: $(BUILD)/t/agent/probe.o $(WORKER_OBJECTS)
+$(BUILD)/t/agent/rdmaspec-probe: $(BUILD)/t/agent/probe.o $(WORKER_LIBRARY)
 	@echo "LD $@"
 	@$(LINK) -o $@ $^ $(WORKER_LIBS)
 

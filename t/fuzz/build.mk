@@ -10,7 +10,8 @@ FUZZ_SEED ?= 0
 
 .PHONY: sanitize fuzz
 
-$(BUILD)/t/fuzz-spec-loading: $(BUILD)/t/fuzz/spec_loading.o $(filter-out %/cli/main.o,$(ENGINE_OBJECTS))
+# Beside the engine, so that it finds the same drivers.
+$(BUILD)/fuzz-spec-loading: $(BUILD)/t/fuzz/spec_loading.o $(filter-out %/cli/main.o,$(ENGINE_OBJECTS))
 	@echo "LD $@"
 	@$(LINK) -fsanitize=fuzzer -o $@ $^ $(ENGINE_LIBS)
 
@@ -24,9 +25,9 @@ sanitize: $(AFTER_DEPS)
 	status=$$?; ! cat $(SANITIZED)/report.* 2>/dev/null && exit $$status
 
 fuzz: $(AFTER_DEPS)
-	+@$(SANITIZED_MAKE) $(SANITIZED)/t/fuzz-spec-loading
+	+@$(SANITIZED_MAKE) programs $(SANITIZED)/fuzz-spec-loading
 	@mkdir -p $(SANITIZED)/corpus && cp t/fuzz/*.seed $(SANITIZED)/corpus
-	$(SANITIZED)/t/fuzz-spec-loading -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=20 \
+	$(SANITIZED)/fuzz-spec-loading -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=20 \
 		-seed=$(FUZZ_SEED) -artifact_prefix=$(SANITIZED)/ $(SANITIZED)/corpus specs \
 		2>$(SANITIZED)/fuzz.log || \
 		{ tail -n 80 $(SANITIZED)/fuzz.log; exit 1; }

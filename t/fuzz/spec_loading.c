@@ -1,9 +1,11 @@
 /* A libFuzzer target: any bytes as a spec, loaded, checked and planned. */
+#include "engine/catalog/drivers.h"
 #include "engine/plan/plan.h"
 #include "engine/spec/expr/matrix.h"
 #include "engine/spec/load/load.h"
 #include "engine/spec/steps/check.h"
 
+#include <err.h>
 #include <stdlib.h>
 
 enum {
@@ -33,6 +35,14 @@ static void name_every_case(struct spec *spec)
     }
     plan_count(&plan);
     plan_free(&plan);
+}
+
+__attribute__((constructor)) static void load_drivers(void)
+{
+    const char *complaint = drivers_load();
+
+    if (complaint)
+        errx(EXIT_FAILURE, "%s", complaint);
 }
 
 int LLVMFuzzerTestOneInput(const unsigned char *bytes, size_t length)

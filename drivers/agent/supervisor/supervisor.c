@@ -116,8 +116,8 @@ static void start(struct supervisor *supervisor, json_object *request)
         return;
     }
     supervisor->worker.state = WORKER_ABSENT;
-    char *problem =
-        worker_start(&supervisor->worker, driver, json_object_object_get(request, "env"));
+    char *problem = worker_start(&supervisor->worker, driver, json_text_at(request, "program"),
+                                 json_object_object_get(request, "env"));
 
     if (problem)
         reply_text(supervisor, "misuse", problem);

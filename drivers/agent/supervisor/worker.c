@@ -3,6 +3,7 @@
 #include "drivers/agent/system/children.h"
 #include "drivers/agent/system/descriptors.h"
 #include "drivers/agent/system/scratch.h"
+#include "engine/base/description.h"
 #include "engine/base/process.h"
 #include "engine/base/program.h"
 
@@ -21,13 +22,19 @@ void close_descriptor(int *fd)
     *fd = -1;
 }
 
-static char *find_worker(const char *driver)
+/* The engine's own path comes first: on another host, it may well be the same. */
+static char *find_worker(const char *driver, const char *engines_path)
 {
-    if (driver[strspn(driver, "abcdefghijklmnopqrstuvwxyz0123456789_")])
+    if (driver[strspn(driver, DRIVER_NAME_BYTES)])
         return NULL;
-    char *name = xasprintf("rdmaspec-%s", driver);
-    char *path = libexec_path(name);
+    char *name = xasprintf(DRIVER_PREFIX "%s", driver);
+    const char *folders = getenv(DRIVERS_VARIABLE);
+    char *path = engines_path ? find_program(engines_path, NULL) : NULL;
 
+    if (!path && folders && *folders)
+        path = find_program(name, folders);
+    if (!path)
+        path = libexec_path(name);
     free(name);
     return path;
 }
@@ -113,9 +120,10 @@ static char *start_program(struct worker *worker, const char *path, json_object 
     return NULL;
 }
 
-char *worker_start(struct worker *worker, const char *driver, json_object *env)
+char *worker_start(struct worker *worker, const char *driver, const char *engines_path,
+                   json_object *env)
 {
-    char *path = find_worker(driver);
+    char *path = find_worker(driver, engines_path);
 
     if (!path)
         return xasprintf("the %s driver is not installed on this host", driver);

@@ -29,7 +29,8 @@ struct worker {
     ((struct worker){.requests.fd = -1, .reply_fd = -1, .stdout_fd = -1, .stderr_fd = -1})
 
 /* Gives NULL, or else the reason for failing, which the caller frees. */
-char *worker_start(struct worker *worker, const char *driver, json_object *env);
+char *worker_start(struct worker *worker, const char *driver, const char *engines_path,
+                   json_object *env);
 
 void worker_read_stdout(struct worker *worker, struct capture *capture);
 void worker_read_stderr(struct worker *worker, struct capture *capture);

@@ -3,8 +3,6 @@
 #include "drivers/agent/tables/field.h"
 #include "drivers/sdk/driver.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 static struct {
@@ -76,39 +74,4 @@ bool type_is_among(const struct object_type *type, const char *names)
         names += length + (names[length] == ' ');
     }
     return false;
-}
-
-/* FNV-1a. */
-static void hash_byte(uint64_t *hash, unsigned char byte)
-{
-    *hash = (*hash ^ byte) * UINT64_C(0x100000001b3);
-}
-
-static void hash_table(uint64_t *hash, const char *name, const struct field *table)
-{
-    do
-        hash_byte(hash, (unsigned char)*name);
-    while (*name++);
-    for (const struct field *field = table; field && field->name; field++) {
-        hash_byte(hash, (unsigned char)(2 * field->kind + field->list));
-        hash_table(hash, field->name, field->members == table ? NULL : field->members);
-    }
-}
-
-const char *catalog_hash(void)
-{
-    static char text[17];
-    uint64_t hash = UINT64_C(0xcbf29ce484222325);
-
-    hash_table(&hash, the_driver.name, the_driver.facts);
-    for (const struct object_type *const *type = catalog_types(); *type; type++) {
-        hash_table(&hash, (*type)->name, (*type)->args);
-        hash_table(&hash, "fields", (*type)->fields);
-    }
-    for (const struct operation *const *op = catalog_operations(); *op; op++) {
-        hash_table(&hash, (*op)->name, (*op)->args);
-        hash_table(&hash, "results", (*op)->results);
-    }
-    snprintf(text, sizeof(text), "%016" PRIx64, hash);
-    return text;
 }

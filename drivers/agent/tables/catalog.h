@@ -4,7 +4,8 @@
 
 #include "drivers/sdk/table.h"
 
-/* What every worker has besides its driver. drivers/host defines it. */
+/* What every worker has besides its driver, and the driver that is made of just that. */
+extern const char shared_driver[];
 extern const struct module *const shared_modules[];
 
 /* Both lists end with NULL. */
@@ -17,8 +18,5 @@ const struct operation *catalog_operation(const char *name);
 
 /* `names` is a field's `types`. */
 bool type_is_among(const struct object_type *type, const char *names);
-
-/* Of the tables' names and kinds: the engine refuses a worker whose hash it was not built with. */
-const char *catalog_hash(void);
 
 #endif

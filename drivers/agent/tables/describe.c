@@ -6,6 +6,8 @@
 #include "drivers/sdk/driver.h"
 #include "engine/base/lines.h"
 
+#include <string.h>
+
 /* The facts that every driver has. */
 static const struct field host_facts[] = {
     F_VERSION("kernel", "The kernel's release."),
@@ -34,9 +36,13 @@ static void add_number(json_object *object, const char *key, int64_t number)
 
 static void add_constant_set(json_object *sets, const struct constant_set *set)
 {
-    json_object *list = json_object_new_array();
     json_object *earlier = json_object_object_get(sets, set->name);
 
+    if (earlier && json_object_get_userdata(earlier) == set)
+        return;
+    json_object *list = json_object_new_array();
+
+    json_object_set_userdata(list, (void *)set, NULL);
     for (const struct constant *constant = set->constants; constant->name; constant++) {
         json_object *row = json_object_new_object();
 
@@ -94,7 +100,9 @@ static void add_table(json_object *owner, const char *key, const struct field *t
         json_object *row = describe_field(field);
 
         if (field_find(table, field->name) != field)
-            driver_bug("a table of '%s' has '%s' twice", json_text_at(owner, "name"), field->name);
+            driver_bug("the %s of '%s' have '%s' twice", key,
+                       json_text_at(owner, "name") ? json_text_at(owner, "name") : the_driver.name,
+                       field->name);
         if (field->constants)
             add_constant_set(sets, field->constants);
         if (field->members == table)
@@ -148,20 +156,68 @@ static json_object *describe_operations(json_object *sets)
     return rows;
 }
 
-json_object *describe_driver(void)
+static void check_options(void)
 {
-    json_object *description = json_object_new_object();
-    json_object *sets = json_object_new_object();
+    const struct field *targets =
+        the_driver.target_option ? field_named(the_driver.options, the_driver.target_option) : NULL;
 
-    json_set_text(description, "driver", the_driver.name);
-    json_set_text(description, "hash", catalog_hash());
-    add_text(description, "target_option", the_driver.target_option);
-    add_text(description, "no_target", the_driver.no_target);
-    json_object_object_add(description, "constants", sets);
+    if (targets && (targets->kind != FIELD_TEXT || !targets->list))
+        driver_bug("the option '%s' picks targets, so it must be a list of text", targets->name);
+    for (const struct field *row = the_driver.options; row && row->name; row++) {
+        if (row->kind != FIELD_TEXT && row->kind != FIELD_INTEGER && row->kind != FIELD_BOOL &&
+            row->kind != FIELD_ENUM)
+            driver_bug("the option '%s' cannot be of the kind %s", row->name,
+                       field_kind_name(row->kind));
+    }
+}
+
+static json_object *describe_head(void)
+{
+    json_object *head = json_object_new_object(), *sets = json_object_new_object();
+
+    check_options();
+    json_set_text(head, "rdmaspec", RDMASPEC_VERSION);
+    json_set_text(head, "driver", the_driver.name);
+    json_set_text(head, "shares", shared_driver);
+    add_text(head, "needs", the_driver.needs);
+    add_text(head, "target_option", the_driver.target_option);
+    add_text(head, "no_target", the_driver.no_target);
+    json_object_object_add(head, "option_constants", sets);
+    add_table(head, "options", the_driver.options, sets);
+    return head;
+}
+
+static json_object *describe_tables(void)
+{
+    json_object *tables = json_object_new_object(), *sets = json_object_new_object();
+
+    json_object_object_add(tables, "constants", sets);
     add_constant_set(sets, &error_codes);
-    add_table(description, "facts", host_facts, sets);
-    add_table(description, "facts", the_driver.facts, sets);
-    json_object_object_add(description, "types", describe_types(sets));
-    json_object_object_add(description, "operations", describe_operations(sets));
-    return description;
+    add_table(tables, "facts", host_facts, sets);
+    add_table(tables, "facts", the_driver.facts, sets);
+    json_object_object_add(tables, "types", describe_types(sets));
+    json_object_object_add(tables, "operations", describe_operations(sets));
+    return tables;
+}
+
+/* Takes ownership of the object, and adds it without its braces. */
+static void add_members(struct buffer *out, json_object *object)
+{
+    const char *text = json_object_to_json_string_ext(object, JSON_C_TO_STRING_NOSLASHESCAPE);
+
+    buffer_add(out, text + 1, strlen(text) - 2);
+    json_object_put(object);
+}
+
+char *describe_driver(struct description_hash *hash)
+{
+    struct buffer text = {0};
+
+    buffer_putc(&text, '{');
+    add_members(&text, describe_head());
+    buffer_puts(&text, "\n,");
+    add_members(&text, describe_tables());
+    *hash = description_hash(text.bytes, text.length);
+    buffer_printf(&text, DESCRIPTION_HASH_KEY "%s\"}\n", hash->text);
+    return buffer_take(&text);
 }

@@ -2,9 +2,9 @@
 #ifndef RDMASPEC_AGENT_TABLES_DESCRIBE_H
 #define RDMASPEC_AGENT_TABLES_DESCRIBE_H
 
-#include <json-c/json.h>
+#include "engine/base/description.h"
 
-/* The caller owns it. A mistake in the tables aborts, which stops the build. */
-json_object *describe_driver(void);
+/* The caller frees it. A mistake in the tables aborts, which stops the build. */
+char *describe_driver(struct description_hash *hash);
 
 #endif

@@ -10,15 +10,17 @@
 #include "engine/base/lines.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 static int describe(void)
 {
-    json_object *description = describe_driver();
-    const bool written = write_json_line(STDOUT_FILENO, description);
+    struct description_hash hash;
+    char *description = describe_driver(&hash);
+    const bool written = write_all(STDOUT_FILENO, description, strlen(description));
 
-    json_object_put(description);
+    free(description);
     return written ? 0 : 1;
 }
 

@@ -4,6 +4,7 @@
 #include "drivers/agent/calls/registry.h"
 #include "drivers/agent/calls/state.h"
 #include "drivers/agent/tables/catalog.h"
+#include "drivers/agent/tables/describe.h"
 #include "drivers/agent/worker/loop.h"
 #include "drivers/agent/worker/session.h"
 #include "drivers/agent/worker/step.h"
@@ -152,8 +153,10 @@ static json_object *answer(json_object *request)
 static void greet(void)
 {
     json_object *greeting = json_object_new_object();
+    struct description_hash hash;
 
-    json_set_text(greeting, "hash", catalog_hash());
+    free(describe_driver(&hash));
+    json_set_text(greeting, "hash", hash.text);
     json_object_object_add(greeting, "pid", json_object_new_int(getpid()));
     channel_send(greeting);
 }

@@ -11,18 +11,17 @@
 
 /* Peers that share a host and their options get the same answers. */
 static struct buffer describe_asker(struct testbed *testbed, const struct test *test,
-                                    const char *peer, const char *option)
+                                    const char *peer)
 {
     struct arena arena = {0};
-    const struct words values = peer_option_values(testbed, option, peer, &arena);
+    json_object *options = peer_driver_options(testbed, test->catalog, peer);
     const char *interfaces = reachable_interfaces(testbed, test, peer, &arena);
     struct buffer question = {0};
 
     buffer_printf(&question, "%s %td %s %s", test->driver,
                   testbed_host(testbed, peer) - testbed->hosts, interfaces ? interfaces : "",
-                  option);
-    for (size_t i = 0; i < values.count; i++)
-        buffer_printf(&question, "\n%s", values.items[i]);
+                  json_object_to_json_string(options));
+    json_object_put(options);
     arena_free(&arena);
     return question;
 }
@@ -114,7 +113,7 @@ const struct answer *inventory_targets(struct inventory *inventory, const struct
     const struct catalog *catalog = test->catalog;
     const bool each_device = test->targets == TARGETS_PAIRS;
     struct testbed *testbed = inventory->testbed;
-    struct buffer question = describe_asker(testbed, test, peer, catalog->target_option);
+    struct buffer question = describe_asker(testbed, test, peer);
     struct peers peers;
     bool is_new;
 
@@ -179,7 +178,7 @@ const struct answer *inventory_facts(struct inventory *inventory, const struct t
     struct testbed *testbed = inventory->testbed;
     const unsigned int hosts = testbed_host_count(testbed, test);
     const char *owner = testbed_host(testbed, peer)->peer;
-    struct buffer question = describe_asker(testbed, test, peer, "gid-index");
+    struct buffer question = describe_asker(testbed, test, peer);
     const char *banner = "";
     struct peers peers;
     bool is_new;

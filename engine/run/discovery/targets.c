@@ -1,5 +1,6 @@
 #include "engine/run/discovery/targets.h"
 
+#include "engine/catalog/drivers.h"
 #include "engine/run/discovery/inventory.h"
 
 #include <string.h>
@@ -139,14 +140,6 @@ static void add_all(struct placing *placing)
     }
 }
 
-static const char *driver_needs(const char *driver)
-{
-    for (size_t i = 0; i < driver_def_count; i++)
-        if (strcmp(driver_defs[i].name, driver) == 0)
-            return driver_defs[i].needs;
-    return "";
-}
-
 static const char *find_targets(struct placing *placing)
 {
     const struct test *test = placing->test;
@@ -155,7 +148,7 @@ static const char *find_targets(struct placing *placing)
     if (!test->catalog) {
         add_none(placing,
                  arena_printf(arena, "the %s driver was not built; install %s and run make",
-                              test->driver, driver_needs(test->driver)),
+                              test->driver, driver_named(test->driver)->needs),
                  NULL);
         return NULL;
     }

@@ -1,5 +1,6 @@
 #include "engine/run/peers/lifecycle.h"
 
+#include "engine/base/description.h"
 #include "engine/base/interrupt.h"
 #include "engine/run/peers/deadline.h"
 #include "engine/run/peers/messages.h"
@@ -161,6 +162,8 @@ static void start_worker(struct peers *peers, size_t peer, const struct catalog 
     json_object *request = protocol_request("agent", "start");
 
     json_set_text(request, "driver", catalog->driver);
+    if (catalog->is_outside)
+        json_set_text(request, "program", catalog->program);
     json_object_object_add(request, "env", json_object_get(env));
     connection_send(&agent->connection, protocol_request("agent", "clear"));
     peer_send(peers, peer, request, 1);
@@ -179,8 +182,9 @@ static bool take_greeting(struct peers *peers, const struct catalog *catalog)
     if (good && (!hash || strcmp(hash, catalog->hash) != 0)) {
         peers->step_peer = peer;
         peers_fail(peers, BLAME_OTHER,
-                   "its %s driver is from another build of rdmaspec (%s, not %s)", catalog->driver,
-                   hash ? hash : "no hash", catalog->hash);
+                   "its %s driver is from another build than %s" DESCRIPTION_SUFFIX
+                   " describes (%s, not %s)",
+                   catalog->driver, catalog->program, hash ? hash : "no hash", catalog->hash);
         good = false;
     }
     if (good) {

@@ -6,15 +6,11 @@ json_object *peer_request_with_settings(struct peers *peers, size_t peer, const 
                                         unsigned int hosts, const char *artifacts)
 {
     const struct testbed *testbed = peers->job_slot->testbed;
-    const struct words gids =
-        peer_option_values(testbed, "gid-index", peers->states[peer].name, &peers->outcome->arena);
-    json_object *request = protocol_request("call", call), *settings = json_object_new_object(),
-                *options = json_object_new_object();
-    wide_int gid_index;
+    const struct peer_state *state = &peers->states[peer];
+    json_object *request = protocol_request("call", call), *settings = json_object_new_object();
 
-    if (gids.count && parse_integer(gids.items[gids.count - 1], &gid_index))
-        json_object_object_add(options, "gid-index", json_new_wide_int(gid_index));
-    json_object_object_add(settings, "options", options);
+    json_object_object_add(settings, "options",
+                           peer_driver_options(testbed, state->agent->catalog, state->name));
     json_object_object_add(settings, "hosts", json_new_wide_int(hosts));
     json_object_object_add(settings, "time_scale",
                            json_object_new_double(testbed->options->time_scale));

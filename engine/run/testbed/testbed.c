@@ -2,6 +2,7 @@
 
 #include "engine/base/clock.h"
 #include "engine/base/interrupt.h"
+#include "engine/catalog/options.h"
 #include "engine/vm/host/guest.h"
 
 #include <stdlib.h>
@@ -36,6 +37,29 @@ struct words peer_option_values(const struct testbed *testbed, const char *optio
             ARENA_APPEND(arena, values.items, values.count,
                          testbed->options->peer_options[i].value);
     return values;
+}
+
+json_object *peer_driver_options(const struct testbed *testbed, const struct catalog *driver,
+                                 const char *peer)
+{
+    json_object *options = json_object_new_object();
+    struct arena arena = {0};
+
+    for (size_t i = 0; i < driver->options.member_count; i++) {
+        const struct field_def *option = &driver->options.members[i];
+        const struct words texts = peer_option_values(testbed, option->name, peer, &arena);
+
+        if (!texts.count)
+            continue;
+        json_object *value = option->list ? json_object_new_array()
+                                          : option_value(option, texts.items[texts.count - 1]);
+
+        for (size_t j = 0; option->list && j < texts.count; j++)
+            json_object_array_add(value, option_value(option, texts.items[j]));
+        json_object_object_add(options, option->name, value);
+    }
+    arena_free(&arena);
+    return options;
 }
 
 struct host *testbed_host(struct testbed *testbed, const char *peer)

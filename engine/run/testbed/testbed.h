@@ -6,7 +6,7 @@
 #include "engine/plan/plan.h"
 #include "engine/run/remote/launcher.h"
 
-/* An option that one peer can have to itself, as in --device server=mlx5_1. */
+/* An option that one peer can have to itself, as in --OPTION server=VALUE. */
 struct peer_option {
     const char *option; /* without its dashes */
     const char *peer;   /* NULL for every peer */
@@ -64,6 +64,10 @@ unsigned int testbed_host_count(struct testbed *testbed, const struct test *test
 struct words peer_option_values(const struct testbed *testbed, const char *option, const char *peer,
                                 struct arena *arena);
 bool peer_has_own_option(const struct testbed *testbed, const char *option, const char *peer);
+
+/* The peer's values of the driver's options, in the protocol's form. The caller owns it. */
+json_object *peer_driver_options(const struct testbed *testbed, const struct catalog *driver,
+                                 const char *peer);
 
 int64_t scaled_time(const struct testbed *testbed, int64_t nanoseconds);
 

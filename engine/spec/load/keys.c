@@ -1,6 +1,7 @@
 #include "engine/spec/load/keys.h"
 
 #include "engine/base/text.h"
+#include "engine/catalog/drivers.h"
 
 #include <string.h>
 
@@ -27,7 +28,7 @@ const struct key test_keys[] = {
 const struct key shared_keys[] = {
     KEY("description", SCALAR, "The man page or clause that requires the behaviour"),
     KEY("tags", SCALARS, "Words for --tags; `slow` runs only when it is asked for"),
-    KEY("driver", SCALAR, "The library under test", WORDS("verbs", "fabric", "host")),
+    KEY("driver", SCALAR, "The library under test", .words = driver_names),
     KEY("targets", SCALAR, "Once for each target, on the first, or for each pair of devices",
         WORDS("each", "first", "pairs")),
     KEY("matrix", MAPPING, "The axes"),
@@ -152,20 +153,26 @@ void keys_suggest(const struct key *keys, struct suggestion *suggestion)
         suggest(suggestion, keys->name);
 }
 
+const char *any_of_words(const char *const *words, struct arena *arena)
+{
+    struct buffer text = {0};
+
+    for (size_t i = 0; words[i]; i++)
+        buffer_printf(&text, "%s%s", !i ? "" : words[i + 1] ? ", " : " or ", words[i]);
+    return buffer_move(&text, arena);
+}
+
 static bool check_word(const struct key *key, const struct value *value, struct problems *problems)
 {
     struct suggestion suggestion = {.word = value->text};
-    struct buffer words = {0};
 
     for (size_t i = 0; key->words[i]; i++)
         if (same_text(key->words[i], value->text))
             return true;
-    for (size_t i = 0; key->words[i]; i++) {
-        buffer_printf(&words, "%s%s", !i ? "" : key->words[i + 1] ? ", " : " or ", key->words[i]);
+    for (size_t i = 0; key->words[i]; i++)
         suggest(&suggestion, key->words[i]);
-    }
     return complain(problems, value->place, "'%s' must be %s, not '%s'%s", key->name,
-                    buffer_move(&words, &problems->arena), value->text,
+                    any_of_words(key->words, &problems->arena), value->text,
                     suggestion_text(&suggestion, &problems->arena));
 }
 

@@ -34,6 +34,9 @@ extern const struct key expect_keys[], matcher_keys[];
 
 const struct key *key_find(const struct key *keys, const char *name);
 void keys_suggest(const struct key *keys, struct suggestion *suggestion);
+/* "a, b or c", from a list that ends with NULL. */
+const char *any_of_words(const char *const *words, struct arena *arena);
+
 bool key_check_shape(const struct key *key, const struct value *value, struct problems *problems);
 
 /* Complains unless `map` is a mapping that fits the two tables. `more` may be NULL. */

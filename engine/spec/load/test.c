@@ -1,6 +1,8 @@
 #include "engine/spec/load/test.h"
 
 #include "engine/base/text.h"
+#include "engine/catalog/drivers.h"
+#include "engine/spec/load/keys.h"
 #include "engine/spec/load/name.h"
 
 #include <string.h>
@@ -78,7 +80,8 @@ bool test_build(struct test *test, const struct value *keys, uint64_t seed, stru
 
     if (!driver)
         return complain(&spec->problems, test->place,
-                        "this test has no driver; add 'driver:' with verbs, fabric or host");
+                        "this test has no driver; add 'driver:' with %s",
+                        any_of_words(driver_names, arena));
     test->spec = spec;
     test->seed = seed_mix(seed, test->name);
     test->driver = driver->text;

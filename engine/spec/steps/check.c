@@ -10,7 +10,13 @@
 #include "engine/spec/steps/rules.h"
 #include "engine/spec/steps/walk.h"
 
+#include <pthread.h>
+#include <stdatomic.h>
+#include <sys/param.h>
+#include <sys/sysinfo.h>
+
 enum {
+    MOST_THREADS = 8,
     ALL_CASES_UP_TO = 64,
     LISTED_VALUES_UP_TO = 4096,
     COMPUTED_VALUES_UP_TO = 32,
@@ -154,6 +160,36 @@ void spec_check(struct spec *spec)
         check_test(&spec->tests[i], &arena, &spec->problems);
     problems_sort(&spec->problems);
     arena_free(&arena);
+}
+
+struct spec_queue {
+    struct spec *const *specs;
+    size_t count;
+    atomic_size_t taken;
+};
+
+static void *check_from_queue(void *argument)
+{
+    struct spec_queue *queue = argument;
+
+    for (size_t i; (i = atomic_fetch_add(&queue->taken, 1)) < queue->count;)
+        spec_check(queue->specs[i]);
+    return NULL;
+}
+
+void specs_check(struct spec *const *specs, size_t count)
+{
+    const size_t wanted = MIN(MIN((size_t)get_nprocs(), count), MOST_THREADS);
+    struct spec_queue queue = {.specs = specs, .count = count};
+    pthread_t helpers[MOST_THREADS];
+    size_t started = 0;
+
+    while (started + 1 < wanted &&
+           pthread_create(&helpers[started], NULL, check_from_queue, &queue) == 0)
+        started++;
+    check_from_queue(&queue);
+    while (started)
+        pthread_join(helpers[--started], NULL);
 }
 
 bool check_known_entry(const struct test *test, const struct value *entry,

@@ -1,6 +1,7 @@
 #include "engine/spec/steps/resolve.h"
 
 #include "engine/base/text.h"
+#include "engine/catalog/drivers.h"
 #include "engine/spec/expr/eval.h"
 #include "engine/spec/load/keys.h"
 #include "engine/spec/steps/arguments.h"
@@ -20,8 +21,8 @@ static const char *hint_for(struct scope *scope, const char *word, bool is_type)
     const struct catalog *catalog = scope->test->catalog;
     struct suggestion suggestion = {.word = word};
 
-    for (size_t i = 0; scope->checking && i < driver_def_count; i++) {
-        const struct catalog *other = catalog_find(driver_defs[i].name);
+    for (size_t i = 0; scope->checking && i < driver_count; i++) {
+        const struct catalog *other = catalog_find(driver_names[i]);
 
         if (other && (is_type ? !!catalog_type(other, word) : !!catalog_operation(other, word)))
             return arena_printf(scope->arena, "; it belongs to 'driver: %s'", other->driver);

@@ -1,0 +1,5 @@
+# shellcheck shell=bash
+
+_rdmaspec_values__device() {
+    ls /sys/class/infiniband
+}
