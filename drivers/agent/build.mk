@@ -17,13 +17,17 @@ $(BUILD)/drivers.list: FORCE
 	@mkdir -p $(@D)
 	@echo '$(DRIVERS)' | cmp -s - $@ || echo '$(DRIVERS)' >$@
 
-# $(call described_program,NAME,PROGRAM,OBJECTS,LIBRARIES)
-define described_program
-PROGRAMS += $(LIBEXEC)/rdmaspec-$1.json
-$2: $3 $(WORKER_LIBRARY)
+# $(call worker_program,PROGRAM,OBJECTS,LIBRARIES)
+define worker_program
+$1: $2 $(WORKER_LIBRARY)
 	@mkdir -p $$(@D)
 	@echo "LD $$@"
-	@$$(LINK) -o $$@ $$^ $4 $$(WORKER_LIBS)
+	@$$(LINK) -o $$@ $$^ $3 $$(WORKER_LIBS)
+endef
+
+# $(call description,NAME,PROGRAM)
+define description
+PROGRAMS += $(LIBEXEC)/rdmaspec-$1.json
 $(LIBEXEC)/rdmaspec-$1.json: $2 $(BUILD)/drivers.list
 	@mkdir -p $$(@D)
 	@$$< --describe >$$@
@@ -33,11 +37,14 @@ endef
 define worker
 DRIVERS += $1
 PROGRAMS += $(LIBEXEC)/rdmaspec-$1
-$(call described_program,$1,$(LIBEXEC)/rdmaspec-$1,$2,$3)
+$(call worker_program,$(LIBEXEC)/rdmaspec-$1,$2,$3)
+$(call description,$1,$(LIBEXEC)/rdmaspec-$1)
 endef
 
 # $(eval $(call unbuilt_worker,NAME)) describes one whose library is missing, so that its specs skip.
-unbuilt_worker = $(call described_program,$1,$(BUILD)/drivers/$1/unbuilt,$(addprefix $(BUILD)/drivers/$1/,unbuilt.o options.o))
+unbuilt_worker = $(call description,$1,$(BUILD)/drivers/$1/unbuilt)
+UNBUILT_WORKERS := $(patsubst %.c,$(BUILD)/%,$(wildcard drivers/*/unbuilt.c))
+$(foreach program,$(UNBUILT_WORKERS),$(eval $(call worker_program,$(program),$(program).o $(dir $(program))options.o)))
 
 PROGRAMS += $(LIBEXEC)/rdmaspec-agent
 $(LIBEXEC)/rdmaspec-agent: $(BASE_OBJECTS) $(call objects,drivers/agent/supervisor drivers/agent/system)

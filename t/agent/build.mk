@@ -5,9 +5,9 @@ $(BUILD)/t/agent/rdmaspec-agent: $(LIBEXEC)/rdmaspec-agent
 	@mkdir -p $(@D)
 	@cp -f $< $@
 
-$(BUILD)/t/agent/rdmaspec-probe: $(BUILD)/t/agent/probe.o $(WORKER_LIBRARY)
-	@echo "LD $@"
-	@$(LINK) -o $@ $^ $(WORKER_LIBS)
+$(eval $(call worker_program,$(BUILD)/t/agent/rdmaspec-probe,$(BUILD)/t/agent/probe.o))
+
+TEST_PROGRAMS += $(UNBUILT_WORKERS)
 
 # Faults to inject into the real libraries. They take no CFLAGS, so that no sanitizer is in them.
 TEST_PROGRAMS += $(if $(call have_library,libfabric),$(BUILD)/t/agent/fabric_faults.so)

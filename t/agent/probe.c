@@ -1,7 +1,9 @@
-/* A driver with no library behind it, for testing the agent. It traces what the agent calls. */
+/* A driver for testing the agent. Its library does nothing, so that the events show what is called.
+ */
 #include "drivers/sdk/call.h"
 #include "drivers/sdk/driver.h"
 #include "drivers/sdk/ends.h"
+#include "drivers/sdk/library.h"
 #include "drivers/sdk/memory.h"
 #include "drivers/sdk/object.h"
 #include "drivers/sdk/wait.h"
@@ -22,6 +24,14 @@ static const struct constant_set colours = {
     (const struct constant[]){CONSTANT(COLOUR_, RED), CONSTANT(COLOUR_, BLUE), {0}},
 };
 
+static void note(const char *verb, const char *name)
+{
+    (void)verb;
+    (void)name;
+}
+
+static SIGNATURE(note, RETURNS_NOTHING, PARAMETERS(ARG(verb, C_TEXT), ARG(name, C_TEXT)));
+
 struct item {
     uint64_t refusals;
     uint64_t size;
@@ -36,7 +46,7 @@ static bool create_pool(struct call *call, struct object *object)
 static bool quiesce_any(struct call *call, struct object *object)
 {
     (void)call;
-    TRACE("quiesce %s", object->name);
+    LIBRARY_VOID(note, "quiesce", object->name);
     return true;
 }
 
@@ -44,7 +54,7 @@ static bool destroy_any(struct call *call, struct object *object)
 {
     struct item *item = object->data;
 
-    TRACE("destroy %s", object->name);
+    LIBRARY_VOID(note, "destroy", object->name);
     if (item->refusals == 0)
         return true;
     item->refusals--;
@@ -155,7 +165,7 @@ static bool print(struct call *call)
 
 static bool linger(struct call *call)
 {
-    TRACE("lingering");
+    LIBRARY_VOID(note, "lingering", NULL);
     while (wait_turn(call, WAIT_FOREVER))
         continue;
     return false;
@@ -181,6 +191,49 @@ static bool rally(struct call *call)
     return true;
 }
 
+struct parcel {
+    struct parcel *next;
+    const void *address;
+    const int16_t *marks;
+    int mark_count;
+    uint32_t colours;
+    unsigned char port[2];
+};
+
+static const struct c_struct parcel_layout =
+    LINKED_LAYOUT(struct parcel, next, MEMBER(struct parcel, address, C_POINTER),
+                  MEMBER(struct parcel, marks, C_SIGNED, TO(int16_t), .count = "mark_count"),
+                  MEMBER(struct parcel, mark_count, C_SIGNED),
+                  MEMBER(struct parcel, colours, C_FLAGS, .constants = &colours),
+                  MEMBER(struct parcel, port, C_UNSIGNED, .big_endian = true));
+
+static int ship(const struct parcel *parcels, int colour, const void **receipt)
+{
+    *receipt = &parcels->next;
+    return colour == COLOUR_RED ? 0 : -ENOSPC;
+}
+
+static SIGNATURE(ship, RETURNS_NEGATIVE_ERRNO,
+                 PARAMETERS(ARG(parcels, C_STRUCT, TO(struct parcel), .layout = &parcel_layout),
+                            ARG(colour, C_CONSTANT, .constants = &colours),
+                            ARG(receipt, C_POINTER, TO(void *), NEW_HANDLE("receipt"),
+                                .direction = C_OUT)));
+
+/* The second parcel points at nothing that is mapped. */
+static bool ship_two(struct call *call)
+{
+    const struct object *item = record_object(call_args(call), "item");
+    struct parcel wild = {.address = (void *)32, .marks = (int16_t *)16, .mark_count = 1000000};
+    const struct parcel first = {&wild, item->memory->start + 5, (const int16_t[]){-1, 2},
+                                 2,     COLOUR_BLUE | 64,        {1, 2}};
+    const void *receipt;
+
+    return CALLED(call, ship, &first, record_u64(call_args(call), "colour"), &receipt);
+}
+
+static const struct field ship_args[] = {
+    F_OBJECT("item", "item", ""), F_ENUM("colour", colours, ""), {0}};
+
 static const struct field print_args[] = {
     F_TEXT("text", "", .required = true),
     F_INTEGER("times", "", .fallback = "1"),
@@ -194,6 +247,7 @@ static const struct operation operations[] = {
     {"echo", "", sample_fields, sample_fields, echo},
     {"report", "", (const struct field[]){F_INTEGER("error", ""), {0}}, NULL, report},
     {"print", "", print_args, NULL, print},
+    {"ship", "", ship_args, NULL, ship_two},
     {"linger", "", NULL, NULL, linger},
     {"rally", "", rally_args, (const struct field[]){F_INTEGER("total", ""), {0}}, rally},
     {0},
@@ -214,7 +268,7 @@ static bool begin(struct call *call)
 static bool end(struct call *call)
 {
     (void)call;
-    TRACE("end");
+    LIBRARY_VOID(note, "end", NULL);
     return true;
 }
 

@@ -19,7 +19,8 @@ sub probe (%options) {
 }
 
 sub traced ($agent) {
-    return [ map { $_->{text} } @{ $agent->events } ];
+    my @calls = grep { $_->{event} eq 'call' } @{ $agent->events };
+    return [ map { join ' ', grep { defined } @{ $_->{args} }{qw(verb name)} } @calls ];
 }
 
 sub rally ($agent, $links, %objects) {
@@ -179,10 +180,32 @@ subtest 'ends' => sub {
     ok $here->receive->{cancelled}, 'and the other can be cancelled';
 };
 
+subtest 'a library call' => sub {
+    my $agent = probe();
+    $agent->create(item => 'box');
+    is $agent->result(ship => item => 'box', colour => 'red')->{errno}, 'success', 'succeeds';
+    my $parcel = sub (%members) { { type => 'struct parcel', members => \%members } };
+    my @parcels = (
+        $parcel->(address => { memory => 'box', offset => 5 }, marks => [ -1, 2 ], mark_count => 2, colours => { flags => [ 'COLOUR_BLUE', 64 ] }, port => 258),
+        $parcel->(address => { pointer => 32 }, marks => { pointer => 16 }, mark_count => 1_000_000, colours => { flags => [] }, port => 0),
+    );
+    is_deeply $agent->events, [
+        { event => 'call',   function => 'ship', args   => { parcels => \@parcels, colour => { constant => 'COLOUR_RED' }, receipt => { out => JSON::PP::true } } },
+        { event => 'return', function => 'ship', result => 0, out => { receipt => { object => 'receipt#1' } } },
+      ],
+      'has typed events before and after it, and a wild pointer is not followed';
+    is $agent->result(ship => item => 'box', colour => 9)->{message}, 'ship: No space left on device', "its error is the step's";
+    is_deeply $agent->events->[1], { event => 'return', function => 'ship', result => -28, errno => 'ENOSPC', out => {} }, 'and then nothing is read back';
+
+    my $quiet = probe(settings => {});
+    $quiet->create(item => 'box');
+    is_deeply [ $quiet->result(ship => item => 'box', colour => 'red')->{errno}, $quiet->events ], [ 'success', [] ], 'with nobody listening, there are none';
+};
+
 subtest 'cancel' => sub {
     my $agent = probe();
     $agent->post(call => 'step', op => 'linger');
-    is $agent->next_message->{text}, 'lingering', 'a step is running';
+    is $agent->next_message->{args}{verb}, 'lingering', 'a step is running';
     $agent->write_bytes(qq({"call":"cancel"}\n{"call":"cancel"}\n{"note":{},"to":0}\n));
     my $outcome = $agent->receive;
     ok $outcome->{cancelled} && !$outcome->{failure}, 'it ends as cancelled';

@@ -14,7 +14,7 @@ use POSIX      ();
 use TAP::Parser;
 use Test::More;
 
-our @EXPORT_OK = qw(root built scratch write_file read_file start finish command rdmaspec
+our @EXPORT_OK = qw(root built scratch write_file read_file start finish command rdmaspec make
   parse_tap run_spec passes fails_with);
 our %EXPORT_TAGS = (all => \@EXPORT_OK);
 
@@ -23,8 +23,8 @@ my $build   = File::Spec->rel2abs($ENV{RDMASPEC_BUILD} // 'build', $root);
 my $scratch = tempdir('rdmaspec-test-XXXXXX', TMPDIR => 1, CLEANUP => 1);
 my $serial  = 0;
 
-# Options meant for the shipped specs must not reach the engine's own tests.
-delete $ENV{RDMASPEC_OPTS};
+# Options and drivers meant for the shipped specs must not reach the engine's own tests.
+delete @ENV{qw(RDMASPEC_OPTS RDMASPEC_DRIVERS)};
 
 sub root ($path = '.')    { return "$root/$path" }
 sub built ($path)         { return "$build/$path" }
@@ -73,6 +73,12 @@ sub finish ($job) {
 
 sub command (@argv)  { return finish(start(@argv)) }
 sub rdmaspec (@argv) { return command(built('rdmaspec'), @argv) }
+
+# It must not rebuild what other tests are running.
+sub make (@arguments) {
+    delete local @ENV{qw(MAKEFLAGS MFLAGS MAKELEVEL)};
+    return command(qw(make --silent --assume-old=all -C), root(), "BUILD=$build", @arguments);
+}
 
 # Adds `cases` to a finished run, each {name, ok, skip, todo, reason, message, yaml}, and
 # `tap_errors`, which is empty if the TAP is valid and complete.

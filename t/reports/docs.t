@@ -1,9 +1,9 @@
 #!/usr/bin/perl
 # Runs the examples in the manual, each page in a folder of its own, and follows its links.
 #
-# A yaml block whose first line is `# NAME.yaml` is saved under that name. A whole spec must pass
-# `check`, unless its name starts with `broken`. In a console block each `$ command` is run and must
-# print the lines below it, where [...] stands for any text. Other blocks are not run.
+# A block whose first line is `# NAME.yaml` or `/* NAME.c */` is saved under that name. A whole spec
+# must pass `check`, unless its name starts with `broken`. In a console block each `$ command` is
+# run and must print the lines below it, where [...] stands for any text. Other blocks are not run.
 
 use v5.36;
 
@@ -18,7 +18,13 @@ my $block = qr/^```(\w*)\n(.*?)^```$/ms;
 
 local $ENV{PATH} = built('.') . ":$ENV{PATH}";
 
-sub shell ($folder, $script) { return command('sh', '-c', qq(cd "\$0" || exit; exec 2>&1\n$script), $folder) }
+# What a page's commands have exported so far. The page on drivers starts from an installation.
+my %exports = ('docs_drivers.md' => sprintf qq(export PATH="%1\$s/bin:\$PATH" PKG_CONFIG_PATH="%1\$s/lib/pkgconfig"\n), scratch('installed'));
+is make('install', 'PREFIX=' . scratch('installed'))->{exit}, 0, 'rdmaspec is installed';
+
+sub shell ($folder, $script) {
+    return command('sh', '-c', qq(cd "\$0" || exit; exec 2>&1\n) . ($exports{$folder} // '') . $script, $folder);
+}
 
 sub try_yaml ($folder, $yaml) {
     my ($name) = $yaml =~ /\A# (\S+\.yaml)\n/;
@@ -32,22 +38,15 @@ sub try_yaml ($folder, $yaml) {
 
 sub try_console ($folder, $session) {
     my (undef, @commands) = split /^\$ /m, $session;
-    state %exports;
     for (@commands) {
         my ($command, $expected) = /\A((?:.*\\\n)*.*)\n((?s).*)/;
-        my $printed = shell($folder, ($exports{$folder} // '') . $command)->{stdout};
+        my $printed = shell($folder, $command)->{stdout};
         $exports{$folder} .= "$command\n" if $command =~ /^(?:export|unset) /;
         s/(duration_ms:) [\d.]+/$1/g for $expected, $printed;
         my $pattern = join '.*', map { quotemeta } split /^\[\.\.\.\]\n|\[\.\.\.\]/m, $expected, -1;
         ok $printed =~ /\A$pattern\z/s, $command or diag "expected:\n${expected}printed:\n$printed";
     }
     return;
-}
-
-sub try_c ($folder, $code) {
-    write_file("$folder/example.c", qq(#include "drivers/sdk/call.h"\n#include <infiniband/verbs.h>\n$code));
-    my $run = shell($folder, 'cc -std=c11 -D_GNU_SOURCE -Werror -fsyntax-only example.c -I' . quotemeta root());
-    return is $run->{stdout}, '', 'the C compiles';
 }
 
 sub anchors ($path) {
@@ -78,7 +77,7 @@ for my $page (map { abs_path($_) } map { glob root($_) } qw(*.md docs/*.md docs/
             my ($language, $body) = ($1, $2);
             try_yaml($folder, $body)    if $language eq 'yaml';
             try_console($folder, $body) if $language eq 'console';
-            try_c($folder, $body)       if $language eq 'c' && $name eq 'docs/architecture.md';
+            write_file("$folder/$1", $body) if $language eq 'c' && $body =~ m{\A/\* (\S+\.c) \*/};
         }
     };
 }

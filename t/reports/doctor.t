@@ -26,6 +26,8 @@ like $run->{stdout}, qr/heaptrack is missing.*${mend}sudo apt-get install heaptr
 
 chmod 0755, write_file('copy/libexec/rdmaspec-fabric', qq(#!/bin/sh\necho junk\necho '{"found":"something"}'\nkill -SEGV \$\$\n));
 cp(built('rdmaspec'), scratch('copy/rdmaspec')) or die "cp: $!\n";
+write_file("copy/libexec/rdmaspec-$_.json", read_file(built("libexec/rdmaspec-$_.json"))) for qw(fabric host);
+write_file('copy/libexec/rdmaspec-verbs.json', command(built('drivers/verbs/unbuilt'), '--describe')->{stdout});
 $run = command(scratch('copy/rdmaspec'), 'doctor');
 like $run->{stdout}, qr/The verbs driver\n  problem  not built$mend.*libibverbs-dev/, 'a driver that was not built';
 like $run->{stdout}, qr/ok +something\n  problem .*crashed: Segmentation fault\nThe host/, 'a driver that crashes';
@@ -34,8 +36,8 @@ is $run->{exit}, 1, 'which fails the command';
 subtest 'in a guest' => sub {
     need_guest();
     # Without the fabric driver, which is slow to look around under emulation.
-    unlink scratch('copy/libexec/rdmaspec-fabric');
-    cp(built('libexec/rdmaspec-verbs'), scratch('copy/libexec/rdmaspec-verbs')) or die "cp: $!\n";
+    unlink scratch('copy/libexec/rdmaspec-fabric.json');
+    cp(built("libexec/$_"), scratch("copy/libexec/$_")) or die "cp: $!\n" for qw(rdmaspec-verbs rdmaspec-verbs.json);
     my $doctor = 'copy/rdmaspec doctor';
     my ($well, $down, $none) = split /^---\n/m, command(built('libexec/rdmaspec-guest'), 'sh', '-c', <<~"END")->{stdout};
         $doctor; echo ---

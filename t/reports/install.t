@@ -10,13 +10,6 @@ use GuestKernel qw(need_guest);
 use RdmaSpec    qw(:all);
 use Test::More;
 
-delete @ENV{qw(MAKEFLAGS MFLAGS MAKELEVEL)};
-
-# It must not rebuild what other tests are running.
-sub make (@arguments) {
-    return command(qw(make --silent --assume-old=all -C), root(), 'BUILD=' . built('.'), @arguments);
-}
-
 sub files_under ($folder) {
     my @files;
     find(sub { push @files, substr $File::Find::name, 1 + length $folder if !-d }, $folder);
