@@ -1,17 +1,29 @@
 #include "drivers/sdk/driver.h"
 
-#include "drivers/fabric/av.h"
-#include "drivers/fabric/binding.h"
-#include "drivers/fabric/cntr.h"
-#include "drivers/fabric/device.h"
-#include "drivers/fabric/eq.h"
-#include "drivers/fabric/modules.h"
-#include "drivers/fabric/mr.h"
+#include "drivers/fabric/connect/connect.h"
+#include "drivers/fabric/connect/event.h"
+#include "drivers/fabric/connect/passive.h"
+#include "drivers/fabric/device/device.h"
+#include "drivers/fabric/device/getinfo.h"
+#include "drivers/fabric/device/providers.h"
+#include "drivers/fabric/endpoint/active.h"
+#include "drivers/fabric/endpoint/av.h"
+#include "drivers/fabric/endpoint/binding.h"
+#include "drivers/fabric/endpoint/context.h"
+#include "drivers/fabric/memory/mr.h"
+#include "drivers/fabric/memory/values.h"
 #include "drivers/fabric/options.h"
-#include "drivers/fabric/passive.h"
-#include "drivers/fabric/target.h"
-#include "drivers/fabric/transfer.h"
-#include "drivers/fabric/values.h"
+#include "drivers/fabric/queues/cntr.h"
+#include "drivers/fabric/queues/cq.h"
+#include "drivers/fabric/queues/eq.h"
+#include "drivers/fabric/queues/wait_object.h"
+#include "drivers/fabric/transfer/atomic.h"
+#include "drivers/fabric/transfer/completion.h"
+#include "drivers/fabric/transfer/message.h"
+#include "drivers/fabric/transfer/rma.h"
+#include "drivers/fabric/transfer/tagged.h"
+#include "drivers/fabric/transfer/traffic.h"
+#include "drivers/fabric/transfer/transfer.h"
 #include "drivers/sdk/base.h"
 
 #include <stdio.h>
@@ -99,13 +111,29 @@ static const struct field facts[] = {
 };
 
 static const struct module *const modules[] = {
-    &domain_module,  &getinfo_module,     &endpoint_module,
-    &binding_module, &context_module,     &connect_module,
-    &passive_module, &av_module,          &cq_module,
-    &cntr_module,    &eq_module,          &mr_module,
-    &message_module, &tagged_module,      &rma_module,
-    &atomic_module,  &values_module,      &transfer_module,
-    &traffic_module, &wait_object_module, NULL,
+    &domain_module,
+    &getinfo_module,
+    &endpoint_module,
+    &binding_module,
+    &context_module,
+    &connect_module,
+    &passive_module,
+    &av_module,
+    &cq_module,
+    &completion_module,
+    &cntr_module,
+    &eq_module,
+    &event_module,
+    &mr_module,
+    &message_module,
+    &tagged_module,
+    &rma_module,
+    &atomic_module,
+    &values_module,
+    &transfer_module,
+    &traffic_module,
+    &wait_object_module,
+    NULL,
 };
 
 const struct driver the_driver = {

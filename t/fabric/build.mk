@@ -6,7 +6,7 @@ $(BUILD)/t/demanding.so: t/fabric/demanding.c t/mutants/fabric_tables.h
 	@echo "CC $<"
 	@$(COMPILE_PRELOAD) -o $@ $< -ldl
 
-$(BUILD)/t/read_statistic: $(BUILD)/t/fabric/read_statistic.o $(BUILD)/drivers/fabric/device.o \
+$(BUILD)/t/read_statistic: $(BUILD)/t/fabric/read_statistic.o $(BUILD)/drivers/fabric/device/device.o \
 		$(BUILD)/engine/base/alloc.o
 	@echo "LD $@"
 	@$(LINK) -o $@ $^

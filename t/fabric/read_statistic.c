@@ -1,5 +1,5 @@
 /* Reads a domain's counter from a made-up /sys/class, for devices that the tests cannot have. */
-#include "drivers/fabric/device.h"
+#include "drivers/fabric/device/device.h"
 
 #include <inttypes.h>
 #include <stdio.h>

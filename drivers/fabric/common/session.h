@@ -1,0 +1,71 @@
+/* What one case holds on one peer, and what every libfabric object has in common. */
+#ifndef RDMASPEC_FABRIC_COMMON_SESSION_H
+#define RDMASPEC_FABRIC_COMMON_SESSION_H
+
+#include "drivers/sdk/base.h"
+#include "drivers/sdk/call.h"
+#include "drivers/sdk/object.h"
+
+#include <rdma/fabric.h>
+
+/* The first member of every object's data. */
+struct handle {
+    struct fid *fid; /* NULL while it is closed */
+    struct object *object;
+    struct handle *parent; /* what it was opened from */
+    struct handle *prev;   /* in the session, oldest first */
+    struct handle *next;
+    /* Sets `fid`. It runs again if the parent is reopened: see domain.h. */
+    bool (*open)(struct call *call, struct handle *handle);
+    /* Optional. Drives the provider's progress without consuming anything. */
+    void (*progress)(struct handle *handle);
+    struct arena arena; /* for what lasts until the object is destroyed */
+    bool takes_regions; /* an enabled `endpoint`, for FI_MR_ENDPOINT to bind them to by default */
+    bool communicates;  /* the agent must not sleep while it is open */
+};
+
+struct session {
+    struct handle *handles;
+    struct transfer *transfers; /* newest first: see transfer.h */
+    uint64_t transfer_count;
+    uint64_t id; /* tells this peer from the others */
+    uint64_t last_key;
+    unsigned int endpoint_count; /* ever made */
+};
+
+static inline struct session *session_of(const struct call *call)
+{
+    return call_session(call);
+}
+
+/* Opens an object for the first time, and adds it to the session. Failure frees its arena. */
+bool handle_open(struct call *call, struct object *object, struct handle *parent,
+                 bool (*open)(struct call *call, struct handle *handle));
+/* Does nothing if it is closed already. */
+bool handle_close(struct call *call, struct handle *handle);
+/* An object type's `destroy`. */
+bool handle_destroy(struct call *call, struct object *object);
+/* Closes all that descends from `root`, and then `root`. */
+bool handle_close_tree(struct call *call, struct handle *root);
+/* Opens them again. */
+bool handle_open_tree(struct call *call, struct handle *root);
+
+/* The data of the object that an argument names; NULL if it was left out. */
+void *arg_data(const struct call *call, const char *name);
+/* The same, but with the peer's default in its place. NULL if that could not be made. */
+void *arg_data_or_default(struct call *call, const char *name, const struct object_type *type);
+
+/*
+ * Each traces a library call that returns 0 or a negative error, and reports the error. CREATED
+ * is for calls that make something, where ENOSYS and EOPNOTSUPP skip the case.
+ */
+#define CALLED(call, function, ...) returned(call, #function, #__VA_ARGS__, function(__VA_ARGS__))
+#define CREATED(call, function, ...) created(call, #function, #__VA_ARGS__, function(__VA_ARGS__))
+bool returned(struct call *call, const char *function, const char *arguments, ssize_t code);
+bool created(struct call *call, const char *function, const char *arguments, ssize_t code);
+
+/* Fills what the library is about to write, so that a field it leaves out cannot pass as 0. */
+void poison(void *output, size_t size);
+bool is_poison(const void *output, size_t size);
+
+#endif

@@ -1,0 +1,227 @@
+#include "drivers/fabric/device/domain.h"
+
+#include <string.h>
+#include <utlist.h>
+
+struct mapped_key {
+    uint64_t key;
+    uint64_t base;
+    const char *raw;
+    size_t size;
+    struct mapped_key *next;
+};
+
+static const struct field offer_fields[] = {OFFER_ROWS, {0}};
+
+static bool open_fabric(struct call *call, struct handle *handle)
+{
+    struct fabric *fabric = (struct fabric *)handle;
+    if (!CREATED(call, fi_fabric, fabric->info->fabric_attr, &fabric->fabric, fabric))
+        return false;
+    handle->fid = &fabric->fabric->fid;
+    return true;
+}
+
+static bool create_fabric(struct call *call, struct object *object)
+{
+    struct fabric *fabric = object->data;
+    fabric->info = info_default(call);
+    if (fabric->info && handle_open(call, object, NULL, open_fabric))
+        return true;
+    fi_freeinfo(fabric->info);
+    return false;
+}
+
+static void describe_fabric(const struct object *object, struct record *fields)
+{
+    const struct fabric *fabric = object->data;
+    info_describe(fabric->info, fields);
+}
+
+static bool destroy_fabric(struct call *call, struct object *object)
+{
+    struct fabric *fabric = object->data;
+    if (!handle_destroy(call, object))
+        return false;
+    fi_freeinfo(fabric->info);
+    fabric->info = NULL;
+    return true;
+}
+
+const struct object_type fabric_type = {
+    .name = "fabric",
+    .help = "The target's fabric (fi_fabric)",
+    .fields = offer_fields,
+    .size = sizeof(struct fabric),
+    .has_default = true,
+    .create = create_fabric,
+    .describe = describe_fabric,
+    .destroy = destroy_fabric,
+};
+
+/* Closes a provisional fabric or domain, and opens it again from another fi_info. */
+static bool reopen(struct call *call, struct handle *handle, struct fi_info **held,
+                   const struct fi_info *info)
+{
+    if (!handle_close_tree(call, handle))
+        return false;
+    fi_freeinfo(*held);
+    *held = info_copy(info);
+    return handle_open_tree(call, handle);
+}
+
+static struct fi_info *settle_fabric(struct call *call, struct fabric *fabric,
+                                     const struct hints *hints)
+{
+    const char *name = fabric->info->fabric_attr->name;
+    struct fi_info *info = info_find(call, hints, fabric->settled ? name : NULL, NULL);
+    if (!info)
+        return NULL;
+    if (strcmp(name, info->fabric_attr->name) != 0 &&
+        !reopen(call, &fabric->handle, &fabric->info, info)) {
+        fi_freeinfo(info);
+        return NULL;
+    }
+    fabric->settled = true;
+    return info;
+}
+
+struct fabric *fabric_for_hints(struct call *call, const struct hints *hints, struct fi_info **info)
+{
+    struct fabric *fabric = arg_data_or_default(call, "fabric", &fabric_type);
+    *info = fabric ? settle_fabric(call, fabric, hints) : NULL;
+    return *info ? fabric : NULL;
+}
+
+static bool open_domain(struct call *call, struct handle *handle)
+{
+    struct domain *domain = (struct domain *)handle;
+    const struct fi_info *fabric_info = domain->fabric->info;
+    /* A provisional domain follows its fabric when that is reopened under another name. */
+    if (strcmp(domain->info->fabric_attr->name, fabric_info->fabric_attr->name) != 0) {
+        fi_freeinfo(domain->info);
+        domain->info = info_copy(fabric_info);
+    }
+    if (!CREATED(call, fi_domain, domain->fabric->fabric, domain->info, &domain->domain, domain))
+        return false;
+    handle->fid = &domain->domain->fid;
+    return true;
+}
+
+static bool create_domain(struct call *call, struct object *object)
+{
+    struct domain *domain = object->data;
+    hints_init(&domain->hints);
+    domain->settled = hints_read(&domain->hints, call_args(call));
+    if (domain->settled) {
+        domain->fabric = fabric_for_hints(call, &domain->hints, &domain->info);
+    } else {
+        domain->fabric = arg_data_or_default(call, "fabric", &fabric_type);
+        domain->info = domain->fabric ? info_copy(domain->fabric->info) : NULL;
+    }
+    if (domain->fabric && handle_open(call, object, &domain->fabric->handle, open_domain))
+        return true;
+    fi_freeinfo(domain->info);
+    return false;
+}
+
+static void describe_domain(const struct object *object, struct record *fields)
+{
+    const struct domain *domain = object->data;
+    info_describe(domain->info, fields);
+}
+
+static bool destroy_domain(struct call *call, struct object *object)
+{
+    struct domain *domain = object->data;
+    for (; domain->mapped_keys; domain->mapped_keys = domain->mapped_keys->next) {
+        if (!CALLED(call, fi_mr_unmap_key, domain->domain, domain->mapped_keys->key))
+            return false;
+    }
+    if (!handle_destroy(call, object))
+        return false;
+    fi_freeinfo(domain->info);
+    domain->info = NULL;
+    return true;
+}
+
+static const struct field domain_args[] = {
+    F_OBJECT("fabric", "fabric", "Its fabric"),
+    HINT_ROWS,
+    {0},
+};
+
+const struct object_type domain_type = {
+    .name = "domain",
+    .help = "A domain (fi_domain). Without hints of its own, it takes its first endpoint's",
+    .args = domain_args,
+    .fields = offer_fields,
+    .size = sizeof(struct domain),
+    .has_default = true,
+    .create = create_domain,
+    .describe = describe_domain,
+    .destroy = destroy_domain,
+};
+
+void domain_settle(struct domain *domain)
+{
+    domain->settled = true;
+    domain->fabric->settled = true;
+}
+
+/* An endpoint inherits the hints that concern its whole domain. */
+static void inherit_hints(struct hints *hints, const struct hints *domain)
+{
+    hints_init(hints);
+    hints->wanted.domain = domain->wanted.domain;
+    hints->wanted.ep.type = domain->wanted.ep.type;
+    hints->force_mode = domain->force_mode;
+    hints->force_mr_mode = domain->force_mr_mode;
+}
+
+struct domain *domain_for_endpoint(struct call *call, struct fi_info **info)
+{
+    struct domain *domain = arg_data_or_default(call, "domain", &domain_type);
+    if (!domain)
+        return NULL;
+    struct hints hints;
+    inherit_hints(&hints, &domain->hints);
+    hints_read(&hints, call_args(call));
+    if (domain->settled) {
+        *info = info_find(call, &hints, domain->info->fabric_attr->name,
+                          domain->info->domain_attr->name);
+        return *info ? domain : NULL;
+    }
+    *info = settle_fabric(call, domain->fabric, &hints);
+    if (!*info)
+        return NULL;
+    if (!reopen(call, &domain->handle, &domain->info, *info)) {
+        fi_freeinfo(*info);
+        return NULL;
+    }
+    domain->hints = hints;
+    domain_settle(domain);
+    return domain;
+}
+
+bool domain_map_key(struct call *call, struct domain *domain, uint64_t base, uint8_t *raw,
+                    size_t size, uint64_t *key)
+{
+    struct mapped_key *mapped;
+    LL_FOREACH(domain->mapped_keys, mapped) {
+        *key = mapped->key;
+        if (mapped->base == base && mapped->size == size && memcmp(mapped->raw, raw, size) == 0)
+            return true;
+    }
+    if (!CREATED(call, fi_mr_map_raw, domain->domain, base, raw, size, key, 0))
+        return false;
+    struct arena *arena = &domain->handle.arena;
+    mapped = arena_alloc(arena, 1, sizeof(*mapped));
+    *mapped = (struct mapped_key){*key, base, arena_copy(arena, (char *)raw, size), size, NULL};
+    LL_PREPEND(domain->mapped_keys, mapped);
+    return true;
+}
+
+static const struct object_type *const types[] = {&fabric_type, &domain_type, NULL};
+
+const struct module domain_module = {.types = types};

@@ -1,0 +1,163 @@
+#include "drivers/fabric/device/getinfo.h"
+
+#include "drivers/fabric/common/session.h"
+#include "drivers/fabric/device/info.h"
+#include "drivers/fabric/device/target.h"
+
+#include <netdb.h>
+#include <stdio.h>
+#include <string.h>
+
+static const struct constant flag_list[] = {
+    CONSTANT(FI_, SOURCE),
+    CONSTANT(FI_, NUMERICHOST),
+    CONSTANT(FI_, PROV_ATTR_ONLY),
+    {0},
+};
+static const struct constant_set getinfo_flags = {"getinfo_flags", flag_list};
+
+static const struct field args[] = {
+    HINT_ROWS,
+    F_TEXT("node", "A host name or address"),
+    F_TEXT("service", "A port"),
+    F_FLAGS("flags", getinfo_flags, "With source, node and service are the local address"),
+    F_TEXT("version", "The interface version, such as 1.9; by default the newest"),
+    F_TEXT("prov_name", "The provider; by default the target's"),
+    F_TEXT("fabric_name", "The fabric; by default the target's"),
+    F_TEXT("domain_name", "The domain; by default the target's"),
+    F_BOOL("hints", "False passes no hints at all", .fallback = "true"),
+    F_INTEGER("index", "Which of the provider's entries the results describe"),
+    {0},
+};
+
+static const struct field results[] = {
+    OFFER_ROWS,
+    F_INTEGER("entries", "How many entries are the provider's"),
+    F_TEXT("src_addr", "The local address, as NODE:SERVICE if it is a socket's; else empty"),
+    F_TEXT("dest_addr", "The destination, in the same form"),
+    {0},
+};
+
+static void put_address(struct record *result, const char *name, uint32_t format,
+                        const void *address, size_t length)
+{
+    char node[INET6_ADDRSTRLEN + 32];
+    char service[NI_MAXSERV];
+    char text[sizeof(node) + sizeof(service)] = "";
+    if (address && format >= FI_SOCKADDR && format <= FI_SOCKADDR_IN6 &&
+        getnameinfo(address, length, node, sizeof(node), service, sizeof(service),
+                    NI_NUMERICHOST | NI_NUMERICSERV) == 0)
+        snprintf(text, sizeof(text), "%s:%s", node, service);
+    record_put_text(result, name, text);
+}
+
+static void describe(const struct fi_info *info, struct record *result)
+{
+    info_describe(info, result);
+    put_address(result, "src_addr", info->addr_format, info->src_addr, info->src_addrlen);
+    put_address(result, "dest_addr", info->addr_format, info->dest_addr, info->dest_addrlen);
+}
+
+static const char *text_or(const struct record *record, const char *name, const char *otherwise)
+{
+    return record_has(record, name) ? record_text(record, name) : otherwise;
+}
+
+static struct fi_info *make_hints(const struct record *given, const struct target *target)
+{
+    if (!record_bool(given, "hints"))
+        return NULL;
+    struct hints hints;
+    hints_init(&hints);
+    hints_read(&hints, given);
+    struct fi_info *info = hints_to_info(&hints, text_or(given, "prov_name", target->provider));
+    const char *fabric = text_or(given, "fabric_name", target->fabric);
+    const char *domain = text_or(given, "domain_name", target->domain);
+    info->fabric_attr->name = fabric ? xstrdup(fabric) : NULL;
+    info->domain_attr->name = domain ? xstrdup(domain) : NULL;
+    return info;
+}
+
+static bool query(struct call *call, const struct target *target, struct fi_info **list)
+{
+    const struct record *given = call_args(call);
+    const char *wanted = record_text(given, "version");
+    uint32_t version = api_version();
+    if (wanted) {
+        unsigned int major;
+        unsigned int minor;
+        if (sscanf(wanted, "%5u.%5u", &major, &minor) != 2)
+            return call_misuse(call, "version must be MAJOR.MINOR, not '%s'", wanted);
+        version = FI_VERSION(major, minor);
+    }
+    struct fi_info *hints = make_hints(given, target);
+    const int code = fi_getinfo(version, record_text(given, "node"), record_text(given, "service"),
+                                record_u64(given, "flags"), hints, list);
+    fi_freeinfo(hints);
+    if (code != -FI_ENODATA)
+        return returned(call, "fi_getinfo", target->provider, code);
+    TRACE("fi_getinfo(%s) = %d", target->provider, code);
+    return call_unsupported(call, FI_ENODATA, "fi_getinfo");
+}
+
+/* A core provider's name also brings those layered on it, which are other targets. */
+static const struct fi_info *pick(struct call *call, const struct fi_info *list,
+                                  const char *provider)
+{
+    const uint64_t index = record_u64(call_args(call), "index");
+    const struct fi_info *picked = NULL;
+    uint64_t entries = 0;
+    for (const struct fi_info *info = list; info; info = info->next) {
+        if (strcmp(info->fabric_attr->prov_name, provider) == 0 && entries++ == index)
+            picked = info;
+    }
+    record_put_u64(call_result(call), "entries", entries);
+    if (entries == 0)
+        call_unsupported(call, FI_ENODATA, "fi_getinfo");
+    else if (!picked)
+        call_misuse(call, "index is past the last entry");
+    return picked;
+}
+
+static bool get(struct call *call, bool through_copy)
+{
+    struct target target = target_parse(call_target(call));
+    struct fi_info *list = NULL;
+    if (!query(call, &target, &list)) {
+        target_free(&target);
+        return false;
+    }
+    const struct fi_info *info =
+        pick(call, list, text_or(call_args(call), "prov_name", target.provider));
+    const bool found = info != NULL;
+    if (found && through_copy) {
+        struct fi_info *copy = info_copy(info);
+        TRACE("fi_dupinfo(%p) = %p", (const void *)info, (void *)copy);
+        fi_freeinfo(list);
+        info = list = copy;
+    }
+    if (found)
+        describe(info, call_result(call));
+    fi_freeinfo(list);
+    target_free(&target);
+    return found;
+}
+
+static bool run_getinfo(struct call *call)
+{
+    return get(call, false);
+}
+
+static bool run_dupinfo(struct call *call)
+{
+    return get(call, true);
+}
+
+static const struct operation operations[] = {
+    {"getinfo", "Asks what the provider offers for some hints", args, results, run_getinfo},
+    {"dupinfo", "The same as getinfo, read from a copy once the original is freed", args, results,
+     run_dupinfo},
+    {0},
+};
+
+const struct module getinfo_module = {.operations = operations};

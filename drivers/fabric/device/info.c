@@ -1,0 +1,209 @@
+#include "drivers/fabric/device/info.h"
+
+#include "drivers/fabric/device/target.h"
+#include "drivers/sdk/base.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define RECEIVE_FLAGS (FI_COMPLETION | FI_MULTI_RECV)
+
+uint32_t api_version(void)
+{
+    const uint32_t headers = FI_VERSION(FI_MAJOR_VERSION, FI_MINOR_VERSION);
+    return fi_version() < headers ? fi_version() : headers;
+}
+
+static uint64_t all_of(const struct constant_set *set)
+{
+    uint64_t bits = 0;
+    for (const struct constant *constant = set->constants; constant->name; constant++)
+        bits |= constant->value;
+    return bits;
+}
+
+void hints_init(struct hints *hints)
+{
+    memset(hints, 0, sizeof(*hints));
+    hints->wanted.info.mode = all_of(&modes);
+    hints->wanted.domain.mr_mode = (int)all_of(&mr_modes) & ~(MR_BASIC | MR_SCALABLE);
+}
+
+bool hints_read(struct hints *hints, const struct record *args)
+{
+    static const struct field rows[] = {HINT_ROWS};
+    struct flat_info *wanted = &hints->wanted;
+    record_to_struct(args, wanted);
+    hints->force_mode = record_u64_or(args, "force_mode", hints->force_mode);
+    hints->force_mr_mode = (int)record_u64_or(args, "force_mr_mode", hints->force_mr_mode);
+    hints->mode_given |= record_has(args, "mode");
+    wanted->rx.msg_order = wanted->tx.msg_order;
+    if (record_has(args, "op_flags") && !record_has(args, "rx_op_flags")) {
+        wanted->rx.op_flags = wanted->tx.op_flags & RECEIVE_FLAGS;
+        wanted->tx.op_flags &= ~FI_MULTI_RECV;
+    }
+    for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
+        if (record_has(args, rows[i].name))
+            return true;
+    }
+    return false;
+}
+
+struct fi_info *info_copy(const struct fi_info *info)
+{
+    struct fi_info *copy = fi_dupinfo(info);
+    if (!copy) {
+        fputs("fi_dupinfo failed\n", stderr);
+        abort();
+    }
+    return copy;
+}
+
+struct fi_info *hints_to_info(const struct hints *hints, const char *provider)
+{
+    struct fi_info *info = info_copy(NULL);
+    info->caps = hints->wanted.info.caps;
+    info->mode = hints->wanted.info.mode;
+    info->addr_format = hints->wanted.info.addr_format;
+    *info->tx_attr = hints->wanted.tx;
+    *info->rx_attr = hints->wanted.rx;
+    *info->ep_attr = hints->wanted.ep;
+    *info->domain_attr = hints->wanted.domain;
+    info->fabric_attr->prov_name = xstrdup(provider);
+    return info;
+}
+
+/*
+ * fi_getinfo takes milliseconds, and its answer depends only on the environment, which a worker
+ * keeps for life. So the latest answers outlast the case.
+ */
+struct answer {
+    struct flat_info wanted;
+    char *provider;
+    struct fi_info *list;
+    int code;
+};
+
+static const struct answer *ask(const struct hints *hints, const char *provider)
+{
+    static struct answer answers[32];
+    static size_t oldest;
+    for (const struct answer *answer = answers; answer < answers + ARRAY_SIZE(answers); answer++) {
+        /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): padding can only cost a miss */
+        if (memcmp(&answer->wanted, &hints->wanted, sizeof(hints->wanted)) == 0 &&
+            answer->provider && strcmp(answer->provider, provider) == 0) {
+            TRACE("fi_getinfo(%s) = %d, as in an earlier call", provider, answer->code);
+            return answer;
+        }
+    }
+    struct answer *answer = &answers[oldest++ % ARRAY_SIZE(answers)];
+    free(answer->provider);
+    fi_freeinfo(answer->list);
+    memcpy(&answer->wanted, &hints->wanted, sizeof(hints->wanted));
+    answer->provider = NULL;
+    struct fi_info *request = hints_to_info(hints, provider);
+    answer->code = fi_getinfo(api_version(), NULL, NULL, 0, request, &answer->list);
+    TRACE("fi_getinfo(%s) = %d", provider, answer->code);
+    fi_freeinfo(request);
+    if (answer->code != 0)
+        answer->list = NULL;
+    if (answer->code == 0 || answer->code == -FI_ENODATA)
+        answer->provider = xstrdup(provider);
+    return answer;
+}
+
+/* Gives fi_getinfo's code. */
+static int choose(struct call *call, const struct hints *hints, const struct target *target,
+                  const struct fi_info **chosen)
+{
+    const struct answer *answer = ask(hints, target->provider);
+    *chosen = target_choose(target, answer->list, call_settings(call)->hosts > 1);
+    return answer->code == 0 && !*chosen ? -FI_ENODATA : answer->code;
+}
+
+static void add_flags(struct buffer *text, const char *name, const struct constant_set *set,
+                      uint64_t bits)
+{
+    if (bits)
+        buffer_printf(text, ", %s ", name);
+    for (uint64_t rest = bits; rest; rest &= rest - 1)
+        buffer_printf(text, "%s%s", rest == bits ? "" : "|", constant_name(set, rest & -rest));
+}
+
+/* Names the usual reasons for FI_ENODATA, so that the skip says what the provider lacks. */
+static void refuse(struct call *call, const struct flat_info *wanted, int error)
+{
+    struct buffer text = {0};
+    if (wanted->ep.type != FI_EP_UNSPEC)
+        buffer_printf(&text, ", ep_type %s", constant_name(&ep_types, wanted->ep.type));
+    add_flags(&text, "caps", &capabilities, wanted->info.caps);
+    add_flags(&text, "op_flags", &operation_flags, wanted->tx.op_flags);
+    add_flags(&text, "msg_order", &message_orders, wanted->tx.msg_order);
+    const char *summary = text.length ? buffer_text(&text) + 2 : "these hints";
+    if (error == FI_ENODATA)
+        call_unsupported(call, error, "fi_getinfo for %s", summary);
+    else
+        call_errno(call, error, "fi_getinfo for %s", summary);
+    buffer_free(&text);
+}
+
+static void force_modes(struct fi_info *info, const struct hints *hints)
+{
+    info->mode |= hints->force_mode;
+    info->tx_attr->mode |= hints->force_mode;
+    info->rx_attr->mode |= hints->force_mode;
+    info->domain_attr->mr_mode |= hints->force_mr_mode;
+}
+
+struct fi_info *info_find(struct call *call, const struct hints *hints, const char *fabric_name,
+                          const char *domain_name)
+{
+    struct target target = target_parse(call_target(call));
+    target.fabric = fabric_name ? fabric_name : target.fabric;
+    target.domain = domain_name ? domain_name : target.domain;
+
+    /* A prefix changes every buffer in a spec, so only a provider that insists is offered one. */
+    struct hints plain = *hints;
+    if (!hints->mode_given)
+        plain.wanted.info.mode &= ~FI_MSG_PREFIX;
+    const struct fi_info *chosen;
+    int code = choose(call, &plain, &target, &chosen);
+    if (code == -FI_ENODATA && !hints->mode_given)
+        code = choose(call, hints, &target, &chosen);
+    target_free(&target);
+    if (code != 0) {
+        refuse(call, &hints->wanted, abs(code));
+        return NULL;
+    }
+    struct fi_info *info = info_copy(chosen);
+    force_modes(info, hints);
+    return info;
+}
+
+struct fi_info *info_default(struct call *call)
+{
+    struct hints hints;
+    hints_init(&hints);
+    return info_find(call, &hints, NULL, NULL);
+}
+
+static void put_version(struct record *fields, const char *name, uint32_t version)
+{
+    char text[16];
+    snprintf(text, sizeof(text), "%u.%u", FI_MAJOR(version), FI_MINOR(version));
+    record_put_text(fields, name, text);
+}
+
+void info_describe(const struct fi_info *info, struct record *fields)
+{
+    const struct flat_info flat = {*info, *info->tx_attr, *info->rx_attr, *info->ep_attr,
+                                   *info->domain_attr};
+    const struct fi_fabric_attr *fabric = info->fabric_attr;
+    record_from_struct(fields, &flat);
+    record_put_text(fields, "prov_name", fabric->prov_name ? fabric->prov_name : "");
+    record_put_text(fields, "fabric_name", fabric->name ? fabric->name : "");
+    record_put_text(fields, "domain_name", flat.domain.name ? flat.domain.name : "");
+    put_version(fields, "prov_version", fabric->prov_version);
+    put_version(fields, "api_version", fabric->api_version);
+}

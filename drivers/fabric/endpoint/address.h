@@ -1,0 +1,38 @@
+/* Endpoints' names. Specs see them in hex, whatever the provider's format. */
+#ifndef RDMASPEC_FABRIC_ENDPOINT_ADDRESS_H
+#define RDMASPEC_FABRIC_ENDPOINT_ADDRESS_H
+
+#include "drivers/fabric/common/session.h"
+
+enum {
+    ADDRESS_LIMIT = 256
+};
+
+struct address {
+    size_t length;
+    _Alignas(uint64_t) unsigned char bytes[ADDRESS_LIMIT];
+};
+
+/* Calls fi_getname. */
+bool address_of(struct call *call, struct fid *fid, struct address *address);
+/* Reads the `name` among another peer's endpoint's fields. */
+bool address_from_fields(struct call *call, const struct record *fields, struct address *address);
+/* Replaces an fi_info's src_addr or dest_addr. */
+void address_store(const struct address *address, void **bytes, size_t *length);
+
+/* For steps that read a name into as many bytes as the spec allows. */
+struct name_buffer {
+    unsigned char *bytes;
+    size_t capacity;
+    size_t length; /* in and out */
+};
+
+#define ADDRLEN_ROW F_INTEGER("addrlen", "Room for the address", .fallback = "256", .width = 2)
+extern const struct field name_results[];
+
+struct name_buffer name_buffer_new(struct call *call);
+/* Gives `name_results`. False if the function failed or overran the buffer. */
+bool name_buffer_report(struct call *call, const struct name_buffer *name, const char *function,
+                        int code);
+
+#endif

@@ -1,0 +1,165 @@
+#include "drivers/fabric/endpoint/endpoint.h"
+
+#include "drivers/fabric/common/hex.h"
+#include "drivers/fabric/memory/mr.h"
+
+#include <string.h>
+#include <utlist.h>
+
+struct binding {
+    struct handle *target;
+    uint64_t flags;
+    struct binding *next;
+};
+
+void endpoint_init(struct call *call, struct endpoint *endpoint, struct domain *domain,
+                   struct fi_info *info)
+{
+    struct session *session = session_of(call);
+    endpoint->id = session->id + ++session->endpoint_count;
+    endpoint->domain = domain;
+    endpoint->info = info;
+    endpoint->handle.communicates = true;
+}
+
+const struct peer *endpoint_peer(const struct endpoint *endpoint, uint64_t id)
+{
+    const struct peer *peer = (endpoint->scalable ? endpoint->scalable : endpoint)->peers;
+    while (peer && peer->id != id)
+        peer = peer->next;
+    return peer;
+}
+
+static void note_role(struct endpoint *endpoint, struct handle *target, uint64_t flags)
+{
+    const struct object_type *type = target->object->type;
+    if (type == &av_type) {
+        endpoint->av = (struct av *)target;
+    } else if (type == &eq_type) {
+        endpoint->eq = (struct eq *)target;
+    } else if (type == &cq_type) {
+        if (flags & FI_TRANSMIT)
+            endpoint->tx_cq = (struct cq *)target;
+        if (flags & FI_RECV)
+            endpoint->rx_cq = (struct cq *)target;
+        if (flags & FI_SELECTIVE_COMPLETION)
+            endpoint->selective |= flags & (FI_TRANSMIT | FI_RECV);
+    } else if (strcmp(type->name, "srx_context") == 0) {
+        endpoint->srx = (struct endpoint *)target;
+    }
+}
+
+void endpoint_add_binding(struct endpoint *endpoint, struct handle *target, uint64_t flags)
+{
+    struct binding *binding = arena_alloc(&endpoint->handle.arena, 1, sizeof(*binding));
+    *binding = (struct binding){.target = target, .flags = flags};
+    LL_APPEND(endpoint->bindings, binding);
+    note_role(endpoint, target, flags);
+}
+
+bool endpoint_set_option(struct call *call, const struct endpoint *endpoint,
+                         const struct option *option)
+{
+    const int narrow = (int)option->value;
+    const void *value = option->length == sizeof(narrow) ? (const void *)&narrow : &option->value;
+    return CALLED(call, fi_setopt, endpoint->handle.fid, option->level, option->name, value,
+                  option->length);
+}
+
+static bool apply_bindings(struct call *call, struct endpoint *endpoint)
+{
+    for (const struct binding *binding = endpoint->bindings; binding; binding = binding->next) {
+        const struct handle *target = binding->target;
+        if (!target->fid)
+            return call_misuse(call, "%s has been destroyed", target->object->name);
+        if (!created(call, "fi_ep_bind", target->object->name,
+                     fi_ep_bind(endpoint->ep, target->fid, binding->flags)))
+            return false;
+    }
+    for (const struct option *option = endpoint->options; option; option = option->next) {
+        if (!endpoint_set_option(call, endpoint, option))
+            return false;
+    }
+    return true;
+}
+
+static bool has_name(const struct endpoint *endpoint)
+{
+    return endpoint->av && endpoint->info->ep_attr->type != FI_EP_MSG;
+}
+
+static bool activate(struct call *call, struct endpoint *endpoint)
+{
+    if (!CREATED(call, fi_enable, endpoint->ep))
+        return false;
+    endpoint->enabled = true;
+    endpoint->handle.takes_regions = strcmp(endpoint->handle.object->type->name, "endpoint") == 0;
+    if (endpoint->tx_cq)
+        cq_start_progress(endpoint->tx_cq);
+    if (endpoint->rx_cq)
+        cq_start_progress(endpoint->rx_cq);
+    if (endpoint->eq)
+        eq_start_progress(endpoint->eq);
+    return !has_name(endpoint) || address_of(call, endpoint->handle.fid, &endpoint->name);
+}
+
+bool endpoint_enable(struct call *call, struct endpoint *endpoint)
+{
+    object_changed(endpoint->handle.object);
+    return activate(call, endpoint) &&
+           (endpoint->scalable || mr_adopt_waiting(call, endpoint->domain, &endpoint->handle));
+}
+
+bool endpoint_configure(struct call *call, struct endpoint *endpoint)
+{
+    endpoint->handle.fid = &endpoint->ep->fid;
+    return apply_bindings(call, endpoint) && (!endpoint->enabled || activate(call, endpoint));
+}
+
+/* A provider may want the prefix in one direction alone, as verbs does for receives. */
+static size_t prefix_under(const struct endpoint *endpoint, uint64_t side_mode)
+{
+    const struct fi_info *info = endpoint->info;
+    const uint64_t either = info->tx_attr->mode | info->rx_attr->mode;
+    const uint64_t mode = either & FI_MSG_PREFIX ? side_mode : info->mode;
+    return mode & FI_MSG_PREFIX ? info->ep_attr->msg_prefix_size : 0;
+}
+
+void endpoint_describe(const struct object *object, struct record *fields)
+{
+    const struct endpoint *endpoint = object->data;
+    info_describe(endpoint->info, fields);
+    record_put_hex(fields, "name", endpoint->name.bytes, endpoint->name.length);
+    record_put_u64(fields, "tx_prefix_size", prefix_under(endpoint, endpoint->info->tx_attr->mode));
+    record_put_u64(fields, "rx_prefix_size", prefix_under(endpoint, endpoint->info->rx_attr->mode));
+    record_put_u64(fields, "id", endpoint->id);
+    record_put_u64(fields, "dest_addr",
+                   endpoint->peers ? endpoint->peers->address : FI_ADDR_NOTAVAIL);
+}
+
+/* Closing an endpoint is the one way to withdraw all that is posted on it. */
+bool endpoint_quiesce(struct call *call, struct object *object)
+{
+    return handle_close_tree(call, object->data);
+}
+
+bool endpoint_destroy(struct call *call, struct object *object)
+{
+    struct endpoint *endpoint = object->data;
+    if (!handle_destroy(call, object))
+        return false;
+    fi_freeinfo(endpoint->info);
+    fi_freeinfo(endpoint->request);
+    endpoint->info = endpoint->request = NULL;
+    return true;
+}
+
+const struct field endpoint_fields[] = {
+    OFFER_ROWS,
+    F_TEXT("name", "Its address in hex; empty for a msg endpoint"),
+    F_INTEGER("tx_prefix_size", "Bytes of prefix in a buffer that it sends"),
+    F_INTEGER("rx_prefix_size", "Bytes of prefix in a buffer that it receives into"),
+    F_INTEGER("id", "A number that stands for it among all peers", .hex = true),
+    F_INTEGER("dest_addr", "The fi_addr_t of the endpoint that it was last connected to"),
+    {0},
+};

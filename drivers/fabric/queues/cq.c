@@ -1,0 +1,107 @@
+#include "drivers/fabric/queues/cq.h"
+
+static size_t entry_size(enum fi_cq_format format)
+{
+    switch (format) {
+    case FI_CQ_FORMAT_TAGGED:
+        return sizeof(struct fi_cq_tagged_entry);
+    case FI_CQ_FORMAT_DATA:
+        return sizeof(struct fi_cq_data_entry);
+    case FI_CQ_FORMAT_MSG:
+        return sizeof(struct fi_cq_msg_entry);
+    default:
+        return sizeof(struct fi_cq_entry);
+    }
+}
+
+/* Unless the spec names a format, it gets the richest that the provider has. */
+static bool open_cq(struct call *call, struct handle *handle)
+{
+    struct cq *cq = (struct cq *)handle;
+    struct fi_cq_attr attr = cq->attr;
+    int code;
+    while ((code = fi_cq_open(cq->domain->domain, &attr, &cq->cq, cq)) == -FI_ENOSYS &&
+           !cq->format_given && attr.format > FI_CQ_FORMAT_CONTEXT)
+        attr.format--;
+    if (!created(call, "fi_cq_open", handle->object->name, code))
+        return false;
+    handle->fid = &cq->cq->fid;
+    cq->format = attr.format;
+    cq->entry_size = entry_size(attr.format);
+    return true;
+}
+
+static void progress_cq(struct handle *handle)
+{
+    fi_cq_read(((struct cq *)handle)->cq, NULL, 0);
+}
+
+void cq_start_progress(struct cq *cq)
+{
+    if (cq->polled)
+        cq->handle.progress = progress_cq;
+}
+
+static bool create_cq(struct call *call, struct object *object)
+{
+    const struct record *args = call_args(call);
+    struct cq *cq = object->data;
+    cq->domain = arg_data_or_default(call, "domain", &domain_type);
+    cq->attr.format = FI_CQ_FORMAT_TAGGED;
+    record_to_struct(args, &cq->attr);
+    cq->format_given = record_has(args, "format");
+    cq->polled = record_bool(args, "polled");
+    return cq->domain && handle_open(call, object, &cq->domain->handle, open_cq);
+}
+
+static void describe_cq(const struct object *object, struct record *fields)
+{
+    const struct cq *cq = object->data;
+    record_put_u64(fields, "format", cq->format);
+}
+
+#define FORMAT(name) CONSTANT(FI_CQ_FORMAT_, name)
+static const struct constant format_list[] = {
+    FORMAT(UNSPEC), FORMAT(CONTEXT), FORMAT(MSG), FORMAT(DATA), FORMAT(TAGGED), {0},
+};
+static const struct constant_set formats = {"cq_format", format_list};
+
+static const struct constant condition_list[] = {
+    CONSTANT(FI_CQ_COND_, NONE),
+    CONSTANT(FI_CQ_COND_, THRESHOLD),
+    {0},
+};
+static const struct constant_set conditions = {"wait_cond", condition_list};
+
+#define IN_ATTR(member) AT(struct fi_cq_attr, member)
+
+static const struct field cq_args[] = {
+    F_OBJECT("domain", "domain", "Its domain"),
+    F_INTEGER("size", "Its least capacity; by default the provider's choice", IN_ATTR(size)),
+    F_ENUM("format", formats, "By default the richest that the provider has", IN_ATTR(format)),
+    F_ENUM("wait_obj", wait_objects, "How cq_sread waits", IN_ATTR(wait_obj)),
+    F_ENUM("wait_cond", conditions, "What cq_sread waits for", IN_ATTR(wait_cond)),
+    F_INTEGER("flags", "Raw flags", IN_ATTR(flags)),
+    F_INTEGER("signaling_vector", "The processor to interrupt", IN_ATTR(signaling_vector)),
+    F_BOOL("polled", "False: only steps read it, so only they drive manual progress",
+           .fallback = "true"),
+    {0},
+};
+
+static const struct field cq_fields[] = {F_ENUM("format", formats, "The format in use"), {0}};
+
+const struct object_type cq_type = {
+    .name = "cq",
+    .help = "A completion queue (fi_cq_open)",
+    .args = cq_args,
+    .fields = cq_fields,
+    .size = sizeof(struct cq),
+    .has_default = true,
+    .create = create_cq,
+    .describe = describe_cq,
+    .destroy = handle_destroy,
+};
+
+static const struct object_type *const types[] = {&cq_type, NULL};
+
+const struct module cq_module = {.types = types};

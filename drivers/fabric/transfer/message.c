@@ -1,0 +1,86 @@
+#include "drivers/fabric/transfer/message.h"
+
+#include "drivers/fabric/transfer/post.h"
+
+static struct fi_msg message_of(const struct transfer *t)
+{
+    return (struct fi_msg){
+        .msg_iov = t->local.iov,
+        .desc = t->local.desc,
+        .iov_count = t->local.count,
+        .addr = t->address,
+        .context = t->context,
+        .data = t->data,
+    };
+}
+
+static ssize_t issue_send(const struct transfer *t)
+{
+    return fi_send(t->ep, BUFFER(t->local), t->address, t->context);
+}
+VERB(send, 0)
+
+static ssize_t issue_sendv(const struct transfer *t)
+{
+    return fi_sendv(t->ep, t->local.iov, t->local.desc, t->local.count, t->address, t->context);
+}
+VERB(sendv, VERB_VECTOR)
+
+static ssize_t issue_sendmsg(const struct transfer *t)
+{
+    const struct fi_msg message = message_of(t);
+    return fi_sendmsg(t->ep, &message, t->flags);
+}
+VERB(sendmsg, VERB_MESSAGE)
+
+static ssize_t issue_senddata(const struct transfer *t)
+{
+    return fi_senddata(t->ep, BUFFER(t->local), t->data, t->address, t->context);
+}
+VERB(senddata, 0)
+
+static ssize_t issue_inject(const struct transfer *t)
+{
+    return fi_inject(t->ep, t->local.iov->iov_base, t->local.iov->iov_len, t->address);
+}
+VERB(inject, VERB_INJECTS)
+
+static ssize_t issue_injectdata(const struct transfer *t)
+{
+    return fi_injectdata(t->ep, t->local.iov->iov_base, t->local.iov->iov_len, t->data, t->address);
+}
+VERB(injectdata, VERB_INJECTS)
+
+static ssize_t issue_recv(const struct transfer *t)
+{
+    return fi_recv(t->ep, BUFFER(t->local), t->address, t->context);
+}
+VERB(recv, VERB_RECEIVES)
+
+static ssize_t issue_recvv(const struct transfer *t)
+{
+    return fi_recvv(t->ep, t->local.iov, t->local.desc, t->local.count, t->address, t->context);
+}
+VERB(recvv, VERB_RECEIVES | VERB_VECTOR)
+
+static ssize_t issue_recvmsg(const struct transfer *t)
+{
+    const struct fi_msg message = message_of(t);
+    return fi_recvmsg(t->ep, &message, t->flags);
+}
+VERB(recvmsg, VERB_RECEIVES | VERB_MESSAGE)
+
+static const struct operation operations[] = {
+    {"send", "Sends a message", plain_args, NULL, run_send},
+    {"sendv", "Sends a message from several segments", vector_args, NULL, run_sendv},
+    {"sendmsg", "Sends a message, with flags", message_args, NULL, run_sendmsg},
+    {"senddata", "Sends a message with CQ data", plain_args, NULL, run_senddata},
+    {"inject", "Sends a short message, with no completion", plain_args, NULL, run_inject},
+    {"injectdata", "Injects a message with CQ data", plain_args, NULL, run_injectdata},
+    {"recv", "Posts a buffer for a message", plain_args, NULL, run_recv},
+    {"recvv", "Posts several segments for a message", vector_args, NULL, run_recvv},
+    {"recvmsg", "Posts a buffer for a message, with flags", message_args, NULL, run_recvmsg},
+    {0},
+};
+
+const struct module message_module = {.operations = operations};

@@ -1,0 +1,94 @@
+#include "drivers/fabric/transfer/tagged.h"
+
+#include "drivers/fabric/transfer/post.h"
+
+#include <rdma/fi_tagged.h>
+
+static struct fi_msg_tagged message_of(const struct transfer *t)
+{
+    return (struct fi_msg_tagged){
+        .msg_iov = t->local.iov,
+        .desc = t->local.desc,
+        .iov_count = t->local.count,
+        .addr = t->address,
+        .tag = t->tag,
+        .ignore = t->ignore,
+        .context = t->context,
+        .data = t->data,
+    };
+}
+
+static ssize_t issue_tsend(const struct transfer *t)
+{
+    return fi_tsend(t->ep, BUFFER(t->local), t->address, t->tag, t->context);
+}
+VERB(tsend, 0)
+
+static ssize_t issue_tsendv(const struct transfer *t)
+{
+    return fi_tsendv(t->ep, t->local.iov, t->local.desc, t->local.count, t->address, t->tag,
+                     t->context);
+}
+VERB(tsendv, VERB_VECTOR)
+
+static ssize_t issue_tsendmsg(const struct transfer *t)
+{
+    const struct fi_msg_tagged message = message_of(t);
+    return fi_tsendmsg(t->ep, &message, t->flags);
+}
+VERB(tsendmsg, VERB_MESSAGE)
+
+static ssize_t issue_tsenddata(const struct transfer *t)
+{
+    return fi_tsenddata(t->ep, BUFFER(t->local), t->data, t->address, t->tag, t->context);
+}
+VERB(tsenddata, 0)
+
+static ssize_t issue_tinject(const struct transfer *t)
+{
+    return fi_tinject(t->ep, t->local.iov->iov_base, t->local.iov->iov_len, t->address, t->tag);
+}
+VERB(tinject, VERB_INJECTS)
+
+static ssize_t issue_tinjectdata(const struct transfer *t)
+{
+    return fi_tinjectdata(t->ep, t->local.iov->iov_base, t->local.iov->iov_len, t->data, t->address,
+                          t->tag);
+}
+VERB(tinjectdata, VERB_INJECTS)
+
+static ssize_t issue_trecv(const struct transfer *t)
+{
+    return fi_trecv(t->ep, BUFFER(t->local), t->address, t->tag, t->ignore, t->context);
+}
+VERB(trecv, VERB_RECEIVES)
+
+static ssize_t issue_trecvv(const struct transfer *t)
+{
+    return fi_trecvv(t->ep, t->local.iov, t->local.desc, t->local.count, t->address, t->tag,
+                     t->ignore, t->context);
+}
+VERB(trecvv, VERB_RECEIVES | VERB_VECTOR)
+
+static ssize_t issue_trecvmsg(const struct transfer *t)
+{
+    const struct fi_msg_tagged message = message_of(t);
+    return fi_trecvmsg(t->ep, &message, t->flags);
+}
+VERB(trecvmsg, VERB_RECEIVES | VERB_MESSAGE)
+
+static const struct operation operations[] = {
+    {"tsend", "Sends a tagged message", plain_args, NULL, run_tsend},
+    {"tsendv", "Sends a tagged message from several segments", vector_args, NULL, run_tsendv},
+    {"tsendmsg", "Sends a tagged message, with flags", message_args, NULL, run_tsendmsg},
+    {"tsenddata", "Sends a tagged message with CQ data", plain_args, NULL, run_tsenddata},
+    {"tinject", "Sends a short tagged message, with no completion", plain_args, NULL, run_tinject},
+    {"tinjectdata", "Injects a tagged message with CQ data", plain_args, NULL, run_tinjectdata},
+    {"trecv", "Posts a buffer for a tagged message", plain_args, NULL, run_trecv},
+    {"trecvv", "Posts several segments for a tagged message", vector_args, NULL, run_trecvv},
+    {"trecvmsg", "Posts a buffer for a tagged message, with flags", message_args, NULL,
+     run_trecvmsg},
+    {0},
+};
+
+const struct module tagged_module = {.operations = operations};
