@@ -48,6 +48,9 @@ static bool begin(struct call *call)
         session->id = (uint64_t)clock_now() * (uint64_t)getpid();
     /* Never 0, and endpoints' ids count up from it. */
     session->id = session->id >> 2 | 1;
+    /* A case's trace must not depend on the cases that the worker ran before. */
+    if (library_has_listener)
+        info_forget_answers();
     return true;
 }
 
@@ -59,7 +62,7 @@ static bool end(struct call *call)
 
 static char *describe_target(struct call *call, struct record *facts)
 {
-    const uint32_t version = fi_version();
+    const uint32_t version = library_version();
     char library[16];
     snprintf(library, sizeof(library), "%u.%u", FI_MAJOR(version), FI_MINOR(version));
     record_put_text(facts, "library", library);
@@ -70,7 +73,7 @@ static char *describe_target(struct call *call, struct record *facts)
     info_describe(info, record_put_child(facts, "info"));
     char *banner = xasprintf("fabric %s, domain %s, libfabric %s", info->fabric_attr->name,
                              info->domain_attr->name, library);
-    fi_freeinfo(info);
+    info_free(info);
     return banner;
 }
 
@@ -98,8 +101,16 @@ static bool read_counter(struct call *call, const char *name, uint64_t *value)
         object ? info_copy(((const struct domain *)object->data)->info) : info_default(call);
     const bool found = info && info->domain_attr->name &&
                        device_counter("/sys/class", info->domain_attr->name, name, value);
-    fi_freeinfo(info);
+    info_free(info);
     return found;
+}
+
+static SIGNATURE(fi_strerror, RETURNS_VALUE, PARAMETERS(ENUM(errnum, error_numbers)),
+                 .result = {.form = C_TEXT}, .quiet = QUIET_ALWAYS);
+
+static const char *error_text(int error)
+{
+    return LIBRARY(fi_strerror, error);
 }
 
 static const struct field info_members[] = {OFFER_ROWS, {0}};
@@ -151,6 +162,6 @@ const struct driver the_driver = {
     .progress = progress,
     .end = end,
     .read_counter = read_counter,
-    .error_text = fi_strerror,
+    .error_text = error_text,
     .doctor = report_providers,
 };

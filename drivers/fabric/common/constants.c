@@ -53,16 +53,20 @@ SET(mr_modes, "mr_mode", MR(LOCAL), MR(RAW), MR(VIRT_ADDR), MR(ALLOCATED), MR(PR
     MR(MMU_NOTIFY), MR(RMA_EVENT), MR(ENDPOINT), MR(HMEM), MR(COLLECTIVE),
     {"basic", "FI_MR_BASIC", MR_BASIC}, {"scalable", "FI_MR_SCALABLE", MR_SCALABLE});
 
-SET(operation_flags, "op_flags", FI(COMPLETION), FI(INJECT), FI(INJECT_COMPLETE),
-    FI(TRANSMIT_COMPLETE), FI(DELIVERY_COMPLETE), FI(MATCH_COMPLETE), FI(COMMIT_COMPLETE),
-    FI(MULTI_RECV), FI(REMOTE_CQ_DATA), FI(MORE), FI(PEEK), FI(CLAIM), FI(DISCARD), FI(TRIGGER),
-    FI(FENCE), FI(TAGGED), FI(MULTICAST));
+#define OPERATIONS                                                                                 \
+    FI(COMPLETION), FI(INJECT), FI(INJECT_COMPLETE), FI(TRANSMIT_COMPLETE), FI(DELIVERY_COMPLETE), \
+        FI(MATCH_COMPLETE), FI(COMMIT_COMPLETE), FI(MULTI_RECV), FI(REMOTE_CQ_DATA), FI(MORE),     \
+        FI(PEEK), FI(CLAIM), FI(DISCARD), FI(TRIGGER), FI(FENCE), FI(TAGGED), FI(MULTICAST)
+SET(operation_flags, "op_flags", OPERATIONS);
+SET(sided_operation_flags, "sided_op_flags", FI(TRANSMIT), FI(RECV), OPERATIONS);
 
 SET(progress_models, "progress", CONSTANT(FI_PROGRESS_, UNSPEC), CONSTANT(FI_PROGRESS_, AUTO),
     CONSTANT(FI_PROGRESS_, MANUAL));
 
 SET(resource_models, "resource_mgmt", CONSTANT(FI_RM_, UNSPEC), CONSTANT(FI_RM_, DISABLED),
     CONSTANT(FI_RM_, ENABLED));
+
+SET(special_addresses, "fi_addr", FI(ADDR_UNSPEC));
 
 #define THREAD(name) CONSTANT(FI_THREAD_, name)
 SET(threading_models, "threading", THREAD(UNSPEC), THREAD(SAFE), THREAD(FID), THREAD(DOMAIN),
@@ -132,3 +136,5 @@ const struct constant fabric_errors[] = {
     FI(EKEYREJECTED),
     {0},
 };
+
+const struct constant_set error_numbers = {"err", fabric_errors};

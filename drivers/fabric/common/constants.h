@@ -19,12 +19,15 @@ extern const struct constant_set capabilities;
 extern const struct constant_set completion_flags;
 extern const struct constant_set datatypes;
 extern const struct constant_set ep_types;
+extern const struct constant_set error_numbers;
 extern const struct constant_set message_orders;
 extern const struct constant_set modes;
 extern const struct constant_set mr_modes;
 extern const struct constant_set operation_flags;
 extern const struct constant_set progress_models;
 extern const struct constant_set resource_models;
+extern const struct constant_set sided_operation_flags; /* as fi_control takes them */
+extern const struct constant_set special_addresses;
 extern const struct constant_set threading_models;
 extern const struct constant_set wait_objects;
 

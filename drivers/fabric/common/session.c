@@ -1,10 +1,8 @@
 #include "drivers/fabric/common/session.h"
 
-#include "drivers/sdk/base.h"
-
-#include <limits.h>
-#include <string.h>
 #include <utlist.h>
+
+STATUS_SIGNATURE(fi_close, POINTER(fid));
 
 bool handle_open(struct call *call, struct object *object, struct handle *parent,
                  bool (*open)(struct call *call, struct handle *handle))
@@ -26,7 +24,7 @@ bool handle_close(struct call *call, struct handle *handle)
 {
     if (!handle->fid)
         return true;
-    if (!returned(call, "fi_close", handle->object->name, fi_close(handle->fid)))
+    if (!CALLED(call, fi_close, handle->fid))
         return false;
     handle->fid = NULL;
     return true;
@@ -55,7 +53,10 @@ bool handle_close_tree(struct call *call, struct handle *root)
 
 bool handle_open_tree(struct call *call, struct handle *root)
 {
-    if (!root->fid && !root->open(call, root))
+    library_name_next(root->object->name);
+    const bool is_open = root->fid || root->open(call, root);
+    library_name_next(NULL);
+    if (!is_open)
         return false;
     object_changed(root->object);
     struct handle *handle;
@@ -76,23 +77,4 @@ void *arg_data_or_default(struct call *call, const char *name, const struct obje
 {
     const struct object *object = call_object(call, name, type);
     return object ? object->data : NULL;
-}
-
-static bool judge(struct call *call, const char *function, const char *arguments, ssize_t code,
-                  bool (*report)(struct call *, int, const char *, ...))
-{
-    TRACE("%s(%s) = %zd", function, arguments, code);
-    if (code > 0 || code < -INT_MAX)
-        return call_fail(call, "%s returned %zd, neither 0 nor a negative error", function, code);
-    return code == 0 || report(call, (int)-code, "%s", function);
-}
-
-bool returned(struct call *call, const char *function, const char *arguments, ssize_t code)
-{
-    return judge(call, function, arguments, code, call_errno);
-}
-
-bool created(struct call *call, const char *function, const char *arguments, ssize_t code)
-{
-    return judge(call, function, arguments, code, call_create_errno);
 }

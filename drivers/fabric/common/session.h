@@ -2,6 +2,7 @@
 #ifndef RDMASPEC_FABRIC_COMMON_SESSION_H
 #define RDMASPEC_FABRIC_COMMON_SESSION_H
 
+#include "drivers/fabric/common/rows.h"
 #include "drivers/sdk/base.h"
 #include "drivers/sdk/call.h"
 #include "drivers/sdk/object.h"
@@ -38,6 +39,8 @@ static inline struct session *session_of(const struct call *call)
     return call_session(call);
 }
 
+DECLARE_SIGNATURE(fi_close);
+
 /* Opens an object for the first time, and adds it to the session. Failure frees its arena. */
 bool handle_open(struct call *call, struct object *object, struct handle *parent,
                  bool (*open)(struct call *call, struct handle *handle));
@@ -54,18 +57,5 @@ bool handle_open_tree(struct call *call, struct handle *root);
 void *arg_data(const struct call *call, const char *name);
 /* The same, but with the peer's default in its place. NULL if that could not be made. */
 void *arg_data_or_default(struct call *call, const char *name, const struct object_type *type);
-
-/*
- * Each traces a library call that returns 0 or a negative error, and reports the error. CREATED
- * is for calls that make something, where ENOSYS and EOPNOTSUPP skip the case.
- */
-#define CALLED(call, function, ...) returned(call, #function, #__VA_ARGS__, function(__VA_ARGS__))
-#define CREATED(call, function, ...) created(call, #function, #__VA_ARGS__, function(__VA_ARGS__))
-bool returned(struct call *call, const char *function, const char *arguments, ssize_t code);
-bool created(struct call *call, const char *function, const char *arguments, ssize_t code);
-
-/* Fills what the library is about to write, so that a field it leaves out cannot pass as 0. */
-void poison(void *output, size_t size);
-bool is_poison(const void *output, size_t size);
 
 #endif

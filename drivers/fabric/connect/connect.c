@@ -114,7 +114,8 @@ static bool answer_on(struct call *call, struct endpoint *endpoint, struct fid_p
     struct introduction other;
     struct event event;
     return CALLED(call, fi_pep_bind, pep, endpoint->eq->handle.fid, 0) &&
-           CALLED(call, fi_listen, pep) && address_of(call, &pep->fid, &name) &&
+           CALLED(call, fi_listen, pep) &&
+           address_of(call, &pep->fid, endpoint->info->addr_format, &name) &&
            introduce(call, endpoint, &name, &other) &&
            eq_await(call, endpoint->eq, &pep->fid, FI_CONNREQ, &event) &&
            connection_accept(call, endpoint, event.request, NULL) &&

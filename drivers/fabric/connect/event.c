@@ -78,19 +78,15 @@ static bool run_write(struct call *call)
         .data = record_u64(args, "data"),
     };
     eq->fabric->settled = true;
-    const ssize_t code = fi_eq_write(eq->eq, type, &entry, sizeof(entry), 0);
-    TRACE("fi_eq_write(%p, %u) = %zd", (void *)eq->eq, type, code);
+    const ssize_t code = LIBRARY(fi_eq_write, eq->eq, type, &entry, sizeof(entry), 0);
     if (code < 0)
         return call_errno(call, (int)-code, "fi_eq_write");
     return code == sizeof(entry) ||
            call_fail(call, "fi_eq_write returned %zd, expected %zu", code, sizeof(entry));
 }
 
-static const struct constant read_flag_list[] = {CONSTANT(FI_, PEEK), {0}};
-static const struct constant_set read_flags = {"eq_read_flags", read_flag_list};
-
 #define EQ_ROW F_OBJECT("eq", "eq", "The queue", .required = true)
-#define FLAGS_ROW F_FLAGS("flags", read_flags, "With peek, the event stays in the queue")
+#define FLAGS_ROW F_FLAGS("flags", eq_read_flags, "With peek, the event stays in the queue")
 #define ENTRY_ROWS                                                                                 \
     F_ENUM("event", event_types, "The kind of event", .width = sizeof(uint32_t)),                  \
         F_INTEGER("context", "The entry's context", .hex = true),                                  \

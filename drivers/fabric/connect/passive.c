@@ -25,6 +25,17 @@ struct passive {
 
 static const struct object_type passive_type;
 
+#define PARAM ARG(param, C_TEXT), NUMBER(paramlen)
+
+STATUS_SIGNATURE(fi_passive_ep, POINTER(fabric), INFO(info), OPENED(pep), POINTER(context));
+STATUS_SIGNATURE(fi_pep_bind, POINTER(pep), POINTER(fid), NUMBER(flags));
+STATUS_SIGNATURE(fi_listen, POINTER(pep));
+static STATUS_SIGNATURE(fi_accept, POINTER(ep), PARAM);
+static STATUS_SIGNATURE(fi_reject, POINTER(pep), POINTER(handle), PARAM);
+static STATUS_SIGNATURE(fi_shutdown, POINTER(ep), NUMBER(flags));
+static STATUS_SIGNATURE(fi_getname, POINTER(fid), NAME_BUFFER_PARAMETERS);
+static STATUS_SIGNATURE(fi_getpeer, POINTER(ep), NAME_BUFFER_PARAMETERS);
+
 static bool open_passive(struct call *call, struct handle *handle)
 {
     struct passive *passive = (struct passive *)handle;
@@ -46,7 +57,7 @@ static bool create_passive(struct call *call, struct object *object)
     passive->eq = passive->fabric ? arg_data_or_default(call, "eq", &eq_type) : NULL;
     if (passive->eq && handle_open(call, object, &passive->fabric->handle, open_passive))
         return true;
-    fi_freeinfo(passive->info);
+    info_free(passive->info);
     return false;
 }
 
@@ -79,7 +90,7 @@ static bool reject(struct call *call, struct passive *passive, const char *param
     struct fi_info *request = take_request(passive);
     const bool rejected =
         CALLED(call, fi_reject, passive->pep, request->handle, param, length_of(param));
-    fi_freeinfo(request);
+    info_free(request);
     return rejected;
 }
 
@@ -98,7 +109,7 @@ static bool destroy_passive(struct call *call, struct object *object)
     struct passive *passive = object->data;
     if (!quiesce_passive(call, object) || !handle_destroy(call, object))
         return false;
-    fi_freeinfo(passive->info);
+    info_free(passive->info);
     passive->info = NULL;
     return true;
 }
@@ -133,7 +144,7 @@ bool passive_hold(struct call *call, struct handle *listener, struct fi_info *re
     if (!request || is_poison(&request, sizeof(request)))
         return call_fail(call, "the connection request has no fi_info");
     if (!listener || listener->object->type != &passive_type) {
-        fi_freeinfo(request);
+        info_free(request);
         return call_fail(call, "the connection request's fid is not a passive endpoint");
     }
     struct held_request *held = xcalloc(1, sizeof(*held));
@@ -168,21 +179,26 @@ bool connection_request(struct call *call, struct endpoint *endpoint, const stru
     if (!reopen(call, endpoint))
         return false;
     endpoint->joined = true;
-    return CALLED(call, fi_connect, endpoint->ep, to->bytes, param, length_of(param));
+    const struct signature signature = VARIANT(
+        fi_connect, RETURNS_NEGATIVE_ERRNO,
+        PARAMETERS(POINTER(ep), address_parameter(endpoint->info->addr_format, to->length), PARAM));
+    const int code =
+        LIBRARY_AS(&signature, fi_connect, endpoint->ep, to->bytes, param, length_of(param));
+    return library_called(call, &signature, code);
 }
 
 bool connection_accept(struct call *call, struct endpoint *endpoint, struct fi_info *request,
                        const char *param)
 {
     if (!can_join(call, endpoint)) {
-        fi_freeinfo(request);
+        info_free(request);
         return false;
     }
     request->tx_attr->op_flags = endpoint->info->tx_attr->op_flags;
     request->rx_attr->op_flags = endpoint->info->rx_attr->op_flags;
     request->ep_attr->tx_ctx_cnt = endpoint->info->ep_attr->tx_ctx_cnt;
     request->ep_attr->rx_ctx_cnt = endpoint->info->ep_attr->rx_ctx_cnt;
-    fi_freeinfo(endpoint->request);
+    info_free(endpoint->request);
     endpoint->request = request;
     if (!reopen(call, endpoint))
         return false;
@@ -202,7 +218,7 @@ static bool run_listen(struct call *call)
         return false;
     eq_start_progress(passive->eq);
     object_changed(passive->handle.object);
-    return address_of(call, passive->handle.fid, &passive->name);
+    return address_of(call, passive->handle.fid, passive->info->addr_format, &passive->name);
 }
 
 static bool run_connect(struct call *call)
@@ -244,16 +260,16 @@ static bool run_getname(struct call *call)
 {
     const struct handle *handle = arg_data(call, "ep");
     struct name_buffer name = name_buffer_new(call);
-    const int code = fi_getname(handle->fid, name.bytes, &name.length);
-    return name_buffer_report(call, &name, "fi_getname", code);
+    const int code = LIBRARY(fi_getname, handle->fid, name.bytes, &name.length);
+    return name_buffer_report(call, &name, &signature_of_fi_getname, code);
 }
 
 static bool run_getpeer(struct call *call)
 {
     const struct endpoint *endpoint = arg_data(call, "ep");
     struct name_buffer name = name_buffer_new(call);
-    const int code = fi_getpeer(endpoint->ep, name.bytes, &name.length);
-    return name_buffer_report(call, &name, "fi_getpeer", code);
+    const int code = LIBRARY(fi_getpeer, endpoint->ep, name.bytes, &name.length);
+    return name_buffer_report(call, &name, &signature_of_fi_getpeer, code);
 }
 
 #define EP_ROW F_OBJECT("ep", "endpoint", "The endpoint", .required = true)

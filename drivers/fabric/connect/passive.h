@@ -6,6 +6,10 @@
 
 extern const struct module passive_module;
 
+DECLARE_SIGNATURE(fi_passive_ep);
+DECLARE_SIGNATURE(fi_pep_bind);
+DECLARE_SIGNATURE(fi_listen);
+
 /* Keeps a request that eq_read took, for `accept` or `reject`. Takes ownership of it. */
 bool passive_hold(struct call *call, struct handle *listener, struct fi_info *request);
 

@@ -11,6 +11,14 @@ struct mapped_key {
     struct mapped_key *next;
 };
 
+static STATUS_SIGNATURE(fi_fabric, STRUCT(attr, struct fi_fabric_attr, fabric_attr_layout),
+                        OPENED(fabric), POINTER(context));
+static STATUS_SIGNATURE(fi_domain, POINTER(fabric), INFO(info), OPENED(domain), POINTER(context));
+static STATUS_SIGNATURE(fi_mr_map_raw, POINTER(domain), HEX(base_addr), BYTES(raw_key, key_size),
+                        NUMBER(key_size), ARG(key, C_HEX, TO(uint64_t), .direction = C_OUT),
+                        NUMBER(flags));
+static STATUS_SIGNATURE(fi_mr_unmap_key, POINTER(domain), HEX(key));
+
 static const struct field offer_fields[] = {OFFER_ROWS, {0}};
 
 static bool open_fabric(struct call *call, struct handle *handle)
@@ -28,7 +36,7 @@ static bool create_fabric(struct call *call, struct object *object)
     fabric->info = info_default(call);
     if (fabric->info && handle_open(call, object, NULL, open_fabric))
         return true;
-    fi_freeinfo(fabric->info);
+    info_free(fabric->info);
     return false;
 }
 
@@ -43,7 +51,7 @@ static bool destroy_fabric(struct call *call, struct object *object)
     struct fabric *fabric = object->data;
     if (!handle_destroy(call, object))
         return false;
-    fi_freeinfo(fabric->info);
+    info_free(fabric->info);
     fabric->info = NULL;
     return true;
 }
@@ -65,7 +73,7 @@ static bool reopen(struct call *call, struct handle *handle, struct fi_info **he
 {
     if (!handle_close_tree(call, handle))
         return false;
-    fi_freeinfo(*held);
+    info_free(*held);
     *held = info_copy(info);
     return handle_open_tree(call, handle);
 }
@@ -79,7 +87,7 @@ static struct fi_info *settle_fabric(struct call *call, struct fabric *fabric,
         return NULL;
     if (strcmp(name, info->fabric_attr->name) != 0 &&
         !reopen(call, &fabric->handle, &fabric->info, info)) {
-        fi_freeinfo(info);
+        info_free(info);
         return NULL;
     }
     fabric->settled = true;
@@ -99,7 +107,7 @@ static bool open_domain(struct call *call, struct handle *handle)
     const struct fi_info *fabric_info = domain->fabric->info;
     /* A provisional domain follows its fabric when that is reopened under another name. */
     if (strcmp(domain->info->fabric_attr->name, fabric_info->fabric_attr->name) != 0) {
-        fi_freeinfo(domain->info);
+        info_free(domain->info);
         domain->info = info_copy(fabric_info);
     }
     if (!CREATED(call, fi_domain, domain->fabric->fabric, domain->info, &domain->domain, domain))
@@ -121,7 +129,7 @@ static bool create_domain(struct call *call, struct object *object)
     }
     if (domain->fabric && handle_open(call, object, &domain->fabric->handle, open_domain))
         return true;
-    fi_freeinfo(domain->info);
+    info_free(domain->info);
     return false;
 }
 
@@ -140,7 +148,7 @@ static bool destroy_domain(struct call *call, struct object *object)
     }
     if (!handle_destroy(call, object))
         return false;
-    fi_freeinfo(domain->info);
+    info_free(domain->info);
     domain->info = NULL;
     return true;
 }
@@ -196,7 +204,7 @@ struct domain *domain_for_endpoint(struct call *call, struct fi_info **info)
     if (!*info)
         return NULL;
     if (!reopen(call, &domain->handle, &domain->info, *info)) {
-        fi_freeinfo(*info);
+        info_free(*info);
         return NULL;
     }
     domain->hints = hints;

@@ -8,14 +8,6 @@
 #include <stdio.h>
 #include <string.h>
 
-static const struct constant flag_list[] = {
-    CONSTANT(FI_, SOURCE),
-    CONSTANT(FI_, NUMERICHOST),
-    CONSTANT(FI_, PROV_ATTR_ONLY),
-    {0},
-};
-static const struct constant_set getinfo_flags = {"getinfo_flags", flag_list};
-
 static const struct field args[] = {
     HINT_ROWS,
     F_TEXT("node", "A host name or address"),
@@ -91,12 +83,12 @@ static bool query(struct call *call, const struct target *target, struct fi_info
         version = FI_VERSION(major, minor);
     }
     struct fi_info *hints = make_hints(given, target);
-    const int code = fi_getinfo(version, record_text(given, "node"), record_text(given, "service"),
-                                record_u64(given, "flags"), hints, list);
-    fi_freeinfo(hints);
+    const int code =
+        LIBRARY(fi_getinfo, version, record_text(given, "node"), record_text(given, "service"),
+                record_u64(given, "flags"), hints, list);
+    info_free(hints);
     if (code != -FI_ENODATA)
-        return returned(call, "fi_getinfo", target->provider, code);
-    TRACE("fi_getinfo(%s) = %d", target->provider, code);
+        return library_called(call, &signature_of_fi_getinfo, code);
     return call_unsupported(call, FI_ENODATA, "fi_getinfo");
 }
 
@@ -132,13 +124,12 @@ static bool get(struct call *call, bool through_copy)
     const bool found = info != NULL;
     if (found && through_copy) {
         struct fi_info *copy = info_copy(info);
-        TRACE("fi_dupinfo(%p) = %p", (const void *)info, (void *)copy);
-        fi_freeinfo(list);
+        info_free(list);
         info = list = copy;
     }
     if (found)
         describe(info, call_result(call));
-    fi_freeinfo(list);
+    info_free(list);
     target_free(&target);
     return found;
 }

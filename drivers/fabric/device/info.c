@@ -9,10 +9,33 @@
 
 #define RECEIVE_FLAGS (FI_COMPLETION | FI_MULTI_RECV)
 
+static const struct constant flag_list[] = {
+    CONSTANT(FI_, SOURCE),
+    CONSTANT(FI_, NUMERICHOST),
+    CONSTANT(FI_, PROV_ATTR_ONLY),
+    {0},
+};
+const struct constant_set getinfo_flags = {"getinfo_flags", flag_list};
+
+STATUS_SIGNATURE(fi_getinfo, HEX(version), ARG(node, C_TEXT), ARG(service, C_TEXT),
+                 FLAGS(flags, getinfo_flags), INFO(hints),
+                 ARG(info, C_POINTER, TO(void *), .direction = C_OUT, .layout = &info_layout,
+                     NEW_HANDLE("offers")));
+static SIGNATURE(fi_dupinfo, RETURNS_POINTER, PARAMETERS(POINTER(info)),
+                 .result = {NEW_HANDLE("info")}, .quiet = QUIET_ALWAYS);
+static SIGNATURE(fi_freeinfo, RETURNS_NOTHING, PARAMETERS(POINTER(info)), .quiet = QUIET_ALWAYS);
+static SIGNATURE(fi_version, RETURNS_VALUE, .result = {.form = C_HEX}, .quiet = QUIET_ALWAYS);
+
+uint32_t library_version(void)
+{
+    return LIBRARY(fi_version);
+}
+
 uint32_t api_version(void)
 {
     const uint32_t headers = FI_VERSION(FI_MAJOR_VERSION, FI_MINOR_VERSION);
-    return fi_version() < headers ? fi_version() : headers;
+    const uint32_t library = library_version();
+    return library < headers ? library : headers;
 }
 
 static uint64_t all_of(const struct constant_set *set)
@@ -52,12 +75,18 @@ bool hints_read(struct hints *hints, const struct record *args)
 
 struct fi_info *info_copy(const struct fi_info *info)
 {
-    struct fi_info *copy = fi_dupinfo(info);
+    struct fi_info *copy = LIBRARY(fi_dupinfo, info);
     if (!copy) {
         fputs("fi_dupinfo failed\n", stderr);
         abort();
     }
     return copy;
+}
+
+void info_free(struct fi_info *info)
+{
+    if (info)
+        LIBRARY_VOID(fi_freeinfo, info);
 }
 
 struct fi_info *hints_to_info(const struct hints *hints, const char *provider)
@@ -85,27 +114,36 @@ struct answer {
     int code;
 };
 
+static struct answer answers[32];
+
+static void forget(struct answer *answer)
+{
+    free(answer->provider);
+    info_free(answer->list);
+    *answer = (struct answer){0};
+}
+
+void info_forget_answers(void)
+{
+    for (size_t i = 0; i < ARRAY_SIZE(answers); i++)
+        forget(&answers[i]);
+}
+
 static const struct answer *ask(const struct hints *hints, const char *provider)
 {
-    static struct answer answers[32];
     static size_t oldest;
     for (const struct answer *answer = answers; answer < answers + ARRAY_SIZE(answers); answer++) {
         /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): padding can only cost a miss */
         if (memcmp(&answer->wanted, &hints->wanted, sizeof(hints->wanted)) == 0 &&
-            answer->provider && strcmp(answer->provider, provider) == 0) {
-            TRACE("fi_getinfo(%s) = %d, as in an earlier call", provider, answer->code);
+            answer->provider && strcmp(answer->provider, provider) == 0)
             return answer;
-        }
     }
     struct answer *answer = &answers[oldest++ % ARRAY_SIZE(answers)];
-    free(answer->provider);
-    fi_freeinfo(answer->list);
+    forget(answer);
     memcpy(&answer->wanted, &hints->wanted, sizeof(hints->wanted));
-    answer->provider = NULL;
     struct fi_info *request = hints_to_info(hints, provider);
-    answer->code = fi_getinfo(api_version(), NULL, NULL, 0, request, &answer->list);
-    TRACE("fi_getinfo(%s) = %d", provider, answer->code);
-    fi_freeinfo(request);
+    answer->code = LIBRARY(fi_getinfo, api_version(), NULL, NULL, 0, request, &answer->list);
+    info_free(request);
     if (answer->code != 0)
         answer->list = NULL;
     if (answer->code == 0 || answer->code == -FI_ENODATA)

@@ -2,7 +2,7 @@
 #ifndef RDMASPEC_FABRIC_DEVICE_INFO_H
 #define RDMASPEC_FABRIC_DEVICE_INFO_H
 
-#include "drivers/fabric/common/constants.h"
+#include "drivers/fabric/device/layouts.h"
 #include "drivers/sdk/call.h"
 
 #include <rdma/fabric.h>
@@ -102,6 +102,9 @@ struct hints {
     F_TEXT("domain_name", "The domain")
 /* clang-format on */
 
+extern const struct constant_set getinfo_flags;
+DECLARE_SIGNATURE(fi_getinfo);
+
 /* Starts with hints that ask for nothing and offer every mode. */
 void hints_init(struct hints *hints);
 /* Adds what the arguments give. False if they give nothing. */
@@ -115,11 +118,15 @@ struct fi_info *info_find(struct call *call, const struct hints *hints, const ch
                           const char *domain_name);
 /* The same with no hints. */
 struct fi_info *info_default(struct call *call);
+/* Both remember fi_getinfo's answers from one case to the next, until this is called. */
+void info_forget_answers(void);
 
 /* Like fi_dupinfo, but never NULL. */
 struct fi_info *info_copy(const struct fi_info *info);
+void info_free(struct fi_info *info);
 void info_describe(const struct fi_info *info, struct record *fields);
 
+uint32_t library_version(void);
 /* The older of the headers' and the library's. */
 uint32_t api_version(void);
 

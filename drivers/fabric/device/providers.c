@@ -10,8 +10,7 @@
 static struct fi_info *all_offers(void)
 {
     struct fi_info *list = NULL;
-    const int code = fi_getinfo(api_version(), NULL, NULL, 0, NULL, &list);
-    TRACE("fi_getinfo(no hints) = %d", code);
+    const int code = LIBRARY(fi_getinfo, api_version(), NULL, NULL, 0, NULL, &list);
     return code == 0 ? list : NULL;
 }
 
@@ -63,7 +62,7 @@ void list_targets(struct target_list *list, const char *selector, bool each_devi
             add_target(list, *info, wanted.fabric, (*info)->domain_attr->name);
     }
     free(sorted);
-    fi_freeinfo(offers);
+    info_free(offers);
     target_free(&wanted);
 }
 
@@ -96,7 +95,7 @@ static const struct fi_info **report_provider(const struct fi_info **info)
 
 void report_providers(void)
 {
-    const uint32_t version = fi_version();
+    const uint32_t version = library_version();
     doctor_found("libfabric %u.%u, driver built with the headers of %d.%d", FI_MAJOR(version),
                  FI_MINOR(version), FI_MAJOR_VERSION, FI_MINOR_VERSION);
     const char *filter = getenv("FI_PROVIDER");
@@ -111,5 +110,5 @@ void report_providers(void)
     else if (filter)
         doctor_found("FI_PROVIDER=%s hides any other provider", filter);
     free(sorted);
-    fi_freeinfo(offers);
+    info_free(offers);
 }

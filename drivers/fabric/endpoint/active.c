@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+static STATUS_SIGNATURE(fi_endpoint, POINTER(domain), INFO(info), OPENED(ep), POINTER(context));
+
 static bool open_endpoint(struct call *call, struct handle *handle)
 {
     struct endpoint *endpoint = (struct endpoint *)handle;
@@ -70,7 +72,7 @@ static bool create_endpoint(struct call *call, struct object *object)
     if (!read_bindings(call, endpoint) ||
         !handle_open(call, object, &domain->handle, open_endpoint)) {
         arena_free(&endpoint->handle.arena);
-        fi_freeinfo(info);
+        info_free(info);
         return false;
     }
     if (!endpoint->enabled || mr_adopt_waiting(call, domain, &endpoint->handle))

@@ -3,6 +3,7 @@
 #define RDMASPEC_FABRIC_ENDPOINT_ADDRESS_H
 
 #include "drivers/fabric/common/session.h"
+#include "drivers/fabric/device/layouts.h"
 
 enum {
     ADDRESS_LIMIT = 256
@@ -13,8 +14,11 @@ struct address {
     _Alignas(uint64_t) unsigned char bytes[ADDRESS_LIMIT];
 };
 
+/* The parameter `addr` of a signature, where it points to one address of that length. */
+struct c_value address_parameter(uint32_t addr_format, size_t length);
+
 /* Calls fi_getname. */
-bool address_of(struct call *call, struct fid *fid, struct address *address);
+bool address_of(struct call *call, struct fid *fid, uint32_t addr_format, struct address *address);
 /* Reads the `name` among another peer's endpoint's fields. */
 bool address_from_fields(struct call *call, const struct record *fields, struct address *address);
 /* Replaces an fi_info's src_addr or dest_addr. */
@@ -30,9 +34,14 @@ struct name_buffer {
 #define ADDRLEN_ROW F_INTEGER("addrlen", "Room for the address", .fallback = "256", .width = 2)
 extern const struct field name_results[];
 
+#define ADDRLEN_PARAMETER ARG(addrlen, C_UNSIGNED, TO(size_t), .direction = C_IN_OUT)
+/* As bytes, since the name may be cut short. */
+#define NAME_BUFFER_PARAMETERS                                                                     \
+    ARG(addr, C_BYTES, TO(char), .count = "addrlen", .direction = C_OUT), ADDRLEN_PARAMETER
+
 struct name_buffer name_buffer_new(struct call *call);
 /* Gives `name_results`. False if the function failed or overran the buffer. */
-bool name_buffer_report(struct call *call, const struct name_buffer *name, const char *function,
-                        int code);
+bool name_buffer_report(struct call *call, const struct name_buffer *name,
+                        const struct signature *signature, int code);
 
 #endif

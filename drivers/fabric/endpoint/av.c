@@ -11,6 +11,35 @@ struct av_entry {
     struct av_entry *next;
 };
 
+static const struct constant flag_list[] = {CONSTANT(FI_, MORE), CONSTANT(FI_, SYNC_ERR), {0}};
+static const struct constant_set av_flags = {"av_flags", flag_list};
+
+static const struct constant failure_list[] = {CONSTANT(FI_, ADDR_NOTAVAIL), {0}};
+static const struct constant_set failed_addresses = {"fi_addr", failure_list};
+
+static const struct c_struct attr_layout =
+    LAYOUT(struct fi_av_attr, ENUM_OF(struct fi_av_attr, type, av_types),
+           MEMBER(struct fi_av_attr, rx_ctx_bits, C_SIGNED), NUMBER_OF(struct fi_av_attr, count),
+           NUMBER_OF(struct fi_av_attr, ep_per_node), MEMBER(struct fi_av_attr, flags, C_HEX));
+
+#define INSERTED(count_)                                                                           \
+    ARG(fi_addr, C_CONSTANT, TO(fi_addr_t), .constants = &failed_addresses, .count = (count_),     \
+        .direction = C_OUT),                                                                       \
+        FLAGS(flags, av_flags)
+
+static STATUS_SIGNATURE(fi_av_open, POINTER(domain), STRUCT(attr, struct fi_av_attr, attr_layout),
+                        OPENED(av), POINTER(context));
+static SIGNATURE(fi_av_insertsvc, RETURNS_COUNT,
+                 PARAMETERS(POINTER(av), ARG(node, C_TEXT), ARG(service, C_TEXT), INSERTED(NULL),
+                            POINTER(context)));
+static SIGNATURE(fi_av_insertsym, RETURNS_COUNT,
+                 PARAMETERS(POINTER(av), ARG(node, C_TEXT), NUMBER(nodecnt), ARG(service, C_TEXT),
+                            NUMBER(svccnt), INSERTED("return"), POINTER(context)));
+static STATUS_SIGNATURE(fi_av_remove, POINTER(av),
+                        ARG(fi_addr, C_UNSIGNED, TO(fi_addr_t), .count = "count"), NUMBER(count),
+                        FLAGS(flags, av_flags));
+static STATUS_SIGNATURE(fi_av_lookup, POINTER(av), FI_ADDR(fi_addr), NAME_BUFFER_PARAMETERS);
+
 static bool open_av(struct call *call, struct handle *handle)
 {
     struct av *av = (struct av *)handle;
@@ -64,6 +93,37 @@ const struct object_type av_type = {
     .destroy = handle_destroy,
 };
 
+/* Addresses end to end. */
+struct names {
+    const unsigned char *bytes;
+    size_t length;
+    size_t count;
+};
+
+/* Only socket addresses of one length can be told apart; other lists show as a run of bytes. */
+static struct c_value names_parameter(const struct av *av, const struct names *names)
+{
+    const uint32_t format = av->domain->info->addr_format;
+    if (names->count == 1)
+        return address_parameter(format, names->length);
+    if (names->count == 0 || names->length % names->count != 0 ||
+        address_form(format) != C_SOCKADDR)
+        return (struct c_value)ARG(addr, C_BYTES, .pointee = names->length);
+    return (struct c_value)ARG(addr, C_SOCKADDR, .pointee = names->length / names->count,
+                               .count = "count");
+}
+
+static int insert(const struct av *av, const struct names *names, fi_addr_t *addresses,
+                  uint64_t flags, int *errors)
+{
+    const struct signature signature = VARIANT(
+        fi_av_insert, RETURNS_COUNT,
+        PARAMETERS(POINTER(av), names_parameter(av, names), NUMBER(count), INSERTED("count"),
+                   ARG(context, C_SIGNED, TO(int), .count = "count", .direction = C_OUT)));
+    return LIBRARY_AS(&signature, fi_av_insert, av->av, names->bytes, names->count, addresses,
+                      flags, errors);
+}
+
 bool av_add(struct call *call, struct av *av, const struct address *name, fi_addr_t *address)
 {
     struct av_entry *entry;
@@ -74,9 +134,7 @@ bool av_add(struct call *call, struct av *av, const struct address *name, fi_add
             return true;
     }
     poison(address, sizeof(*address));
-    const int count = fi_av_insert(av->av, name->bytes, 1, address, 0, NULL);
-    TRACE("fi_av_insert(%p, 1) = %d, fi_addr %#llx", (void *)av->av, count,
-          (unsigned long long)*address);
+    const int count = insert(av, &(struct names){name->bytes, name->length, 1}, address, 0, NULL);
     if (count < 0)
         return call_errno(call, -count, "fi_av_insert");
     if (count != 1 || *address == FI_ADDR_NOTAVAIL || is_poison(address, sizeof(*address)))
@@ -95,11 +153,11 @@ static void forget(struct av *av, fi_addr_t address)
         LL_DELETE(av->added, entry);
 }
 
-static struct fid_av *vector(struct call *call)
+static const struct av *vector(struct call *call)
 {
     const struct av *av = arg_data(call, "av");
     domain_settle(av->domain);
-    return av->av;
+    return av;
 }
 
 static fi_addr_t *new_addresses(struct call *call, size_t count)
@@ -113,7 +171,6 @@ static bool report_insertion(struct call *call, const char *function, int code,
                              const fi_addr_t *addresses, size_t count)
 {
     struct record *result = call_result(call);
-    TRACE("%s(%zu addresses) = %d", function, count, code);
     record_put_u64(result, "count", code < 0 ? 0 : code);
     if (code < 0)
         return call_errno(call, -code, "%s", function);
@@ -125,31 +182,30 @@ static bool report_insertion(struct call *call, const char *function, int code,
            call_fail(call, "%s wrote past the end of fi_addr", function);
 }
 
-/* The named endpoints' addresses and then the raw ones, end to end. NULL on failure. */
-static unsigned char *gather_names(struct call *call, size_t *count)
+/* The named endpoints' addresses and then the raw ones, end to end. */
+static bool gather_names(struct call *call, struct names *gathered)
 {
     const struct record *args = call_args(call);
     const size_t endpoints = record_count(args, "addr");
-    *count = endpoints + record_count(args, "raw_addr");
-    unsigned char *names = call_alloc(call, *count + 1, ADDRESS_LIMIT);
+    const size_t count = endpoints + record_count(args, "raw_addr");
+    unsigned char *names = call_alloc(call, count + 1, ADDRESS_LIMIT);
     size_t used = 0;
     for (size_t i = 0; i < endpoints; i++) {
         struct address name;
         if (!address_from_fields(call, record_child_at(args, "addr", i), &name))
-            return NULL;
+            return false;
         memcpy(names + used, name.bytes, name.length);
         used += name.length;
     }
-    for (size_t i = 0; i < *count - endpoints; i++) {
+    for (size_t i = 0; i < count - endpoints; i++) {
         const char *text = record_texts(args, "raw_addr")[i];
         const size_t length = parse_hex(text, names + used, ADDRESS_LIMIT);
-        if (length == 0) {
-            call_misuse(call, "raw_addr must be 1 to %d bytes in hex", ADDRESS_LIMIT);
-            return NULL;
-        }
+        if (length == 0)
+            return call_misuse(call, "raw_addr must be 1 to %d bytes in hex", ADDRESS_LIMIT);
         used += length;
     }
-    return names;
+    *gathered = (struct names){names, used, count};
+    return true;
 }
 
 static uint64_t flags_of(const struct call *call)
@@ -159,13 +215,13 @@ static uint64_t flags_of(const struct call *call)
 
 static bool run_insert(struct call *call)
 {
-    size_t count;
-    const unsigned char *names = gather_names(call, &count);
-    if (!names)
+    struct names names = {0};
+    if (!gather_names(call, &names))
         return false;
+    const size_t count = names.count;
     fi_addr_t *addresses = new_addresses(call, count);
     int *errors = flags_of(call) & FI_SYNC_ERR ? call_alloc(call, count + 1, sizeof(int)) : NULL;
-    const int code = fi_av_insert(vector(call), names, count, addresses, flags_of(call), errors);
+    const int code = insert(vector(call), &names, addresses, flags_of(call), errors);
     for (size_t i = 0; errors && i < count; i++)
         record_put_u64(call_result(call), "errors", (uint64_t)(int64_t)errors[i]);
     return report_insertion(call, "fi_av_insert", code, addresses, count);
@@ -175,8 +231,8 @@ static bool run_insertsvc(struct call *call)
 {
     const struct record *args = call_args(call);
     fi_addr_t *addresses = new_addresses(call, 1);
-    const int code = fi_av_insertsvc(vector(call), record_text(args, "node"),
-                                     record_text(args, "service"), addresses, 0, NULL);
+    const int code = LIBRARY(fi_av_insertsvc, vector(call)->av, record_text(args, "node"),
+                             record_text(args, "service"), addresses, 0, NULL);
     return report_insertion(call, "fi_av_insertsvc", code, addresses, 1);
 }
 
@@ -186,8 +242,8 @@ static bool run_insertsym(struct call *call)
     const size_t nodes = record_u64(args, "nodecnt");
     const size_t services = record_u64(args, "svccnt");
     fi_addr_t *addresses = new_addresses(call, nodes * services);
-    const int code = fi_av_insertsym(vector(call), record_text(args, "node"), nodes,
-                                     record_text(args, "service"), services, addresses, 0, NULL);
+    const int code = LIBRARY(fi_av_insertsym, vector(call)->av, record_text(args, "node"), nodes,
+                             record_text(args, "service"), services, addresses, 0, NULL);
     return report_insertion(call, "fi_av_insertsym", code, addresses, nodes * services);
 }
 
@@ -199,28 +255,40 @@ static bool run_remove(struct call *call)
         addresses[i] = record_u64_at(call_args(call), "fi_addr", i);
         forget(arg_data(call, "av"), addresses[i]);
     }
-    return CALLED(call, fi_av_remove, vector(call), addresses, count, flags_of(call));
+    return CALLED(call, fi_av_remove, vector(call)->av, addresses, count, flags_of(call));
 }
 
 static bool run_lookup(struct call *call)
 {
     const fi_addr_t address = record_u64(call_args(call), "fi_addr");
     struct name_buffer name = name_buffer_new(call);
-    const int code = fi_av_lookup(vector(call), address, name.bytes, &name.length);
-    return name_buffer_report(call, &name, "fi_av_lookup", code);
+    const int code = LIBRARY(fi_av_lookup, vector(call)->av, address, name.bytes, &name.length);
+    return name_buffer_report(call, &name, &signature_of_fi_av_lookup, code);
+}
+
+static const char *show_address(const struct av *av, const struct address *name, char *buffer,
+                                size_t *length)
+{
+    const struct signature signature = VARIANT(
+        fi_av_straddr, RETURNS_VALUE,
+        PARAMETERS(POINTER(av), address_parameter(av->domain->info->addr_format, name->length),
+                   ARG(buf, C_CHARS, .pointee = *length, .direction = C_OUT),
+                   ARG(len, C_UNSIGNED, TO(size_t), .direction = C_IN_OUT)),
+        .result = {.form = C_POINTER});
+    return LIBRARY_AS(&signature, fi_av_straddr, av->av, name->bytes, buffer, length);
 }
 
 static bool run_straddr(struct call *call)
 {
     struct address name = {0};
-    if (!parse_hex(record_text(call_args(call), "addr"), name.bytes, sizeof(name.bytes)))
+    name.length = parse_hex(record_text(call_args(call), "addr"), name.bytes, sizeof(name.bytes));
+    if (name.length == 0)
         return call_misuse(call, "addr must be 1 to %d bytes in hex", ADDRESS_LIMIT);
     const size_t capacity = record_u64(call_args(call), "len");
     char *buffer = call_alloc(call, capacity + ADDRESS_LIMIT, 1);
     poison(buffer, capacity + ADDRESS_LIMIT);
     size_t length = capacity;
-    const char *text = fi_av_straddr(vector(call), name.bytes, buffer, &length);
-    TRACE("fi_av_straddr(%zu bytes) = %p", capacity, (const void *)text);
+    const char *text = show_address(vector(call), &name, buffer, &length);
     if (text != buffer)
         return call_fail(call, "fi_av_straddr did not return its buffer");
     if (!is_poison(buffer + capacity, ADDRESS_LIMIT))
@@ -229,9 +297,6 @@ static bool run_straddr(struct call *call)
     record_put_u64(call_result(call), "len", length);
     return true;
 }
-
-static const struct constant flag_list[] = {CONSTANT(FI_, MORE), CONSTANT(FI_, SYNC_ERR), {0}};
-static const struct constant_set av_flags = {"av_flags", flag_list};
 
 #define AV_ROW F_OBJECT("av", "av", "The address vector", .required = true)
 #define FLAGS_ROW F_FLAGS("flags", av_flags, "The call's flags")

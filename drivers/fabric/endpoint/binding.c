@@ -104,14 +104,30 @@ static bool run_getopt(struct call *call)
     poison(&value, sizeof(value));
     if (!fits_option(call, &option))
         return false;
-    const bool read =
-        CALLED(call, fi_getopt, handle->fid, option.level, option.name, &value, &option.length);
+    const struct signature signature =
+        VARIANT(fi_getopt, RETURNS_NEGATIVE_ERRNO,
+                PARAMETERS(OPTION_PARAMETERS(option, C_OUT),
+                           ARG(optlen, C_UNSIGNED, TO(size_t), .direction = C_IN_OUT)));
+    const int code = LIBRARY_AS(&signature, fi_getopt, handle->fid, option.level, option.name,
+                                &value, &option.length);
+    const bool read = library_called(call, &signature, code);
     record_put_u64(call_result(call), "optlen", option.length);
     if (read)
         record_put_u64(call_result(call), "optval",
                        option.length == sizeof(int) ? (uint64_t)value.narrow : value.wide);
     return read;
 }
+
+static const struct constant command_list[] = {
+    CONSTANT(FI_, GETOPSFLAG),
+    CONSTANT(FI_, SETOPSFLAG),
+    {0},
+};
+static const struct constant_set commands = {"command", command_list};
+
+static STATUS_SIGNATURE(fi_control, POINTER(fid), ENUM(command, commands),
+                        ARG(arg, C_FLAGS, TO(uint64_t), .constants = &sided_operation_flags,
+                            .direction = C_IN_OUT));
 
 static bool run_control(struct call *call)
 {
@@ -126,26 +142,6 @@ static bool run_control(struct call *call)
     record_put_u64(call_result(call), "flags", flags & ~(FI_TRANSMIT | FI_RECV));
     return true;
 }
-
-#define OPTION(name) CONSTANT(FI_OPT_, name)
-static const struct constant option_list[] = {
-    OPTION(MIN_MULTI_RECV), OPTION(CM_DATA_SIZE),
-    OPTION(BUFFERED_MIN),   OPTION(BUFFERED_LIMIT),
-    OPTION(SEND_BUF_SIZE),  OPTION(RECV_BUF_SIZE),
-    OPTION(TX_SIZE),        OPTION(RX_SIZE),
-    OPTION(FI_HMEM_P2P),    {0},
-};
-static const struct constant_set option_names = {"optname", option_list};
-
-static const struct constant level_list[] = {OPTION(ENDPOINT), {0}};
-static const struct constant_set option_levels = {"level", level_list};
-
-static const struct constant command_list[] = {
-    CONSTANT(FI_, GETOPSFLAG),
-    CONSTANT(FI_, SETOPSFLAG),
-    {0},
-};
-static const struct constant_set commands = {"command", command_list};
 
 #define EP_ROW F_OBJECT("ep", ENDPOINT_TYPES, "The endpoint", .required = true)
 #define OPTION_ROWS                                                                                \

@@ -3,6 +3,17 @@
 #include "drivers/fabric/endpoint/av.h"
 #include "drivers/fabric/endpoint/binding.h"
 
+#define TX_ATTR STRUCT(attr, struct fi_tx_attr, tx_attr_layout)
+#define RX_ATTR STRUCT(attr, struct fi_rx_attr, rx_attr_layout)
+
+static STATUS_SIGNATURE(fi_scalable_ep, POINTER(domain), INFO(info), OPENED(sep), POINTER(context));
+static STATUS_SIGNATURE(fi_tx_context, POINTER(sep), ARG(index, C_SIGNED), TX_ATTR, OPENED(tx_ep),
+                        POINTER(context));
+static STATUS_SIGNATURE(fi_rx_context, POINTER(sep), ARG(index, C_SIGNED), RX_ATTR, OPENED(rx_ep),
+                        POINTER(context));
+static STATUS_SIGNATURE(fi_stx_context, POINTER(domain), TX_ATTR, OPENED(stx), POINTER(context));
+static STATUS_SIGNATURE(fi_srx_context, POINTER(domain), RX_ATTR, OPENED(rx_ep), POINTER(context));
+
 static bool open_or_free(struct call *call, struct object *object, struct handle *parent,
                          bool (*open)(struct call *call, struct handle *handle), bool ready)
 {
@@ -10,7 +21,7 @@ static bool open_or_free(struct call *call, struct object *object, struct handle
     if (ready && handle_open(call, object, parent, open))
         return true;
     arena_free(&endpoint->handle.arena);
-    fi_freeinfo(endpoint->info);
+    info_free(endpoint->info);
     return false;
 }
 

@@ -12,6 +12,22 @@ struct binding {
     struct binding *next;
 };
 
+#define OPTION(name) CONSTANT(FI_OPT_, name)
+static const struct constant option_list[] = {
+    OPTION(MIN_MULTI_RECV), OPTION(CM_DATA_SIZE),
+    OPTION(BUFFERED_MIN),   OPTION(BUFFERED_LIMIT),
+    OPTION(SEND_BUF_SIZE),  OPTION(RECV_BUF_SIZE),
+    OPTION(TX_SIZE),        OPTION(RX_SIZE),
+    OPTION(FI_HMEM_P2P),    {0},
+};
+const struct constant_set option_names = {"optname", option_list};
+
+static const struct constant level_list[] = {OPTION(ENDPOINT), {0}};
+const struct constant_set option_levels = {"level", level_list};
+
+STATUS_SIGNATURE(fi_ep_bind, POINTER(ep), POINTER(fid), FLAGS(flags, bind_flags));
+static STATUS_SIGNATURE(fi_enable, POINTER(ep));
+
 void endpoint_init(struct call *call, struct endpoint *endpoint, struct domain *domain,
                    struct fi_info *info)
 {
@@ -62,8 +78,12 @@ bool endpoint_set_option(struct call *call, const struct endpoint *endpoint,
 {
     const int narrow = (int)option->value;
     const void *value = option->length == sizeof(narrow) ? (const void *)&narrow : &option->value;
-    return CALLED(call, fi_setopt, endpoint->handle.fid, option->level, option->name, value,
-                  option->length);
+    const struct signature signature =
+        VARIANT(fi_setopt, RETURNS_NEGATIVE_ERRNO,
+                PARAMETERS(OPTION_PARAMETERS(*option, C_IN), NUMBER(optlen)));
+    const int code = LIBRARY_AS(&signature, fi_setopt, endpoint->handle.fid, option->level,
+                                option->name, value, option->length);
+    return library_called(call, &signature, code);
 }
 
 static bool apply_bindings(struct call *call, struct endpoint *endpoint)
@@ -72,8 +92,7 @@ static bool apply_bindings(struct call *call, struct endpoint *endpoint)
         const struct handle *target = binding->target;
         if (!target->fid)
             return call_misuse(call, "%s has been destroyed", target->object->name);
-        if (!created(call, "fi_ep_bind", target->object->name,
-                     fi_ep_bind(endpoint->ep, target->fid, binding->flags)))
+        if (!CREATED(call, fi_ep_bind, endpoint->ep, target->fid, binding->flags))
             return false;
     }
     for (const struct option *option = endpoint->options; option; option = option->next) {
@@ -100,7 +119,8 @@ static bool activate(struct call *call, struct endpoint *endpoint)
         cq_start_progress(endpoint->rx_cq);
     if (endpoint->eq)
         eq_start_progress(endpoint->eq);
-    return !has_name(endpoint) || address_of(call, endpoint->handle.fid, &endpoint->name);
+    return !has_name(endpoint) ||
+           address_of(call, endpoint->handle.fid, endpoint->info->addr_format, &endpoint->name);
 }
 
 bool endpoint_enable(struct call *call, struct endpoint *endpoint)
@@ -148,8 +168,8 @@ bool endpoint_destroy(struct call *call, struct object *object)
     struct endpoint *endpoint = object->data;
     if (!handle_destroy(call, object))
         return false;
-    fi_freeinfo(endpoint->info);
-    fi_freeinfo(endpoint->request);
+    info_free(endpoint->info);
+    info_free(endpoint->request);
     endpoint->info = endpoint->request = NULL;
     return true;
 }

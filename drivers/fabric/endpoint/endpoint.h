@@ -50,6 +50,18 @@ struct endpoint {
     bool joined;   /* fi_connect or fi_accept has been called */
 };
 
+extern const struct constant_set option_names;
+extern const struct constant_set option_levels;
+
+DECLARE_SIGNATURE(fi_ep_bind);
+
+/* The parameters of fi_getopt and fi_setopt before optlen. `direction` is that of optval. */
+#define OPTION_PARAMETERS(option, direction_)                                                      \
+    POINTER(fid), ENUM(level, option_levels), ENUM(optname, option_names),                         \
+        ARG(optval, C_UNSIGNED,                                                                    \
+            .pointee = (option).length == sizeof(int) ? sizeof(int) : sizeof(uint64_t),            \
+            .direction = (direction_))
+
 /* For F_OBJECT rows: whatever has a struct endpoint. */
 #define ENDPOINT_TYPES "endpoint scalable_ep tx_context rx_context srx_context"
 

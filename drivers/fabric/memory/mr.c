@@ -100,6 +100,7 @@ static bool create_mr(struct call *call, struct object *object)
     mr->domain = arg_data_or_default(call, "domain", &domain_type);
     if (!mr->domain)
         return false;
+    mr->region.name = object->name;
     mr->owner = session_of(call)->id;
     mr->cntr = arg_data(call, "cntr");
     mr->endpoint = record_has(args, "ep") ? arg_data(call, "ep") : first_endpoint(call, mr->domain);
@@ -143,9 +144,6 @@ static const struct constant function_list[] = {
     {0},
 };
 static const struct constant_set functions = {"mr_function", function_list};
-
-static const struct constant flag_list[] = {CONSTANT(FI_, RMA_EVENT), CONSTANT(FI_, RMA_PMEM), {0}};
-static const struct constant_set mr_flags = {"mr_flags", flag_list};
 
 static const struct field segment_members[] = {
     F_INTEGER("offset", "Where it starts in the memory"),

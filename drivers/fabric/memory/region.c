@@ -33,12 +33,21 @@ static int call_function(struct fid_domain *domain, const struct registration *r
 {
     const struct fi_mr_attr *attr = &registration->attr;
     if (registration->function == MR_REGATTR)
-        return fi_mr_regattr(domain, attr, registration->flags, mr);
+        return LIBRARY(fi_mr_regattr, domain, attr, registration->flags, mr);
     if (registration->function == MR_REGV)
-        return fi_mr_regv(domain, attr->mr_iov, attr->iov_count, attr->access, attr->offset,
-                          attr->requested_key, registration->flags, mr, attr->context);
-    return fi_mr_reg(domain, attr->mr_iov->iov_base, attr->mr_iov->iov_len, attr->access,
-                     attr->offset, attr->requested_key, registration->flags, mr, attr->context);
+        return LIBRARY(fi_mr_regv, domain, attr->mr_iov, attr->iov_count, attr->access,
+                       attr->offset, attr->requested_key, registration->flags, mr, attr->context);
+    return LIBRARY(fi_mr_reg, domain, attr->mr_iov->iov_base, attr->mr_iov->iov_len, attr->access,
+                   attr->offset, attr->requested_key, registration->flags, mr, attr->context);
+}
+
+/* Some providers' descriptor is the region itself, which keeps its own name. */
+static void read_descriptor(struct call *call, struct region *region)
+{
+    const void *desc = region->mr->mem_desc;
+    if (library_has_listener && desc && desc != region->mr)
+        library_name(desc, call_printf(call, "%s.desc", region->name));
+    region->desc = LIBRARY(fi_mr_desc, region->mr);
 }
 
 bool region_register(struct call *call, struct region *region, const struct domain *domain,
@@ -48,19 +57,17 @@ bool region_register(struct call *call, struct region *region, const struct doma
         [MR_REG] = "fi_mr_reg", [MR_REGV] = "fi_mr_regv", [MR_REGATTR] = "fi_mr_regattr"};
     const char *function = names[registration->function];
     const struct fi_mr_attr *attr = &registration->attr;
-    *region = (struct region){.remote.key = FI_KEY_NOTAVAIL};
+    *region = (struct region){.name = region->name, .remote.key = FI_KEY_NOTAVAIL};
     if (attr->iface != FI_HMEM_SYSTEM && !(domain->info->caps & FI_HMEM))
         return call_unsupported(call, FI_EOPNOTSUPP, "device memory without the hmem capability");
 
     struct fid_mr *mr = NULL;
     const int code = call_function(domain->domain, registration, &mr);
-    TRACE("%s(%p, %zu, access %#llx) = %d", function, attr->mr_iov->iov_base, attr->mr_iov->iov_len,
-          (unsigned long long)attr->access, code);
     if (code != 0)
         return memory_registration_failed(call, code < 0 ? -code : 0, registration->whole.iov_len,
                                           function);
     region->mr = mr;
-    region->desc = fi_mr_desc(mr);
+    read_descriptor(call, region);
     region->remote.base =
         domain_needs(domain, FI_MR_VIRT_ADDR) ? (uintptr_t)attr->mr_iov->iov_base : 0;
     return true;
@@ -87,8 +94,8 @@ bool region_activate(struct call *call, struct region *region, const struct doma
     if ((per_endpoint || (counted && domain_needs(domain, FI_MR_RMA_EVENT))) &&
         !CREATED(call, fi_mr_enable, region->mr))
         return false;
-    region->desc = fi_mr_desc(region->mr);
-    region->remote.key = fi_mr_key(region->mr);
+    read_descriptor(call, region);
+    region->remote.key = LIBRARY(fi_mr_key, region->mr);
     return !domain_needs(domain, FI_MR_RAW) || read_raw_key(call, region);
 }
 
@@ -97,7 +104,10 @@ bool region_open(struct call *call, struct region *region, const struct domain *
 {
     struct registration registration;
     registration_init(call, &registration, memory, access);
-    if (!region_register(call, region, domain, &registration))
+    library_name_next(region->name);
+    const bool registered = region_register(call, region, domain, &registration);
+    library_name_next(NULL);
+    if (!registered)
         return false;
     if (region_activate(call, region, domain, endpoint, false))
         return true;

@@ -3,6 +3,7 @@
 #define RDMASPEC_FABRIC_MEMORY_REGION_H
 
 #include "drivers/fabric/device/domain.h"
+#include "drivers/fabric/memory/signatures.h"
 #include "drivers/sdk/memory.h"
 
 enum {
@@ -18,6 +19,7 @@ struct region_key {
 };
 
 struct region {
+    const char *name; /* for the trace; set before it is registered */
     struct fid_mr *mr;
     void *desc; /* pass it with every local buffer */
     struct region_key remote;

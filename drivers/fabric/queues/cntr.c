@@ -3,6 +3,29 @@
 #include "drivers/fabric/queues/blocking.h"
 #include "drivers/sdk/wait.h"
 
+static const struct constant event_list[] = {CONSTANT(FI_CNTR_EVENTS_, COMP), {0}};
+static const struct constant_set events = {"cntr_events", event_list};
+
+static const struct c_struct attr_layout =
+    LAYOUT(struct fi_cntr_attr, ENUM_OF(struct fi_cntr_attr, events, events),
+           ENUM_OF(struct fi_cntr_attr, wait_obj, wait_objects),
+           MEMBER(struct fi_cntr_attr, flags, C_HEX));
+
+#define READ_SIGNATURE(function)                                                                   \
+    SIGNATURE(function, RETURNS_VALUE, PARAMETERS(POINTER(cntr)), .result = {.form = C_UNSIGNED},  \
+              .quiet = QUIET_WHEN_UNCHANGED)
+
+static STATUS_SIGNATURE(fi_cntr_open, POINTER(domain),
+                        STRUCT(attr, struct fi_cntr_attr, attr_layout), OPENED(cntr),
+                        POINTER(context));
+static READ_SIGNATURE(fi_cntr_read);
+static READ_SIGNATURE(fi_cntr_readerr);
+static STATUS_SIGNATURE(fi_cntr_add, POINTER(cntr), NUMBER(value));
+static STATUS_SIGNATURE(fi_cntr_adderr, POINTER(cntr), NUMBER(value));
+static STATUS_SIGNATURE(fi_cntr_set, POINTER(cntr), NUMBER(value));
+static STATUS_SIGNATURE(fi_cntr_seterr, POINTER(cntr), NUMBER(value));
+static STATUS_SIGNATURE(fi_cntr_wait, POINTER(cntr), NUMBER(threshold), ARG(timeout, C_SIGNED));
+
 static bool open_cntr(struct call *call, struct handle *handle)
 {
     struct cntr *cntr = (struct cntr *)handle;
@@ -20,9 +43,6 @@ static bool create_cntr(struct call *call, struct object *object)
     record_to_struct(call_args(call), &cntr->attr);
     return cntr->domain && handle_open(call, object, &cntr->domain->handle, open_cntr);
 }
-
-static const struct constant event_list[] = {CONSTANT(FI_CNTR_EVENTS_, COMP), {0}};
-static const struct constant_set events = {"cntr_events", event_list};
 
 #define IN_ATTR(member) AT(struct fi_cntr_attr, member)
 
@@ -51,27 +71,27 @@ static struct fid_cntr *counter(struct call *call)
     return cntr->cntr;
 }
 
-static bool read_until(struct call *call, const char *function, uint64_t (*read)(struct fid_cntr *))
+static bool read_until(struct call *call, const struct signature *signature,
+                       uint64_t (*read)(struct fid_cntr *))
 {
     struct fid_cntr *cntr = counter(call);
     const uint64_t threshold = record_u64(call_args(call), "threshold");
     const int64_t deadline = clock_now() + record_time(call_args(call), "within");
     uint64_t value;
-    while ((value = read(cntr)) < threshold && wait_turn(call, deadline))
+    while ((value = LIBRARY_AS(signature, read, cntr)) < threshold && wait_turn(call, deadline))
         continue;
-    TRACE("%s(%p) = %llu", function, (void *)cntr, (unsigned long long)value);
     record_put_u64(call_result(call), "value", value);
     return true;
 }
 
 static bool run_read(struct call *call)
 {
-    return read_until(call, "fi_cntr_read", fi_cntr_read);
+    return read_until(call, &signature_of_fi_cntr_read, fi_cntr_read);
 }
 
 static bool run_readerr(struct call *call)
 {
-    return read_until(call, "fi_cntr_readerr", fi_cntr_readerr);
+    return read_until(call, &signature_of_fi_cntr_readerr, fi_cntr_readerr);
 }
 
 static uint64_t value_of(const struct call *call)
@@ -106,7 +126,7 @@ static bool run_wait(struct call *call)
     const int64_t start = clock_now();
     const bool reached = CALLED(call, fi_cntr_wait, cntr, threshold, timeout_ms(call, "timeout"));
     put_elapsed(call, start);
-    record_put_u64(call_result(call), "value", fi_cntr_read(cntr));
+    record_put_u64(call_result(call), "value", LIBRARY(fi_cntr_read, cntr));
     return reached;
 }
 

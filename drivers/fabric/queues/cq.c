@@ -1,18 +1,26 @@
 #include "drivers/fabric/queues/cq.h"
 
-static size_t entry_size(enum fi_cq_format format)
-{
-    switch (format) {
-    case FI_CQ_FORMAT_TAGGED:
-        return sizeof(struct fi_cq_tagged_entry);
-    case FI_CQ_FORMAT_DATA:
-        return sizeof(struct fi_cq_data_entry);
-    case FI_CQ_FORMAT_MSG:
-        return sizeof(struct fi_cq_msg_entry);
-    default:
-        return sizeof(struct fi_cq_entry);
-    }
-}
+#define FORMAT(name) CONSTANT(FI_CQ_FORMAT_, name)
+static const struct constant format_list[] = {
+    FORMAT(UNSPEC), FORMAT(CONTEXT), FORMAT(MSG), FORMAT(DATA), FORMAT(TAGGED), {0},
+};
+static const struct constant_set formats = {"cq_format", format_list};
+
+static const struct constant condition_list[] = {
+    CONSTANT(FI_CQ_COND_, NONE),
+    CONSTANT(FI_CQ_COND_, THRESHOLD),
+    {0},
+};
+static const struct constant_set conditions = {"wait_cond", condition_list};
+
+static const struct c_struct attr_layout = LAYOUT(
+    struct fi_cq_attr, NUMBER_OF(struct fi_cq_attr, size), MEMBER(struct fi_cq_attr, flags, C_HEX),
+    ENUM_OF(struct fi_cq_attr, format, formats), ENUM_OF(struct fi_cq_attr, wait_obj, wait_objects),
+    MEMBER(struct fi_cq_attr, signaling_vector, C_SIGNED),
+    ENUM_OF(struct fi_cq_attr, wait_cond, conditions));
+
+static STATUS_SIGNATURE(fi_cq_open, POINTER(domain), STRUCT(attr, struct fi_cq_attr, attr_layout),
+                        OPENED(cq), POINTER(context));
 
 /* Unless the spec names a format, it gets the richest that the provider has. */
 static bool open_cq(struct call *call, struct handle *handle)
@@ -20,20 +28,20 @@ static bool open_cq(struct call *call, struct handle *handle)
     struct cq *cq = (struct cq *)handle;
     struct fi_cq_attr attr = cq->attr;
     int code;
-    while ((code = fi_cq_open(cq->domain->domain, &attr, &cq->cq, cq)) == -FI_ENOSYS &&
+    while ((code = LIBRARY(fi_cq_open, cq->domain->domain, &attr, &cq->cq, cq)) == -FI_ENOSYS &&
            !cq->format_given && attr.format > FI_CQ_FORMAT_CONTEXT)
         attr.format--;
-    if (!created(call, "fi_cq_open", handle->object->name, code))
+    if (!library_created(call, &signature_of_fi_cq_open, code))
         return false;
     handle->fid = &cq->cq->fid;
     cq->format = attr.format;
-    cq->entry_size = entry_size(attr.format);
+    cq->entries = entry_format_of(attr.format);
     return true;
 }
 
 static void progress_cq(struct handle *handle)
 {
-    fi_cq_read(((struct cq *)handle)->cq, NULL, 0);
+    cq_read((const struct cq *)handle, NULL, 0);
 }
 
 void cq_start_progress(struct cq *cq)
@@ -59,19 +67,6 @@ static void describe_cq(const struct object *object, struct record *fields)
     const struct cq *cq = object->data;
     record_put_u64(fields, "format", cq->format);
 }
-
-#define FORMAT(name) CONSTANT(FI_CQ_FORMAT_, name)
-static const struct constant format_list[] = {
-    FORMAT(UNSPEC), FORMAT(CONTEXT), FORMAT(MSG), FORMAT(DATA), FORMAT(TAGGED), {0},
-};
-static const struct constant_set formats = {"cq_format", format_list};
-
-static const struct constant condition_list[] = {
-    CONSTANT(FI_CQ_COND_, NONE),
-    CONSTANT(FI_CQ_COND_, THRESHOLD),
-    {0},
-};
-static const struct constant_set conditions = {"wait_cond", condition_list};
 
 #define IN_ATTR(member) AT(struct fi_cq_attr, member)
 

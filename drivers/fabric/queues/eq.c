@@ -6,19 +6,18 @@
 #include <string.h>
 #include <utlist.h>
 
-static const struct constant event_list[] = {
-    CONSTANT(FI_, NOTIFY),        CONSTANT(FI_, CONNREQ),
-    CONSTANT(FI_, CONNECTED),     CONSTANT(FI_, SHUTDOWN),
-    CONSTANT(FI_, MR_COMPLETE),   CONSTANT(FI_, AV_COMPLETE),
-    CONSTANT(FI_, JOIN_COMPLETE), {0},
-};
-const struct constant_set event_types = {"eq_event", event_list};
+static const struct constant open_flag_list[] = {
+    CONSTANT(FI_, WRITE), CONSTANT(FI_, AFFINITY), {0}};
+static const struct constant_set open_flags = {"eq_flags", open_flag_list};
 
-union entry {
-    struct fi_eq_entry plain;
-    struct fi_eq_cm_entry cm;
-    unsigned char room[sizeof(struct fi_eq_cm_entry) + EVENT_DATA_LIMIT];
-};
+static const struct c_struct attr_layout =
+    LAYOUT(struct fi_eq_attr, NUMBER_OF(struct fi_eq_attr, size),
+           FLAGS_OF(struct fi_eq_attr, flags, open_flags),
+           ENUM_OF(struct fi_eq_attr, wait_obj, wait_objects),
+           MEMBER(struct fi_eq_attr, signaling_vector, C_SIGNED));
+
+static STATUS_SIGNATURE(fi_eq_open, POINTER(fabric), STRUCT(attr, struct fi_eq_attr, attr_layout),
+                        OPENED(eq), POINTER(context));
 
 static bool open_eq(struct call *call, struct handle *handle)
 {
@@ -32,9 +31,10 @@ static bool open_eq(struct call *call, struct handle *handle)
 
 static void progress_eq(struct handle *handle)
 {
-    uint32_t type;
-    union entry entry;
-    fi_eq_read(((struct eq *)handle)->eq, &type, &entry, sizeof(entry), FI_PEEK);
+    const struct eq *eq = (const struct eq *)handle;
+    struct raw_event raw;
+    LIBRARY_AS(&eq_progress_signature, fi_eq_read, eq->eq, &raw.type, &raw.entry, sizeof(raw.entry),
+               FI_PEEK);
 }
 
 void eq_start_progress(struct eq *eq)
@@ -72,13 +72,9 @@ static bool destroy_eq(struct call *call, struct object *object)
         return false;
     struct event event;
     while (eq_take_set_aside(eq, NULL, false, &event))
-        fi_freeinfo(event.request);
+        info_free(event.request);
     return true;
 }
-
-static const struct constant open_flag_list[] = {
-    CONSTANT(FI_, WRITE), CONSTANT(FI_, AFFINITY), {0}};
-static const struct constant_set open_flags = {"eq_flags", open_flag_list};
 
 #define IN_ATTR(member) AT(struct fi_eq_attr, member)
 
@@ -107,8 +103,7 @@ static bool decode_error(struct call *call, const struct eq *eq, struct event *e
     poison(&entry, sizeof(entry));
     entry.err_data = event->param;
     entry.err_data_size = sizeof(event->param);
-    const ssize_t code = fi_eq_readerr(eq->eq, &entry, 0);
-    TRACE("fi_eq_readerr(%p) = %zd, err %d", (void *)eq->eq, code, entry.err);
+    const ssize_t code = LIBRARY(fi_eq_readerr, eq->eq, &entry, 0);
     if (code <= 0)
         return call_fail(call, "an error was waiting, but fi_eq_readerr returned %zd", code);
     if (entry.err <= 0)
@@ -124,27 +119,26 @@ static bool decode_error(struct call *call, const struct eq *eq, struct event *e
 }
 
 /* Makes an event of what a read function returned, which was not FI_EAGAIN. */
-static bool decode(struct call *call, const struct eq *eq, ssize_t code, uint32_t type,
-                   const union entry *entry, struct event *event)
+static bool decode(struct call *call, const struct eq *eq, ssize_t code,
+                   const struct raw_event *raw, struct event *event)
 {
-    TRACE("fi_eq_read(%p) = %zd, event %u", (void *)eq->eq, code, type);
-    *event = (struct event){.type = type};
+    *event = (struct event){.type = raw->type};
     if (code == -FI_EAVAIL)
         return decode_error(call, eq, event);
     if (code < 0)
         return call_errno(call, (int)-code, "fi_eq_read");
-    const bool connection = type == FI_CONNREQ || type == FI_CONNECTED || type == FI_SHUTDOWN;
-    const size_t least = connection ? sizeof(entry->cm) : sizeof(entry->plain);
-    if ((size_t)code < least || (size_t)code > sizeof(*entry))
+    const bool connection = is_connection_event(raw->type);
+    const size_t least = connection ? sizeof(raw->entry.cm) : sizeof(raw->entry.plain);
+    if ((size_t)code < least || (size_t)code > sizeof(raw->entry))
         return call_fail(call, "fi_eq_read gave an event of %zd bytes", code);
-    event->fid = entry->plain.fid;
+    event->fid = raw->entry.plain.fid;
     if (connection) {
-        event->request = type == FI_CONNREQ ? entry->cm.info : NULL;
+        event->request = raw->type == FI_CONNREQ ? raw->entry.cm.info : NULL;
         event->param_length = code - least;
-        memcpy(event->param, entry->room + least, event->param_length);
+        memcpy(event->param, raw->entry.room + least, event->param_length);
     } else {
-        event->context = (uintptr_t)entry->plain.context;
-        event->data = entry->plain.data;
+        event->context = (uintptr_t)raw->entry.plain.context;
+        event->data = raw->entry.plain.data;
     }
     return true;
 }
@@ -152,16 +146,15 @@ static bool decode(struct call *call, const struct eq *eq, ssize_t code, uint32_
 enum arrival eq_read_event(struct call *call, const struct eq *eq, uint64_t flags, int timeout,
                            struct event *event)
 {
-    uint32_t type;
-    union entry entry;
-    poison(&type, sizeof(type));
-    poison(&entry, sizeof(entry));
-    const ssize_t code = timeout < 0
-                             ? fi_eq_read(eq->eq, &type, &entry, sizeof(entry), flags)
-                             : fi_eq_sread(eq->eq, &type, &entry, sizeof(entry), timeout, flags);
+    struct raw_event raw;
+    poison(&raw, sizeof(raw));
+    const ssize_t code =
+        timeout < 0 ? LIBRARY(fi_eq_read, eq->eq, &raw.type, &raw.entry, sizeof(raw.entry), flags)
+                    : LIBRARY(fi_eq_sread, eq->eq, &raw.type, &raw.entry, sizeof(raw.entry),
+                              timeout, flags);
     if (code == -FI_EAGAIN)
         return NOTHING;
-    return decode(call, eq, code, type, &entry, event) ? ARRIVED : FAILED;
+    return decode(call, eq, code, &raw, event) ? ARRIVED : FAILED;
 }
 
 bool eq_await(struct call *call, struct eq *eq, const struct fid *fid, uint32_t type,
@@ -181,7 +174,7 @@ bool eq_await(struct call *call, struct eq *eq, const struct fid *fid, uint32_t 
         return call_errno(call, event->error, "waiting for %s", constant_name(&event_types, type));
     if (event->type == type)
         return true;
-    fi_freeinfo(event->request);
+    info_free(event->request);
     return call_fail(call, "the event is %s, expected %s", constant_name(&event_types, event->type),
                      constant_name(&event_types, type));
 }

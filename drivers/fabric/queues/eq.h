@@ -3,10 +3,7 @@
 #define RDMASPEC_FABRIC_QUEUES_EQ_H
 
 #include "drivers/fabric/device/domain.h"
-
-enum {
-    EVENT_DATA_LIMIT = 1024
-};
+#include "drivers/fabric/queues/eq_entry.h"
 
 struct event {
     uint32_t type;
@@ -34,7 +31,6 @@ enum arrival {
     FAILED,
 };
 
-extern const struct constant_set event_types;
 extern const struct object_type eq_type;
 extern const struct module eq_module;
 

@@ -5,6 +5,14 @@
 
 #include <poll.h>
 
+static const struct constant command_list[] = {CONSTANT(FI_, GETWAIT), {0}};
+static const struct constant_set commands = {"command", command_list};
+
+static STATUS_SIGNATURE(fi_trywait, POINTER(fabric),
+                        ARG(fids, C_POINTER, TO(void *), .count = "count"), NUMBER(count));
+static STATUS_SIGNATURE(fi_control, POINTER(fid), ENUM(command, commands),
+                        ARG(arg, C_SIGNED, TO(int), .direction = C_OUT));
+
 static bool run_trywait(struct call *call)
 {
     struct cq *cq = arg_data(call, "cq");

@@ -174,7 +174,8 @@ static bool read_target(struct call *call, const struct transfer *transfer,
         rest = rest_of(record_u64(fields, "length"), offset);
         *owner = record_u64(fields, "owner");
     } else if (!record_has(given, "key")) {
-        return call_misuse(call, "%s needs remote, or addr and key", transfer->verb->function);
+        return call_misuse(call, "%s needs remote, or addr and key",
+                           transfer->verb->signature->function);
     }
     target->addr = record_u64_or(given, "addr", remote.base) + offset;
     target->len = extent(transfer, given, rest);
@@ -236,6 +237,10 @@ static bool read_source(struct call *call, struct transfer *transfer)
            named_peer(call, transfer->endpoint, "src", &transfer->address);
 }
 
+static SIGNATURE(fi_rx_addr, RETURNS_VALUE,
+                 PARAMETERS(FI_ADDR(fi_addr), ARG(rx_index, C_SIGNED), ARG(rx_ctx_bits, C_SIGNED)),
+                 .result = {.form = C_UNSIGNED}, .quiet = QUIET_ALWAYS);
+
 static bool read_destination(struct call *call, struct transfer *transfer, uint64_t owner)
 {
     const struct record *args = call_args(call);
@@ -255,7 +260,8 @@ static bool read_destination(struct call *call, struct transfer *transfer, uint6
     const int bits = endpoint->av ? endpoint->av->attr.rx_ctx_bits : 0;
     if (bits <= 0 || bits > 64)
         return call_misuse(call, "rx_index needs an address vector with rx_ctx_bits");
-    transfer->address = fi_rx_addr(transfer->address, (int)record_u64(args, "rx_index"), bits);
+    transfer->address =
+        LIBRARY(fi_rx_addr, transfer->address, (int)record_u64(args, "rx_index"), bits);
     return true;
 }
 

@@ -10,16 +10,17 @@
 struct reading {
     struct call *call;
     const struct cq *cq;
-    const char *function;
+    const struct signature *signature;
     size_t wanted;
     size_t taken;
     unsigned char *entries; /* with room for one more, which must stay poisoned */
     fi_addr_t *sources;     /* NULL unless they are asked for */
 };
 
-static struct reading start_reading(struct call *call, const char *function, bool with_sources)
+static struct reading start_reading(struct call *call, const struct signature *signature,
+                                    bool with_sources)
 {
-    struct reading reading = {.call = call, .cq = arg_data(call, "cq"), .function = function};
+    struct reading reading = {.call = call, .cq = arg_data(call, "cq"), .signature = signature};
     reading.wanted = record_u64(call_args(call), "count");
     const size_t room = reading.wanted + 1;
     reading.entries = call_alloc(call, room, sizeof(struct fi_cq_tagged_entry));
@@ -33,7 +34,7 @@ static struct reading start_reading(struct call *call, const char *function, boo
 
 static unsigned char *entry_at(const struct reading *reading, size_t index)
 {
-    return reading->entries + index * reading->cq->entry_size;
+    return reading->entries + index * reading->cq->entries->size;
 }
 
 /* Puts the members that the format has. */
@@ -67,17 +68,17 @@ static bool put_context(struct call *call, const void *context, uint64_t flags, 
 static bool take(struct reading *reading, size_t count)
 {
     struct call *call = reading->call;
-    TRACE("%s(%p) = %zu", reading->function, (void *)reading->cq->cq, count);
+    const char *function = reading->signature->function;
     if (count > reading->wanted - reading->taken)
-        return call_fail(call, "%s gave more completions than were asked for", reading->function);
+        return call_fail(call, "%s gave more completions than were asked for", function);
     for (size_t i = 0; i < count; i++, reading->taken++) {
         struct fi_cq_tagged_entry entry = {0};
-        memcpy(&entry, entry_at(reading, reading->taken), reading->cq->entry_size);
+        memcpy(&entry, entry_at(reading, reading->taken), reading->cq->entries->size);
         if (!put_context(call, entry.op_context, entry.flags, false))
             return false;
     }
     return is_poison(entry_at(reading, reading->wanted), sizeof(struct fi_cq_tagged_entry)) ||
-           call_fail(call, "%s wrote past the entries that it was given", reading->function);
+           call_fail(call, "%s wrote past the entries that it was given", function);
 }
 
 static bool finish(const struct reading *reading)
@@ -86,7 +87,7 @@ static bool finish(const struct reading *reading)
     record_put_u64(result, "count", reading->taken);
     if (reading->taken == 0)
         return true;
-    put_entry(result, entry_at(reading, reading->taken - 1), reading->cq->entry_size);
+    put_entry(result, entry_at(reading, reading->taken - 1), reading->cq->entries->size);
     if (reading->sources)
         record_put_u64(result, "src_addr", reading->sources[reading->taken - 1]);
     return true;
@@ -95,7 +96,7 @@ static bool finish(const struct reading *reading)
 /* An error entry, and room for what the provider adds to it. */
 struct error_entry {
     struct fi_cq_err_entry entry;
-    unsigned char data[256];
+    unsigned char data[CQ_ERROR_DATA_LIMIT];
 };
 
 static ssize_t read_error(const struct cq *cq, struct error_entry *error)
@@ -103,10 +104,7 @@ static ssize_t read_error(const struct cq *cq, struct error_entry *error)
     poison(error, sizeof(*error));
     error->entry.err_data = error->data;
     error->entry.err_data_size = sizeof(error->data);
-    const ssize_t code = fi_cq_readerr(cq->cq, &error->entry, 0);
-    if (code != -FI_EAGAIN)
-        TRACE("fi_cq_readerr(%p) = %zd, err %d", (void *)cq->cq, code, error->entry.err);
-    return code;
+    return LIBRARY(fi_cq_readerr, cq->cq, &error->entry, 0);
 }
 
 static bool report_error(struct call *call, const struct fi_cq_err_entry *entry, ssize_t code,
@@ -132,7 +130,7 @@ static bool fail_reading(const struct reading *reading, ssize_t code)
 {
     if (code != -FI_EAVAIL) {
         record_put_u64(call_result(reading->call), "count", reading->taken);
-        return returned(reading->call, reading->function, reading->cq->handle.object->name, code);
+        return library_called(reading->call, reading->signature, code);
     }
     struct error_entry error;
     code = read_error(reading->cq, &error);
@@ -144,8 +142,9 @@ static ssize_t read_once(const struct reading *reading)
     void *entries = entry_at(reading, reading->taken);
     const size_t count = reading->wanted - reading->taken;
     if (reading->sources)
-        return fi_cq_readfrom(reading->cq->cq, entries, count, reading->sources + reading->taken);
-    return fi_cq_read(reading->cq->cq, entries, count);
+        return LIBRARY_AS(reading->signature, fi_cq_readfrom, reading->cq->cq, entries, count,
+                          reading->sources + reading->taken);
+    return cq_read(reading->cq, entries, count);
 }
 
 static bool read_polling(struct reading reading)
@@ -168,34 +167,41 @@ static bool read_blocking(struct reading reading)
     const void *cond = threshold ? &threshold : NULL;
     const int timeout = timeout_ms(reading.call, "timeout");
     const int64_t start = clock_now();
-    const ssize_t code =
-        reading.sources
-            ? fi_cq_sreadfrom(cq, reading.entries, reading.wanted, reading.sources, cond, timeout)
-            : fi_cq_sread(cq, reading.entries, reading.wanted, cond, timeout);
+    const ssize_t code = reading.sources
+                             ? LIBRARY_AS(reading.signature, fi_cq_sreadfrom, cq, reading.entries,
+                                          reading.wanted, reading.sources, cond, timeout)
+                             : LIBRARY_AS(reading.signature, fi_cq_sread, cq, reading.entries,
+                                          reading.wanted, cond, timeout);
     put_elapsed(reading.call, start);
     if (code < 0 && code != -FI_EAGAIN)
         return fail_reading(&reading, code);
     return take(&reading, code < 0 ? 0 : code) && finish(&reading);
 }
 
+static const struct entry_format *format_of(const struct call *call)
+{
+    const struct cq *cq = arg_data(call, "cq");
+    return cq->entries;
+}
+
 static bool run_read(struct call *call)
 {
-    return read_polling(start_reading(call, "fi_cq_read", false));
+    return read_polling(start_reading(call, &format_of(call)->read, false));
 }
 
 static bool run_readfrom(struct call *call)
 {
-    return read_polling(start_reading(call, "fi_cq_readfrom", true));
+    return read_polling(start_reading(call, &format_of(call)->readfrom, true));
 }
 
 static bool run_sread(struct call *call)
 {
-    return read_blocking(start_reading(call, "fi_cq_sread", false));
+    return read_blocking(start_reading(call, &format_of(call)->sread, false));
 }
 
 static bool run_sreadfrom(struct call *call)
 {
-    return read_blocking(start_reading(call, "fi_cq_sreadfrom", true));
+    return read_blocking(start_reading(call, &format_of(call)->sreadfrom, true));
 }
 
 static bool run_readerr(struct call *call)
@@ -212,6 +218,13 @@ static bool run_readerr(struct call *call)
     return true;
 }
 
+static STATUS_SIGNATURE(fi_cq_signal, POINTER(cq));
+static SIGNATURE(fi_cq_strerror, RETURNS_VALUE,
+                 PARAMETERS(POINTER(cq), ARG(prov_errno, C_SIGNED), POINTER(err_data),
+                            ARG(buf, C_CHARS, TO(char), .count = "len", .direction = C_OUT),
+                            NUMBER(len)),
+                 .result = {.form = C_TEXT});
+
 static bool run_signal(struct call *call)
 {
     const struct cq *cq = arg_data(call, "cq");
@@ -223,8 +236,7 @@ static bool run_strerror(struct call *call)
     const struct cq *cq = arg_data(call, "cq");
     char buffer[256] = "";
     const int prov_errno = (int)record_u64(call_args(call), "prov_errno");
-    const char *text = fi_cq_strerror(cq->cq, prov_errno, NULL, buffer, sizeof(buffer));
-    TRACE("fi_cq_strerror(%d) = %p", prov_errno, (const void *)text);
+    const char *text = LIBRARY(fi_cq_strerror, cq->cq, prov_errno, NULL, buffer, sizeof(buffer));
     if (!text)
         return call_fail(call, "fi_cq_strerror returned NULL");
     record_put_text(call_result(call), "text", text);

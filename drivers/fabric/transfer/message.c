@@ -2,6 +2,19 @@
 
 #include "drivers/fabric/transfer/post.h"
 
+MESSAGE_LAYOUTS(struct fi_msg, MESSAGE_MEMBERS(struct fi_msg, struct iovec, iovec_layout));
+
+STATUS_SIGNATURE(fi_send, BUFFER_PARAMETERS(len), FI_ADDR(dest_addr), POINTER(context));
+static STATUS_SIGNATURE(fi_sendv, VECTOR_PARAMETERS, FI_ADDR(dest_addr), POINTER(context));
+MESSAGE_SIGNATURES(fi_sendmsg, struct fi_msg, MESSAGE_FLAGS);
+static STATUS_SIGNATURE(fi_senddata, BUFFER_PARAMETERS(len), HEX(data), FI_ADDR(dest_addr),
+                        POINTER(context));
+STATUS_SIGNATURE(fi_inject, INJECT_PARAMETERS(len), FI_ADDR(dest_addr));
+static STATUS_SIGNATURE(fi_injectdata, INJECT_PARAMETERS(len), HEX(data), FI_ADDR(dest_addr));
+static STATUS_SIGNATURE(fi_recv, BUFFER_PARAMETERS(len), FI_ADDR(src_addr), POINTER(context));
+static STATUS_SIGNATURE(fi_recvv, VECTOR_PARAMETERS, FI_ADDR(src_addr), POINTER(context));
+MESSAGE_SIGNATURES(fi_recvmsg, struct fi_msg, MESSAGE_FLAGS);
+
 static struct fi_msg message_of(const struct transfer *t)
 {
     return (struct fi_msg){
@@ -16,57 +29,60 @@ static struct fi_msg message_of(const struct transfer *t)
 
 static ssize_t issue_send(const struct transfer *t)
 {
-    return fi_send(t->ep, BUFFER(t->local), t->address, t->context);
+    return LIBRARY(fi_send, t->ep, BUFFER(t->local), t->address, t->context);
 }
 VERB(send, 0)
 
 static ssize_t issue_sendv(const struct transfer *t)
 {
-    return fi_sendv(t->ep, t->local.iov, t->local.desc, t->local.count, t->address, t->context);
+    return LIBRARY(fi_sendv, t->ep, t->local.iov, t->local.desc, t->local.count, t->address,
+                   t->context);
 }
 VERB(sendv, VERB_VECTOR)
 
 static ssize_t issue_sendmsg(const struct transfer *t)
 {
     const struct fi_msg message = message_of(t);
-    return fi_sendmsg(t->ep, &message, t->flags);
+    return POST_MESSAGE(t->flags, fi_sendmsg, t->ep, &message);
 }
 VERB(sendmsg, VERB_MESSAGE)
 
 static ssize_t issue_senddata(const struct transfer *t)
 {
-    return fi_senddata(t->ep, BUFFER(t->local), t->data, t->address, t->context);
+    return LIBRARY(fi_senddata, t->ep, BUFFER(t->local), t->data, t->address, t->context);
 }
 VERB(senddata, 0)
 
 static ssize_t issue_inject(const struct transfer *t)
 {
-    return fi_inject(t->ep, t->local.iov->iov_base, t->local.iov->iov_len, t->address);
+    return LIBRARY(fi_inject, t->ep, t->local.iov->iov_base, t->local.iov->iov_len, t->address);
 }
 VERB(inject, VERB_INJECTS)
 
 static ssize_t issue_injectdata(const struct transfer *t)
 {
-    return fi_injectdata(t->ep, t->local.iov->iov_base, t->local.iov->iov_len, t->data, t->address);
+    return LIBRARY(fi_injectdata, t->ep, t->local.iov->iov_base, t->local.iov->iov_len, t->data,
+                   t->address);
 }
 VERB(injectdata, VERB_INJECTS)
 
 static ssize_t issue_recv(const struct transfer *t)
 {
-    return fi_recv(t->ep, BUFFER(t->local), t->address, t->context);
+    return LIBRARY(fi_recv, t->ep, BUFFER(t->local), t->address, t->context);
 }
 VERB(recv, VERB_RECEIVES)
 
 static ssize_t issue_recvv(const struct transfer *t)
 {
-    return fi_recvv(t->ep, t->local.iov, t->local.desc, t->local.count, t->address, t->context);
+    return LIBRARY(fi_recvv, t->ep, t->local.iov, t->local.desc, t->local.count, t->address,
+                   t->context);
 }
 VERB(recvv, VERB_RECEIVES | VERB_VECTOR)
 
 static ssize_t issue_recvmsg(const struct transfer *t)
 {
     const struct fi_msg message = message_of(t);
-    return fi_recvmsg(t->ep, &message, t->flags);
+    return POST_MESSAGE(t->flags, fi_recvmsg, t->ep, &message);
 }
 VERB(recvmsg, VERB_RECEIVES | VERB_MESSAGE)
 

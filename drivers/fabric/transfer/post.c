@@ -3,6 +3,7 @@
 #include "drivers/fabric/queues/cntr.h"
 #include "drivers/sdk/memory.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static bool give_context(struct call *call, struct transfer *transfer)
@@ -13,6 +14,8 @@ static bool give_context(struct call *call, struct transfer *transfer)
     if ((transfer->flags & (FI_CLAIM | FI_PEEK)) == FI_CLAIM)
         return transfer_claim(call, transfer);
     transfer->context = xcalloc(1, sizeof(*transfer->context));
+    if (library_has_listener)
+        library_name(transfer->context, call_printf(call, "context#%" PRIu64, transfer->number));
     if (!(transfer->flags & FI_TRIGGER))
         return true;
     const struct cntr *cntr = transfer->verb->traits & VERB_MESSAGE ? arg_data(call, "cntr") : NULL;

@@ -3,6 +3,7 @@
 #define RDMASPEC_FABRIC_TRANSFER_POST_H
 
 #include "drivers/fabric/transfer/arguments.h"
+#include "drivers/fabric/transfer/rows.h"
 
 bool transfer_post(struct call *call, const struct verb *verb);
 
@@ -10,7 +11,7 @@ bool transfer_post(struct call *call, const struct verb *verb);
 #define VERB(name, traits)                                                                         \
     static bool run_##name(struct call *call)                                                      \
     {                                                                                              \
-        static const struct verb verb = {"fi_" #name, issue_##name, (traits)};                     \
+        static const struct verb verb = {&signature_of_fi_##name, issue_##name, (traits)};         \
         return transfer_post(call, &verb);                                                         \
     }
 

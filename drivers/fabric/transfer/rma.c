@@ -2,6 +2,26 @@
 
 #include "drivers/fabric/transfer/post.h"
 
+static const struct c_struct remote_layout =
+    LAYOUT(struct fi_rma_iov, MEMBER(struct fi_rma_iov, addr, C_HEX),
+           NUMBER_OF(struct fi_rma_iov, len), MEMBER(struct fi_rma_iov, key, C_HEX));
+
+MESSAGE_LAYOUTS(struct fi_msg_rma, MESSAGE_MEMBERS(struct fi_msg_rma, struct iovec, iovec_layout),
+                REMOTE_MEMBERS(struct fi_msg_rma, struct fi_rma_iov, remote_layout));
+
+STATUS_SIGNATURE(fi_write, BUFFER_PARAMETERS(len), REMOTE_PARAMETERS(dest_addr), POINTER(context));
+static STATUS_SIGNATURE(fi_writev, VECTOR_PARAMETERS, REMOTE_PARAMETERS(dest_addr),
+                        POINTER(context));
+MESSAGE_SIGNATURES(fi_writemsg, struct fi_msg_rma, MESSAGE_FLAGS);
+STATUS_SIGNATURE(fi_writedata, BUFFER_PARAMETERS(len), HEX(data), REMOTE_PARAMETERS(dest_addr),
+                 POINTER(context));
+STATUS_SIGNATURE(fi_inject_write, INJECT_PARAMETERS(len), REMOTE_PARAMETERS(dest_addr));
+STATUS_SIGNATURE(fi_inject_writedata, INJECT_PARAMETERS(len), HEX(data),
+                 REMOTE_PARAMETERS(dest_addr));
+STATUS_SIGNATURE(fi_read, BUFFER_PARAMETERS(len), REMOTE_PARAMETERS(src_addr), POINTER(context));
+static STATUS_SIGNATURE(fi_readv, VECTOR_PARAMETERS, REMOTE_PARAMETERS(src_addr), POINTER(context));
+MESSAGE_SIGNATURES(fi_readmsg, struct fi_msg_rma, MESSAGE_FLAGS);
+
 static struct fi_msg_rma message_of(const struct transfer *t)
 {
     return (struct fi_msg_rma){
@@ -18,62 +38,64 @@ static struct fi_msg_rma message_of(const struct transfer *t)
 
 static ssize_t issue_write(const struct transfer *t)
 {
-    return fi_write(t->ep, BUFFER(t->local), t->address, t->rma->addr, t->rma->key, t->context);
+    return LIBRARY(fi_write, t->ep, BUFFER(t->local), t->address, t->rma->addr, t->rma->key,
+                   t->context);
 }
 VERB(write, VERB_REMOTE)
 
 static ssize_t issue_writev(const struct transfer *t)
 {
-    return fi_writev(t->ep, t->local.iov, t->local.desc, t->local.count, t->address, t->rma->addr,
-                     t->rma->key, t->context);
+    return LIBRARY(fi_writev, t->ep, t->local.iov, t->local.desc, t->local.count, t->address,
+                   t->rma->addr, t->rma->key, t->context);
 }
 VERB(writev, VERB_REMOTE | VERB_VECTOR)
 
 static ssize_t issue_writemsg(const struct transfer *t)
 {
     const struct fi_msg_rma message = message_of(t);
-    return fi_writemsg(t->ep, &message, t->flags);
+    return POST_MESSAGE(t->flags, fi_writemsg, t->ep, &message);
 }
 VERB(writemsg, VERB_REMOTE | VERB_MESSAGE)
 
 static ssize_t issue_writedata(const struct transfer *t)
 {
-    return fi_writedata(t->ep, BUFFER(t->local), t->data, t->address, t->rma->addr, t->rma->key,
-                        t->context);
+    return LIBRARY(fi_writedata, t->ep, BUFFER(t->local), t->data, t->address, t->rma->addr,
+                   t->rma->key, t->context);
 }
 VERB(writedata, VERB_REMOTE)
 
 static ssize_t issue_inject_write(const struct transfer *t)
 {
-    return fi_inject_write(t->ep, t->local.iov->iov_base, t->local.iov->iov_len, t->address,
-                           t->rma->addr, t->rma->key);
+    return LIBRARY(fi_inject_write, t->ep, t->local.iov->iov_base, t->local.iov->iov_len,
+                   t->address, t->rma->addr, t->rma->key);
 }
 VERB(inject_write, VERB_REMOTE | VERB_INJECTS)
 
 static ssize_t issue_inject_writedata(const struct transfer *t)
 {
-    return fi_inject_writedata(t->ep, t->local.iov->iov_base, t->local.iov->iov_len, t->data,
-                               t->address, t->rma->addr, t->rma->key);
+    return LIBRARY(fi_inject_writedata, t->ep, t->local.iov->iov_base, t->local.iov->iov_len,
+                   t->data, t->address, t->rma->addr, t->rma->key);
 }
 VERB(inject_writedata, VERB_REMOTE | VERB_INJECTS)
 
 static ssize_t issue_read(const struct transfer *t)
 {
-    return fi_read(t->ep, BUFFER(t->local), t->address, t->rma->addr, t->rma->key, t->context);
+    return LIBRARY(fi_read, t->ep, BUFFER(t->local), t->address, t->rma->addr, t->rma->key,
+                   t->context);
 }
 VERB(read, VERB_REMOTE)
 
 static ssize_t issue_readv(const struct transfer *t)
 {
-    return fi_readv(t->ep, t->local.iov, t->local.desc, t->local.count, t->address, t->rma->addr,
-                    t->rma->key, t->context);
+    return LIBRARY(fi_readv, t->ep, t->local.iov, t->local.desc, t->local.count, t->address,
+                   t->rma->addr, t->rma->key, t->context);
 }
 VERB(readv, VERB_REMOTE | VERB_VECTOR)
 
 static ssize_t issue_readmsg(const struct transfer *t)
 {
     const struct fi_msg_rma message = message_of(t);
-    return fi_readmsg(t->ep, &message, t->flags);
+    return POST_MESSAGE(t->flags, fi_readmsg, t->ep, &message);
 }
 VERB(readmsg, VERB_REMOTE | VERB_MESSAGE)
 

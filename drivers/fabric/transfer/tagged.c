@@ -4,6 +4,27 @@
 
 #include <rdma/fi_tagged.h>
 
+MESSAGE_LAYOUTS(struct fi_msg_tagged,
+                MESSAGE_MEMBERS(struct fi_msg_tagged, struct iovec, iovec_layout),
+                MEMBER(struct fi_msg_tagged, tag, C_HEX),
+                MEMBER(struct fi_msg_tagged, ignore, C_HEX));
+
+static STATUS_SIGNATURE(fi_tsend, BUFFER_PARAMETERS(len), FI_ADDR(dest_addr), HEX(tag),
+                        POINTER(context));
+static STATUS_SIGNATURE(fi_tsendv, VECTOR_PARAMETERS, FI_ADDR(dest_addr), HEX(tag),
+                        POINTER(context));
+static MESSAGE_SIGNATURES(fi_tsendmsg, struct fi_msg_tagged, MESSAGE_FLAGS);
+static STATUS_SIGNATURE(fi_tsenddata, BUFFER_PARAMETERS(len), HEX(data), FI_ADDR(dest_addr),
+                        HEX(tag), POINTER(context));
+static STATUS_SIGNATURE(fi_tinject, INJECT_PARAMETERS(len), FI_ADDR(dest_addr), HEX(tag));
+static STATUS_SIGNATURE(fi_tinjectdata, INJECT_PARAMETERS(len), HEX(data), FI_ADDR(dest_addr),
+                        HEX(tag));
+static STATUS_SIGNATURE(fi_trecv, BUFFER_PARAMETERS(len), FI_ADDR(src_addr), HEX(tag), HEX(ignore),
+                        POINTER(context));
+static STATUS_SIGNATURE(fi_trecvv, VECTOR_PARAMETERS, FI_ADDR(src_addr), HEX(tag), HEX(ignore),
+                        POINTER(context));
+static MESSAGE_SIGNATURES(fi_trecvmsg, struct fi_msg_tagged, MESSAGE_FLAGS);
+
 static struct fi_msg_tagged message_of(const struct transfer *t)
 {
     return (struct fi_msg_tagged){
@@ -20,60 +41,61 @@ static struct fi_msg_tagged message_of(const struct transfer *t)
 
 static ssize_t issue_tsend(const struct transfer *t)
 {
-    return fi_tsend(t->ep, BUFFER(t->local), t->address, t->tag, t->context);
+    return LIBRARY(fi_tsend, t->ep, BUFFER(t->local), t->address, t->tag, t->context);
 }
 VERB(tsend, 0)
 
 static ssize_t issue_tsendv(const struct transfer *t)
 {
-    return fi_tsendv(t->ep, t->local.iov, t->local.desc, t->local.count, t->address, t->tag,
-                     t->context);
+    return LIBRARY(fi_tsendv, t->ep, t->local.iov, t->local.desc, t->local.count, t->address,
+                   t->tag, t->context);
 }
 VERB(tsendv, VERB_VECTOR)
 
 static ssize_t issue_tsendmsg(const struct transfer *t)
 {
     const struct fi_msg_tagged message = message_of(t);
-    return fi_tsendmsg(t->ep, &message, t->flags);
+    return POST_MESSAGE(t->flags, fi_tsendmsg, t->ep, &message);
 }
 VERB(tsendmsg, VERB_MESSAGE)
 
 static ssize_t issue_tsenddata(const struct transfer *t)
 {
-    return fi_tsenddata(t->ep, BUFFER(t->local), t->data, t->address, t->tag, t->context);
+    return LIBRARY(fi_tsenddata, t->ep, BUFFER(t->local), t->data, t->address, t->tag, t->context);
 }
 VERB(tsenddata, 0)
 
 static ssize_t issue_tinject(const struct transfer *t)
 {
-    return fi_tinject(t->ep, t->local.iov->iov_base, t->local.iov->iov_len, t->address, t->tag);
+    return LIBRARY(fi_tinject, t->ep, t->local.iov->iov_base, t->local.iov->iov_len, t->address,
+                   t->tag);
 }
 VERB(tinject, VERB_INJECTS)
 
 static ssize_t issue_tinjectdata(const struct transfer *t)
 {
-    return fi_tinjectdata(t->ep, t->local.iov->iov_base, t->local.iov->iov_len, t->data, t->address,
-                          t->tag);
+    return LIBRARY(fi_tinjectdata, t->ep, t->local.iov->iov_base, t->local.iov->iov_len, t->data,
+                   t->address, t->tag);
 }
 VERB(tinjectdata, VERB_INJECTS)
 
 static ssize_t issue_trecv(const struct transfer *t)
 {
-    return fi_trecv(t->ep, BUFFER(t->local), t->address, t->tag, t->ignore, t->context);
+    return LIBRARY(fi_trecv, t->ep, BUFFER(t->local), t->address, t->tag, t->ignore, t->context);
 }
 VERB(trecv, VERB_RECEIVES)
 
 static ssize_t issue_trecvv(const struct transfer *t)
 {
-    return fi_trecvv(t->ep, t->local.iov, t->local.desc, t->local.count, t->address, t->tag,
-                     t->ignore, t->context);
+    return LIBRARY(fi_trecvv, t->ep, t->local.iov, t->local.desc, t->local.count, t->address,
+                   t->tag, t->ignore, t->context);
 }
 VERB(trecvv, VERB_RECEIVES | VERB_VECTOR)
 
 static ssize_t issue_trecvmsg(const struct transfer *t)
 {
     const struct fi_msg_tagged message = message_of(t);
-    return fi_trecvmsg(t->ep, &message, t->flags);
+    return POST_MESSAGE(t->flags, fi_trecvmsg, t->ep, &message);
 }
 VERB(trecvmsg, VERB_RECEIVES | VERB_MESSAGE)
 

@@ -2,6 +2,9 @@
 
 #include "drivers/fabric/endpoint/endpoint.h"
 #include "drivers/fabric/memory/region.h"
+#include "drivers/fabric/transfer/message.h"
+#include "drivers/fabric/transfer/rma.h"
+#include "drivers/fabric/transfer/transfer.h"
 #include "drivers/sdk/transport.h"
 #include "drivers/sdk/wait.h"
 
@@ -60,7 +63,7 @@ static bool check_endpoint(struct call *call, const struct endpoint *endpoint,
         return call_misuse(call, "%s needs a tx_cq", name);
     if (role->target && (is_send || by_data) &&
         (!endpoint->rx_cq ||
-         endpoint->rx_cq->entry_size <
+         endpoint->rx_cq->entries->size <
              (by_data ? sizeof(struct fi_cq_data_entry) : sizeof(struct fi_cq_msg_entry))))
         return call_misuse(call, "%s needs an rx_cq whose format is at least %s", name,
                            by_data ? "data" : "msg");
@@ -145,6 +148,7 @@ static bool expose(struct call *call, void *self, const struct memory *memory, j
     const struct role *role = &end->role;
     const uint64_t needed = (role->initiator ? accesses[role->op].initiator : 0) |
                             (role->target ? accesses[role->op].target : 0);
+    end->region.name = call_printf(call, "%s.traffic", end_object(call)->name);
     if (!region_open(call, &end->region, end->endpoint->domain, end->endpoint->handle.fid, memory,
                      record_u64_or(call_args(call), "access", needed)))
         return false;
@@ -169,14 +173,14 @@ static ssize_t inject(const struct fabric_end *end, const struct request *reques
     const uint64_t remote = end->remote_base + request->remote_offset;
     switch (end->role.op) {
     case TRAFFIC_SEND:
-        return fi_inject(ep, request->bytes - end->tx_prefix, request->size + end->tx_prefix,
-                         end->address);
+        return LIBRARY(fi_inject, ep, request->bytes - end->tx_prefix,
+                       request->size + end->tx_prefix, end->address);
     case TRAFFIC_WRITE:
-        return fi_inject_write(ep, request->bytes, request->size, end->address, remote,
-                               end->remote_key);
+        return LIBRARY(fi_inject_write, ep, request->bytes, request->size, end->address, remote,
+                       end->remote_key);
     default:
-        return fi_inject_writedata(ep, request->bytes, request->size, request->data, end->address,
-                                   remote, end->remote_key);
+        return LIBRARY(fi_inject_writedata, ep, request->bytes, request->size, request->data,
+                       end->address, remote, end->remote_key);
     }
 }
 
@@ -188,16 +192,16 @@ static ssize_t post_plain(const struct fabric_end *end, const struct request *re
     const uint64_t remote = end->remote_base + request->remote_offset;
     switch (end->role.op) {
     case TRAFFIC_SEND:
-        return fi_send(ep, request->bytes - end->tx_prefix, request->size + end->tx_prefix, desc,
-                       end->address, request->context);
+        return LIBRARY(fi_send, ep, request->bytes - end->tx_prefix, request->size + end->tx_prefix,
+                       desc, end->address, request->context);
     case TRAFFIC_WRITE:
-        return fi_write(ep, request->bytes, request->size, desc, end->address, remote,
-                        end->remote_key, request->context);
+        return LIBRARY(fi_write, ep, request->bytes, request->size, desc, end->address, remote,
+                       end->remote_key, request->context);
     case TRAFFIC_WRITEDATA:
-        return fi_writedata(ep, request->bytes, request->size, desc, request->data, end->address,
-                            remote, end->remote_key, request->context);
+        return LIBRARY(fi_writedata, ep, request->bytes, request->size, desc, request->data,
+                       end->address, remote, end->remote_key, request->context);
     default:
-        return fi_read(ep, request->bytes, request->size, desc, end->address, remote,
+        return LIBRARY(fi_read, ep, request->bytes, request->size, desc, end->address, remote,
                        end->remote_key, request->context);
     }
 }
@@ -224,13 +228,13 @@ static ssize_t post_asking(const struct fabric_end *end, const struct request *r
     const uint64_t flags = end->endpoint->info->tx_attr->op_flags | FI_COMPLETION;
     switch (end->role.op) {
     case TRAFFIC_SEND:
-        return fi_sendmsg(ep, &message, flags);
+        return LIBRARY(fi_sendmsg, ep, &message, flags);
     case TRAFFIC_WRITE:
-        return fi_writemsg(ep, &rma, flags);
+        return LIBRARY(fi_writemsg, ep, &rma, flags);
     case TRAFFIC_WRITEDATA:
-        return fi_writemsg(ep, &rma, flags | FI_REMOTE_CQ_DATA);
+        return LIBRARY(fi_writemsg, ep, &rma, flags | FI_REMOTE_CQ_DATA);
     default:
-        return fi_readmsg(ep, &rma, flags);
+        return LIBRARY(fi_readmsg, ep, &rma, flags);
     }
 }
 
@@ -267,18 +271,18 @@ static enum posted post_receive(struct call *call, void *self, const struct requ
     struct room *room = fill_room(end, request, end->rx_prefix);
     const struct fi_msg message = {&room->iov, &room->desc, 1, FI_ADDR_UNSPEC, room, 0};
     /* Unlike fi_recv, this ignores op_flags, which may hold FI_MULTI_RECV. */
-    const ssize_t code = fi_recvmsg(end->receiver, &message, FI_COMPLETION);
+    const ssize_t code = LIBRARY(fi_recvmsg, end->receiver, &message, FI_COMPLETION);
     return outcome_of(call, code, POST_PENDING, "receive", request->size);
 }
 
 static bool take(struct call *call, struct flow *flow, const struct fabric_end *end,
                  const struct cq *cq, const struct fi_cq_tagged_entry *entry)
 {
-    const bool has_flags = cq->entry_size >= sizeof(struct fi_cq_msg_entry);
+    const bool has_flags = cq->entries->size >= sizeof(struct fi_cq_msg_entry);
     const uint64_t flags = has_flags ? entry->flags : 0;
     const bool received = flags & FI_RECV && end->role.op == TRAFFIC_SEND;
     const bool has_data = flags & FI_REMOTE_CQ_DATA && flags & (FI_REMOTE_WRITE | FI_RECV) &&
-                          cq->entry_size >= sizeof(struct fi_cq_data_entry);
+                          cq->entries->size >= sizeof(struct fi_cq_data_entry);
     if (received && entry->len < end->rx_prefix)
         return call_fail(call, "%s completed with length %zu, less than the prefix",
                          traffic_describe(flow, entry->op_context), entry->len);
@@ -296,7 +300,7 @@ static bool take(struct call *call, struct flow *flow, const struct fabric_end *
 static bool take_error(struct call *call, struct flow *flow, const struct cq *cq)
 {
     struct fi_cq_err_entry entry = {0};
-    const ssize_t code = fi_cq_readerr(cq->cq, &entry, 0);
+    const ssize_t code = LIBRARY(fi_cq_readerr, cq->cq, &entry, 0);
     if (code != 1)
         return call_fail(call, "fi_cq_readerr returned %zd after FI_EAVAIL", code);
     return call_errno(call, abs(entry.err), "%s", traffic_describe(flow, entry.op_context));
@@ -306,7 +310,7 @@ static bool poll_one(struct call *call, struct flow *flow, const struct fabric_e
                      const struct cq *cq)
 {
     struct fi_cq_tagged_entry entries[POLL_BATCH];
-    const ssize_t count = fi_cq_read(cq->cq, entries, POLL_BATCH);
+    const ssize_t count = cq_read(cq, entries, POLL_BATCH);
     if (count == -FI_EAGAIN)
         return true;
     if (count == -FI_EAVAIL)
@@ -314,7 +318,7 @@ static bool poll_one(struct call *call, struct flow *flow, const struct fabric_e
     if (count < 0 || count > POLL_BATCH)
         return call_fail(call, "fi_cq_read returned %zd", count);
     for (ssize_t i = 0; i < count; i++)
-        if (!take(call, flow, end, cq, (const void *)((char *)entries + i * cq->entry_size)))
+        if (!take(call, flow, end, cq, (const void *)((char *)entries + i * cq->entries->size)))
             return false;
     return true;
 }
@@ -336,9 +340,10 @@ static bool await_cancellation(struct call *call, const struct cq *cq)
     struct fi_cq_tagged_entry late;
     struct fi_cq_err_entry cancelled = {0};
     do {
-        const ssize_t count = fi_cq_read(cq->cq, &late, 1);
+        const ssize_t count = cq_read(cq, &late, 1);
         if (count != -FI_EAGAIN)
-            return count == 1 || (count == -FI_EAVAIL && fi_cq_readerr(cq->cq, &cancelled, 0) == 1);
+            return count == 1 ||
+                   (count == -FI_EAVAIL && LIBRARY(fi_cq_readerr, cq->cq, &cancelled, 0) == 1);
     } while (wait_turn(call, deadline));
     return false;
 }
@@ -348,7 +353,7 @@ static bool withdraw(struct call *call, void *self, void *const *contexts, size_
     const struct fabric_end *end = self;
     bool cancelled = true;
     for (size_t i = 0; cancelled && i < count; i++)
-        cancelled = fi_cancel(&end->receiver->fid, contexts[i]) == 0 &&
+        cancelled = LIBRARY(fi_cancel, &end->receiver->fid, contexts[i]) == 0 &&
                     await_cancellation(call, end->endpoint->rx_cq);
     end->endpoint->stranded |= !cancelled;
     return cancelled;

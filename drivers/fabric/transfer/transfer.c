@@ -3,7 +3,6 @@
 #include "drivers/sdk/wait.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <utlist.h>
 
@@ -92,14 +91,7 @@ bool transfer_issue(struct call *call, const struct transfer *transfer, int64_t 
     ssize_t code;
     while ((code = transfer->verb->issue(transfer)) == -FI_EAGAIN && wait_turn(call, deadline))
         continue;
-    char arguments[160] = "";
-    if (tracing)
-        snprintf(arguments, sizeof(arguments),
-                 "%s, %p, %zu, address %#" PRIx64 ", flags %#" PRIx64 ", context %" PRIu64,
-                 transfer->endpoint->handle.object->name, transfer->local.iov->iov_base,
-                 transfer->local.iov->iov_len, transfer->address, transfer->flags,
-                 transfer->number);
-    return returned(call, transfer->verb->function, arguments, code);
+    return library_called(call, transfer->verb->signature, code);
 }
 
 bool transfer_completed(struct call *call, const void *context, uint64_t flags, bool failed,
@@ -115,7 +107,7 @@ bool transfer_completed(struct call *call, const void *context, uint64_t flags, 
         return call_fail(call, "op_context is %p, which no operation was given", context);
     if (transfer->completed && !transfer->repeats)
         return call_fail(call, "%s with context %" PRIu64 " completed twice",
-                         transfer->verb->function, transfer->number);
+                         transfer->verb->signature->function, transfer->number);
     transfer->completed = true;
     if (transfer->repeats)
         transfer->finished |= (flags & FI_MULTI_RECV) != 0;
@@ -135,7 +127,8 @@ static bool awaits_message(const struct transfer *transfer, const struct endpoin
 static bool drop_cancellations(struct call *call, const struct endpoint *endpoint, size_t count)
 {
     struct fi_cq_err_entry entry = {0};
-    while (count-- > 0 && endpoint->rx_cq && fi_cq_readerr(endpoint->rx_cq->cq, &entry, 0) == 1) {
+    while (count-- > 0 && endpoint->rx_cq &&
+           LIBRARY(fi_cq_readerr, endpoint->rx_cq->cq, &entry, 0) == 1) {
         const struct transfer *transfer = with_context(session_of(call), entry.op_context);
         if (!transfer || !awaits_message(transfer, endpoint))
             return call_misuse(call, "read the error on %s before connecting",
@@ -163,6 +156,8 @@ bool transfers_repost(struct call *call, struct endpoint *endpoint)
     }
     return true;
 }
+
+STATUS_SIGNATURE(fi_cancel, POINTER(fid), POINTER(context));
 
 static bool run_cancel(struct call *call)
 {

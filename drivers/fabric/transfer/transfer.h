@@ -51,7 +51,7 @@ enum verb_trait {
 
 /* One of the library's functions that post. */
 struct verb {
-    const char *function;
+    const struct signature *signature;
     ssize_t (*issue)(const struct transfer *transfer);
     unsigned int traits;
 };
@@ -77,6 +77,8 @@ void transfers_free(struct session *session);
 
 /* Posts an endpoint's receives again, once it has been reopened. */
 bool transfers_repost(struct call *call, struct endpoint *endpoint);
+
+DECLARE_SIGNATURE(fi_cancel);
 
 extern const struct module transfer_module;
 
