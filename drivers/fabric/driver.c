@@ -67,7 +67,7 @@ static char *describe_target(struct call *call, struct record *facts)
     snprintf(library, sizeof(library), "%u.%u", FI_MAJOR(version), FI_MINOR(version));
     record_put_text(facts, "library", library);
 
-    struct fi_info *info = info_default(call);
+    struct fi_info *info = info_default(call, NULL);
     if (!info)
         return xasprintf("libfabric %s", library);
     info_describe(info, record_put_child(facts, "info"));
@@ -98,7 +98,7 @@ static bool read_counter(struct call *call, const char *name, uint64_t *value)
 {
     const struct object *object = object_next(&domain_type, NULL);
     struct fi_info *info =
-        object ? info_copy(((const struct domain *)object->data)->info) : info_default(call);
+        object ? info_copy(((const struct domain *)object->data)->info) : info_default(call, NULL);
     const bool found = info && info->domain_attr->name &&
                        device_counter("/sys/class", info->domain_attr->name, name, value);
     info_free(info);

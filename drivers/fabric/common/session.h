@@ -16,7 +16,7 @@ struct handle {
     struct handle *parent; /* what it was opened from */
     struct handle *prev;   /* in the session, oldest first */
     struct handle *next;
-    /* Sets `fid`. It runs again if the parent is reopened: see domain.h. */
+    /* Sets `fid`. It runs again for a msg endpoint and its regions when it is connected. */
     bool (*open)(struct call *call, struct handle *handle);
     /* Optional. Drives the provider's progress without consuming anything. */
     void (*progress)(struct handle *handle);

@@ -77,7 +77,6 @@ static bool run_write(struct call *call)
         .context = (void *)(uintptr_t)record_u64(args, "context"),
         .data = record_u64(args, "data"),
     };
-    eq->fabric->settled = true;
     const ssize_t code = LIBRARY(fi_eq_write, eq->eq, type, &entry, sizeof(entry), 0);
     if (code < 0)
         return call_errno(call, (int)-code, "fi_eq_write");

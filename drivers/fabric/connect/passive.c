@@ -49,12 +49,14 @@ static bool open_passive(struct call *call, struct handle *handle)
 static bool create_passive(struct call *call, struct object *object)
 {
     struct passive *passive = object->data;
+    passive->fabric = arg_data_or_default(call, "fabric", &fabric_type);
+    if (!passive->fabric)
+        return false;
     struct hints hints;
-    hints_init(&hints);
-    hints.wanted.ep.type = FI_EP_MSG;
+    hints_init_listener(&hints);
     hints_read(&hints, call_args(call));
-    passive->fabric = fabric_for_hints(call, &hints, &passive->info);
-    passive->eq = passive->fabric ? arg_data_or_default(call, "eq", &eq_type) : NULL;
+    passive->info = info_find(call, &hints, passive->fabric->info->fabric_attr->name, NULL);
+    passive->eq = passive->info ? arg_data_or_default(call, "eq", &eq_type) : NULL;
     if (passive->eq && handle_open(call, object, &passive->fabric->handle, open_passive))
         return true;
     info_free(passive->info);

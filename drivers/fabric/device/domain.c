@@ -1,5 +1,7 @@
 #include "drivers/fabric/device/domain.h"
 
+#include "drivers/fabric/device/upcoming.h"
+
 #include <string.h>
 #include <utlist.h>
 
@@ -30,10 +32,20 @@ static bool open_fabric(struct call *call, struct handle *handle)
     return true;
 }
 
+static bool has_domain_named(const char *name)
+{
+    const struct object *domain = object_next(&domain_type, NULL);
+    while (domain && strcmp(domain->name, name) != 0)
+        domain = object_next(&domain_type, domain);
+    return domain != NULL;
+}
+
 static bool create_fabric(struct call *call, struct object *object)
 {
     struct fabric *fabric = object->data;
-    fabric->info = info_default(call);
+    const bool is_default = strcmp(object->name, fabric_type.name) == 0;
+    fabric->info =
+        upcoming_fabric_info(call, object->name, is_default && !has_domain_named(domain_type.name));
     if (fabric->info && handle_open(call, object, NULL, open_fabric))
         return true;
     info_free(fabric->info);
@@ -58,7 +70,7 @@ static bool destroy_fabric(struct call *call, struct object *object)
 
 const struct object_type fabric_type = {
     .name = "fabric",
-    .help = "The target's fabric (fi_fabric)",
+    .help = "The target's fabric (fi_fabric), chosen by the hints of the first resource to use it",
     .fields = offer_fields,
     .size = sizeof(struct fabric),
     .has_default = true,
@@ -67,49 +79,9 @@ const struct object_type fabric_type = {
     .destroy = destroy_fabric,
 };
 
-/* Closes a provisional fabric or domain, and opens it again from another fi_info. */
-static bool reopen(struct call *call, struct handle *handle, struct fi_info **held,
-                   const struct fi_info *info)
-{
-    if (!handle_close_tree(call, handle))
-        return false;
-    info_free(*held);
-    *held = info_copy(info);
-    return handle_open_tree(call, handle);
-}
-
-static struct fi_info *settle_fabric(struct call *call, struct fabric *fabric,
-                                     const struct hints *hints)
-{
-    const char *name = fabric->info->fabric_attr->name;
-    struct fi_info *info = info_find(call, hints, fabric->settled ? name : NULL, NULL);
-    if (!info)
-        return NULL;
-    if (strcmp(name, info->fabric_attr->name) != 0 &&
-        !reopen(call, &fabric->handle, &fabric->info, info)) {
-        info_free(info);
-        return NULL;
-    }
-    fabric->settled = true;
-    return info;
-}
-
-struct fabric *fabric_for_hints(struct call *call, const struct hints *hints, struct fi_info **info)
-{
-    struct fabric *fabric = arg_data_or_default(call, "fabric", &fabric_type);
-    *info = fabric ? settle_fabric(call, fabric, hints) : NULL;
-    return *info ? fabric : NULL;
-}
-
 static bool open_domain(struct call *call, struct handle *handle)
 {
     struct domain *domain = (struct domain *)handle;
-    const struct fi_info *fabric_info = domain->fabric->info;
-    /* A provisional domain follows its fabric when that is reopened under another name. */
-    if (strcmp(domain->info->fabric_attr->name, fabric_info->fabric_attr->name) != 0) {
-        info_free(domain->info);
-        domain->info = info_copy(fabric_info);
-    }
     if (!CREATED(call, fi_domain, domain->fabric->fabric, domain->info, &domain->domain, domain))
         return false;
     handle->fid = &domain->domain->fid;
@@ -119,15 +91,15 @@ static bool open_domain(struct call *call, struct handle *handle)
 static bool create_domain(struct call *call, struct object *object)
 {
     struct domain *domain = object->data;
+    domain->fabric = arg_data_or_default(call, "fabric", &fabric_type);
+    if (!domain->fabric)
+        return false;
+    const char *fabric_name = domain->fabric->info->fabric_attr->name;
     hints_init(&domain->hints);
-    domain->settled = hints_read(&domain->hints, call_args(call));
-    if (domain->settled) {
-        domain->fabric = fabric_for_hints(call, &domain->hints, &domain->info);
-    } else {
-        domain->fabric = arg_data_or_default(call, "fabric", &fabric_type);
-        domain->info = domain->fabric ? info_copy(domain->fabric->info) : NULL;
-    }
-    if (domain->fabric && handle_open(call, object, &domain->fabric->handle, open_domain))
+    domain->has_hints = hints_read(&domain->hints, call_args(call));
+    domain->info = domain->has_hints ? info_find(call, &domain->hints, fabric_name, NULL)
+                                     : upcoming_domain_info(call, object->name, fabric_name);
+    if (domain->info && handle_open(call, object, &domain->fabric->handle, open_domain))
         return true;
     info_free(domain->info);
     return false;
@@ -161,7 +133,8 @@ static const struct field domain_args[] = {
 
 const struct object_type domain_type = {
     .name = "domain",
-    .help = "A domain (fi_domain). Without hints of its own, it takes its first endpoint's",
+    .help = "A domain (fi_domain). Without hints of its own, it is opened with those of its "
+            "first endpoint, even one that the spec creates later",
     .args = domain_args,
     .fields = offer_fields,
     .size = sizeof(struct domain),
@@ -170,12 +143,6 @@ const struct object_type domain_type = {
     .describe = describe_domain,
     .destroy = destroy_domain,
 };
-
-void domain_settle(struct domain *domain)
-{
-    domain->settled = true;
-    domain->fabric->settled = true;
-}
 
 /* An endpoint inherits the hints that concern its whole domain. */
 static void inherit_hints(struct hints *hints, const struct hints *domain)
@@ -195,20 +162,13 @@ struct domain *domain_for_endpoint(struct call *call, struct fi_info **info)
     struct hints hints;
     inherit_hints(&hints, &domain->hints);
     hints_read(&hints, call_args(call));
-    if (domain->settled) {
-        *info = info_find(call, &hints, domain->info->fabric_attr->name,
-                          domain->info->domain_attr->name);
-        return *info ? domain : NULL;
-    }
-    *info = settle_fabric(call, domain->fabric, &hints);
+    *info =
+        info_find(call, &hints, domain->info->fabric_attr->name, domain->info->domain_attr->name);
     if (!*info)
         return NULL;
-    if (!reopen(call, &domain->handle, &domain->info, *info)) {
-        info_free(*info);
-        return NULL;
-    }
-    domain->hints = hints;
-    domain_settle(domain);
+    if (!domain->has_hints)
+        domain->hints = hints;
+    domain->has_hints = true;
     return domain;
 }
 

@@ -1,8 +1,4 @@
-/*
- * Fabrics and domains. Which domain to open depends on the endpoint's hints, but a spec may make a
- * region or a queue first. So a domain without hints of its own is provisional: the first endpoint
- * reopens it, and all that is in it, from its own fi_info.
- */
+/* Fabrics and domains. Without hints of its own, each is opened as upcoming.h says. */
 #ifndef RDMASPEC_FABRIC_DEVICE_DOMAIN_H
 #define RDMASPEC_FABRIC_DEVICE_DOMAIN_H
 
@@ -15,7 +11,6 @@ struct fabric {
     struct handle handle;
     struct fid_fabric *fabric;
     struct fi_info *info;
-    bool settled; /* no longer provisional */
 };
 
 struct domain {
@@ -23,9 +18,9 @@ struct domain {
     struct fid_domain *domain;
     struct fabric *fabric;
     struct fi_info *info;
-    struct hints hints;
+    struct hints hints; /* for its endpoints to inherit: its own, or else its first endpoint's */
     struct mapped_key *mapped_keys;
-    bool settled; /* no longer provisional */
+    bool has_hints;
 };
 
 extern const struct object_type fabric_type;
@@ -37,13 +32,6 @@ extern const struct module domain_module;
  * the call's hints, which the caller frees. NULL on failure.
  */
 struct domain *domain_for_endpoint(struct call *call, struct fi_info **info);
-
-/* The same for what needs only a fabric. */
-struct fabric *fabric_for_hints(struct call *call, const struct hints *hints,
-                                struct fi_info **info);
-
-/* Something in the domain now has state that reopening would lose. */
-void domain_settle(struct domain *domain);
 
 /* Maps a raw key until the domain closes. */
 bool domain_map_key(struct call *call, struct domain *domain, uint64_t base, uint8_t *raw,

@@ -53,6 +53,12 @@ void hints_init(struct hints *hints)
     hints->wanted.domain.mr_mode = (int)all_of(&mr_modes) & ~(MR_BASIC | MR_SCALABLE);
 }
 
+void hints_init_listener(struct hints *hints)
+{
+    hints_init(hints);
+    hints->wanted.ep.type = FI_EP_MSG;
+}
+
 bool hints_read(struct hints *hints, const struct record *args)
 {
     static const struct field rows[] = {HINT_ROWS};
@@ -194,8 +200,9 @@ static void force_modes(struct fi_info *info, const struct hints *hints)
     info->domain_attr->mr_mode |= hints->force_mr_mode;
 }
 
-struct fi_info *info_find(struct call *call, const struct hints *hints, const char *fabric_name,
-                          const char *domain_name)
+/* Gives fi_getinfo's code, and sets `info` if that is 0. */
+static int search(struct call *call, const struct hints *hints, const char *fabric_name,
+                  const char *domain_name, struct fi_info **info)
 {
     struct target target = target_parse(call_target(call));
     target.fabric = fabric_name ? fabric_name : target.fabric;
@@ -210,20 +217,36 @@ struct fi_info *info_find(struct call *call, const struct hints *hints, const ch
     if (code == -FI_ENODATA && !hints->mode_given)
         code = choose(call, hints, &target, &chosen);
     target_free(&target);
-    if (code != 0) {
+    if (code != 0)
+        return code;
+    *info = info_copy(chosen);
+    force_modes(*info, hints);
+    return 0;
+}
+
+struct fi_info *info_find(struct call *call, const struct hints *hints, const char *fabric_name,
+                          const char *domain_name)
+{
+    struct fi_info *info = NULL;
+    const int code = search(call, hints, fabric_name, domain_name, &info);
+    if (code != 0)
         refuse(call, &hints->wanted, abs(code));
-        return NULL;
-    }
-    struct fi_info *info = info_copy(chosen);
-    force_modes(info, hints);
     return info;
 }
 
-struct fi_info *info_default(struct call *call)
+struct fi_info *info_if_offered(struct call *call, const struct hints *hints,
+                                const char *fabric_name)
+{
+    struct fi_info *info = NULL;
+    search(call, hints, fabric_name, NULL, &info);
+    return info;
+}
+
+struct fi_info *info_default(struct call *call, const char *fabric_name)
 {
     struct hints hints;
     hints_init(&hints);
-    return info_find(call, &hints, NULL, NULL);
+    return info_find(call, &hints, fabric_name, NULL);
 }
 
 static void put_version(struct record *fields, const char *name, uint32_t version)

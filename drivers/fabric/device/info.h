@@ -107,6 +107,8 @@ DECLARE_SIGNATURE(fi_getinfo);
 
 /* Starts with hints that ask for nothing and offer every mode. */
 void hints_init(struct hints *hints);
+/* The same for a passive endpoint. */
+void hints_init_listener(struct hints *hints);
 /* Adds what the arguments give. False if they give nothing. */
 bool hints_read(struct hints *hints, const struct record *args);
 
@@ -117,8 +119,11 @@ bool hints_read(struct hints *hints, const struct record *args);
 struct fi_info *info_find(struct call *call, const struct hints *hints, const char *fabric_name,
                           const char *domain_name);
 /* The same with no hints. */
-struct fi_info *info_default(struct call *call);
-/* Both remember fi_getinfo's answers from one case to the next, until this is called. */
+struct fi_info *info_default(struct call *call, const char *fabric_name);
+/* The same as info_find, but NULL is no failure of the call. */
+struct fi_info *info_if_offered(struct call *call, const struct hints *hints,
+                                const char *fabric_name);
+/* These remember fi_getinfo's answers from one case to the next, until this is called. */
 void info_forget_answers(void);
 
 /* Like fi_dupinfo, but never NULL. */

@@ -68,13 +68,11 @@ static bool create_endpoint(struct call *call, struct object *object)
     if (!domain)
         return false;
     lend_destination(info);
-    endpoint_init(call, endpoint, domain, info);
-    if (!read_bindings(call, endpoint) ||
-        !handle_open(call, object, &domain->handle, open_endpoint)) {
-        arena_free(&endpoint->handle.arena);
-        info_free(info);
+    endpoint_init(endpoint, domain, info);
+    if (!read_bindings(call, endpoint))
+        return endpoint_abandon(endpoint);
+    if (!endpoint_open(call, object, &domain->handle, open_endpoint))
         return false;
-    }
     if (!endpoint->enabled || mr_adopt_waiting(call, domain, &endpoint->handle))
         return true;
     destroy_endpoint(call, object);

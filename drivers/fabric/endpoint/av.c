@@ -155,9 +155,7 @@ static void forget(struct av *av, fi_addr_t address)
 
 static const struct av *vector(struct call *call)
 {
-    const struct av *av = arg_data(call, "av");
-    domain_settle(av->domain);
-    return av;
+    return arg_data(call, "av");
 }
 
 static fi_addr_t *new_addresses(struct call *call, size_t count)

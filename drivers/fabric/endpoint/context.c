@@ -14,23 +14,12 @@ static STATUS_SIGNATURE(fi_rx_context, POINTER(sep), ARG(index, C_SIGNED), RX_AT
 static STATUS_SIGNATURE(fi_stx_context, POINTER(domain), TX_ATTR, OPENED(stx), POINTER(context));
 static STATUS_SIGNATURE(fi_srx_context, POINTER(domain), RX_ATTR, OPENED(rx_ep), POINTER(context));
 
-static bool open_or_free(struct call *call, struct object *object, struct handle *parent,
-                         bool (*open)(struct call *call, struct handle *handle), bool ready)
-{
-    struct endpoint *endpoint = object->data;
-    if (ready && handle_open(call, object, parent, open))
-        return true;
-    arena_free(&endpoint->handle.arena);
-    info_free(endpoint->info);
-    return false;
-}
-
 static bool init_in_domain(struct call *call, struct endpoint *endpoint)
 {
     struct fi_info *info;
     struct domain *domain = domain_for_endpoint(call, &info);
     if (domain)
-        endpoint_init(call, endpoint, domain, info);
+        endpoint_init(endpoint, domain, info);
     return domain != NULL;
 }
 
@@ -47,9 +36,10 @@ static bool create_scalable(struct call *call, struct object *object)
     if (!init_in_domain(call, sep))
         return false;
     struct handle *av = binding_target(call, sep, "av", &av_type);
-    if (av)
-        endpoint_add_binding(sep, av, 0);
-    return open_or_free(call, object, &sep->domain->handle, open_scalable, av != NULL);
+    if (!av)
+        return endpoint_abandon(sep);
+    endpoint_add_binding(sep, av, 0);
+    return endpoint_open(call, object, &sep->domain->handle, open_scalable);
 }
 
 static const struct field scalable_args[] = {
@@ -89,11 +79,12 @@ static bool create_context(struct call *call, struct object *object, uint64_t di
 {
     struct endpoint *context = object->data;
     struct endpoint *sep = arg_data(call, "sep");
-    endpoint_init(call, context, sep->domain, info_copy(sep->info));
+    endpoint_init(context, sep->domain, info_copy(sep->info));
     context->scalable = sep;
     context->index = (int)record_u64(call_args(call), "index");
-    return open_or_free(call, object, &sep->handle, direction == FI_RECV ? open_rx : open_tx,
-                        bindings_read_queues(call, context, direction));
+    if (!bindings_read_queues(call, context, direction))
+        return endpoint_abandon(context);
+    return endpoint_open(call, object, &sep->handle, direction == FI_RECV ? open_rx : open_tx);
 }
 
 static bool create_tx(struct call *call, struct object *object)
@@ -157,7 +148,7 @@ static bool create_shared(struct call *call, struct object *object,
 {
     struct endpoint *shared = object->data;
     return init_in_domain(call, shared) &&
-           open_or_free(call, object, &shared->domain->handle, open, true);
+           endpoint_open(call, object, &shared->domain->handle, open);
 }
 
 static bool create_stx(struct call *call, struct object *object)

@@ -28,14 +28,27 @@ const struct constant_set option_levels = {"level", level_list};
 STATUS_SIGNATURE(fi_ep_bind, POINTER(ep), POINTER(fid), FLAGS(flags, bind_flags));
 static STATUS_SIGNATURE(fi_enable, POINTER(ep));
 
-void endpoint_init(struct call *call, struct endpoint *endpoint, struct domain *domain,
-                   struct fi_info *info)
+void endpoint_init(struct endpoint *endpoint, struct domain *domain, struct fi_info *info)
 {
-    struct session *session = session_of(call);
-    endpoint->id = session->id + ++session->endpoint_count;
     endpoint->domain = domain;
     endpoint->info = info;
     endpoint->handle.communicates = true;
+}
+
+bool endpoint_open(struct call *call, struct object *object, struct handle *parent,
+                   bool (*open)(struct call *call, struct handle *handle))
+{
+    struct session *session = session_of(call);
+    struct endpoint *endpoint = object->data;
+    endpoint->id = session->id + ++session->endpoint_count;
+    return handle_open(call, object, parent, open) || endpoint_abandon(endpoint);
+}
+
+bool endpoint_abandon(struct endpoint *endpoint)
+{
+    arena_free(&endpoint->handle.arena);
+    info_free(endpoint->info);
+    return false;
 }
 
 const struct peer *endpoint_peer(const struct endpoint *endpoint, uint64_t id)

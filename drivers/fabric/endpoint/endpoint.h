@@ -67,9 +67,13 @@ DECLARE_SIGNATURE(fi_ep_bind);
 
 extern const struct field endpoint_fields[];
 void endpoint_describe(const struct object *object, struct record *fields);
-/* Gives a new endpoint its `id` and its domain, and takes ownership of `info`. */
-void endpoint_init(struct call *call, struct endpoint *endpoint, struct domain *domain,
-                   struct fi_info *info);
+/* Takes ownership of `info`. Read the bindings next, which may ask for a default. */
+void endpoint_init(struct endpoint *endpoint, struct domain *domain, struct fi_info *info);
+/* Then one of these follows. The first gives it its `id`, and on failure does the second. */
+bool endpoint_open(struct call *call, struct object *object, struct handle *parent,
+                   bool (*open)(struct call *call, struct handle *handle));
+/* Frees one that was never opened. Returns false. */
+bool endpoint_abandon(struct endpoint *endpoint);
 /* An object type's `quiesce` and `destroy`. */
 bool endpoint_quiesce(struct call *call, struct object *object);
 bool endpoint_destroy(struct call *call, struct object *object);

@@ -67,7 +67,6 @@ const struct object_type cntr_type = {
 static struct fid_cntr *counter(struct call *call)
 {
     const struct cntr *cntr = arg_data(call, "cntr");
-    domain_settle(cntr->domain);
     return cntr->cntr;
 }
 
