@@ -82,11 +82,11 @@ static bool progress(void *data)
     const struct session *session = data;
     bool needed = false;
     struct handle *handle;
-    DL_FOREACH(session->handles, handle)
+    DL_FOREACH2(session->active, handle, next_active)
         needed |= handle->fid && handle->communicates;
     if (!needed)
         return false;
-    DL_FOREACH(session->handles, handle) {
+    DL_FOREACH2(session->active, handle, next_active) {
         if (handle->fid && handle->progress)
             handle->progress(handle);
     }

@@ -4,19 +4,47 @@
 
 STATUS_SIGNATURE(fi_close, POINTER(fid));
 
+void handle_set_parent(struct handle *handle, struct handle *parent)
+{
+    if (handle->parent == parent)
+        return;
+    if (handle->parent)
+        DL_DELETE2(handle->parent->children, handle, prev_sibling, next_sibling);
+    if (parent)
+        DL_APPEND2(parent->children, handle, prev_sibling, next_sibling);
+    handle->parent = parent;
+}
+
+static void mark_active(struct handle *handle)
+{
+    if (!handle->prev_active)
+        DL_APPEND2(handle->session->active, handle, prev_active, next_active);
+}
+
+void handle_start_progress(struct handle *handle, void (*progress)(struct handle *handle))
+{
+    handle->progress = progress;
+    if (handle->fid)
+        mark_active(handle);
+}
+
 bool handle_open(struct call *call, struct object *object, struct handle *parent,
                  bool (*open)(struct call *call, struct handle *handle))
 {
     struct handle *handle = object->data;
     handle->object = object;
-    handle->parent = parent;
+    handle->session = session_of(call);
     handle->open = open;
+    handle_set_parent(handle, parent);
     if (!open(call, handle)) {
         handle_close(call, handle);
+        handle_set_parent(handle, NULL);
         arena_free(&handle->arena);
         return false;
     }
-    DL_APPEND(session_of(call)->handles, handle);
+    DL_APPEND(handle->session->handles, handle);
+    if (handle->communicates)
+        mark_active(handle);
     return true;
 }
 
@@ -35,20 +63,27 @@ bool handle_destroy(struct call *call, struct object *object)
     struct handle *handle = object->data;
     if (!handle_close(call, handle))
         return false;
-    DL_DELETE(session_of(call)->handles, handle);
+    while (handle->children)
+        handle_set_parent(handle->children, NULL);
+    handle_set_parent(handle, NULL);
+    if (handle->prev_active)
+        DL_DELETE2(handle->session->active, handle, prev_active, next_active);
+    DL_DELETE(handle->session->handles, handle);
     arena_free(&handle->arena);
     return true;
 }
 
 bool handle_close_tree(struct call *call, struct handle *root)
 {
-    struct handle *oldest = session_of(call)->handles;
-    for (struct handle *handle = oldest->prev;; handle = handle->prev) {
-        if (handle->parent == root && !handle_close_tree(call, handle))
+    /* Newest first. The list's head points back to its tail. */
+    for (struct handle *child = root->children; child;) {
+        child = child->prev_sibling;
+        if (!handle_close_tree(call, child))
             return false;
-        if (handle == oldest)
-            return handle_close(call, root);
+        if (child == root->children)
+            break;
     }
+    return handle_close(call, root);
 }
 
 bool handle_open_tree(struct call *call, struct handle *root)
@@ -60,8 +95,8 @@ bool handle_open_tree(struct call *call, struct handle *root)
         return false;
     object_changed(root->object);
     struct handle *handle;
-    DL_FOREACH(session_of(call)->handles, handle) {
-        if (handle->parent == root && !handle_open_tree(call, handle))
+    DL_FOREACH2(root->children, handle, next_sibling) {
+        if (!handle_open_tree(call, handle))
             return false;
     }
     return true;

@@ -13,12 +13,15 @@
 struct handle {
     struct fid *fid; /* NULL while it is closed */
     struct object *object;
-    struct handle *parent; /* what it was opened from */
-    struct handle *prev;   /* in the session, oldest first */
-    struct handle *next;
+    struct session *session;
+    struct handle *parent;   /* what must outlast it; NULL if that is destroyed nonetheless */
+    struct handle *children; /* oldest first */
+    struct handle *prev_sibling, *next_sibling;
+    struct handle *prev, *next;               /* in the session's `handles` */
+    struct handle *prev_active, *next_active; /* in its `active`; the first is NULL if it is not */
     /* Sets `fid`. It runs again for a msg endpoint and its regions when it is connected. */
     bool (*open)(struct call *call, struct handle *handle);
-    /* Optional. Drives the provider's progress without consuming anything. */
+    /* From handle_start_progress. Drives the provider's progress without consuming anything. */
     void (*progress)(struct handle *handle);
     struct arena arena; /* for what lasts until the object is destroyed */
     bool takes_regions; /* an enabled `endpoint`, for FI_MR_ENDPOINT to bind them to by default */
@@ -27,6 +30,7 @@ struct handle {
 
 struct session {
     struct handle *handles;
+    struct handle *active;      /* those that communicate or have `progress` */
     struct transfer *transfers; /* newest first: see transfer.h */
     uint64_t transfer_count;
     uint64_t id; /* tells this peer from the others */
@@ -44,6 +48,8 @@ DECLARE_SIGNATURE(fi_close);
 /* Opens an object for the first time, and adds it to the session. Failure frees its arena. */
 bool handle_open(struct call *call, struct object *object, struct handle *parent,
                  bool (*open)(struct call *call, struct handle *handle));
+void handle_set_parent(struct handle *handle, struct handle *parent);
+void handle_start_progress(struct handle *handle, void (*progress)(struct handle *handle));
 /* Does nothing if it is closed already. */
 bool handle_close(struct call *call, struct handle *handle);
 /* An object type's `destroy`. */

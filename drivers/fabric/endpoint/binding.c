@@ -11,7 +11,8 @@ struct handle *binding_target(struct call *call, const struct endpoint *endpoint
         target->parent == &domain->fabric->handle)
         return target;
     call_misuse(call, "the default %s belongs to the default %s, so name one made in %s",
-                type->name, target->parent->object->type->name, domain->handle.object->name);
+                type->name, type == &eq_type ? fabric_type.name : domain_type.name,
+                domain->handle.object->name);
     return NULL;
 }
 

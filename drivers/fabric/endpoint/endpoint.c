@@ -126,12 +126,12 @@ static bool activate(struct call *call, struct endpoint *endpoint)
         return false;
     endpoint->enabled = true;
     endpoint->handle.takes_regions = strcmp(endpoint->handle.object->type->name, "endpoint") == 0;
+    if (endpoint->eq)
+        eq_start_progress(endpoint->eq);
     if (endpoint->tx_cq)
         cq_start_progress(endpoint->tx_cq);
     if (endpoint->rx_cq)
         cq_start_progress(endpoint->rx_cq);
-    if (endpoint->eq)
-        eq_start_progress(endpoint->eq);
     return !has_name(endpoint) ||
            address_of(call, endpoint->handle.fid, endpoint->info->addr_format, &endpoint->name);
 }

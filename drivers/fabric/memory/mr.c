@@ -12,7 +12,7 @@ static bool activate(struct call *call, struct mr *mr)
     if (domain_needs(mr->domain, FI_MR_ENDPOINT)) {
         if (!mr->endpoint)
             return true;
-        mr->handle.parent = mr->endpoint;
+        handle_set_parent(&mr->handle, mr->endpoint);
         endpoint = mr->endpoint->fid;
     }
     return region_activate(call, &mr->region, mr->domain, endpoint, mr->cntr != NULL);
@@ -34,12 +34,14 @@ bool mr_adopt_waiting(struct call *call, const struct domain *domain, struct han
 {
     if (!domain_needs(domain, FI_MR_ENDPOINT))
         return true;
-    for (struct object *object = NULL; (object = object_next(&mr_type, object));) {
-        struct mr *mr = object->data;
-        if (mr->endpoint || mr->domain != domain)
+    /* A region leaves its domain's children once it has an endpoint. */
+    struct handle *child, *next;
+    DL_FOREACH_SAFE2(domain->handle.children, child, next, next_sibling) {
+        if (child->object->type != &mr_type)
             continue;
+        struct mr *mr = (struct mr *)child;
         mr->endpoint = endpoint;
-        object_changed(object);
+        object_changed(child->object);
         if (!activate(call, mr))
             return false;
     }
@@ -49,7 +51,9 @@ bool mr_adopt_waiting(struct call *call, const struct domain *domain, struct han
 static struct handle *first_endpoint(const struct call *call, const struct domain *domain)
 {
     struct handle *handle;
-    DL_FOREACH(session_of(call)->handles, handle) {
+    if (!domain_needs(domain, FI_MR_ENDPOINT))
+        return NULL;
+    DL_FOREACH2(session_of(call)->active, handle, next_active) {
         if (handle->takes_regions && handle->parent == &domain->handle)
             return handle;
     }

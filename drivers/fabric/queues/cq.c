@@ -47,7 +47,7 @@ static void progress_cq(struct handle *handle)
 void cq_start_progress(struct cq *cq)
 {
     if (cq->polled)
-        cq->handle.progress = progress_cq;
+        handle_start_progress(&cq->handle, progress_cq);
 }
 
 static bool create_cq(struct call *call, struct object *object)

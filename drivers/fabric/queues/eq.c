@@ -39,7 +39,7 @@ static void progress_eq(struct handle *handle)
 
 void eq_start_progress(struct eq *eq)
 {
-    eq->handle.progress = progress_eq;
+    handle_start_progress(&eq->handle, progress_eq);
 }
 
 static bool create_eq(struct call *call, struct object *object)
