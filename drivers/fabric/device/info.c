@@ -17,10 +17,15 @@ static const struct constant flag_list[] = {
 };
 const struct constant_set getinfo_flags = {"getinfo_flags", flag_list};
 
-STATUS_SIGNATURE(fi_getinfo, HEX(version), ARG(node, C_TEXT), ARG(service, C_TEXT),
-                 FLAGS(flags, getinfo_flags), INFO(hints),
-                 ARG(info, C_POINTER, TO(void *), .direction = C_OUT, .layout = &info_layout,
-                     NEW_HANDLE("offers")));
+#define GETINFO_PARAMETERS(layout_)                                                                \
+    PARAMETERS(HEX(version), ARG(node, C_TEXT), ARG(service, C_TEXT), FLAGS(flags, getinfo_flags), \
+               INFO(hints),                                                                        \
+               ARG(info, C_POINTER, TO(void *), .direction = C_OUT, .layout = &(layout_),          \
+                   NEW_HANDLE("offers")))
+
+SIGNATURE(fi_getinfo, RETURNS_NEGATIVE_ERRNO, GETINFO_PARAMETERS(info_layout));
+const struct signature search_signature =
+    VARIANT(fi_getinfo, RETURNS_NEGATIVE_ERRNO, GETINFO_PARAMETERS(info_summary));
 static SIGNATURE(fi_dupinfo, RETURNS_POINTER, PARAMETERS(POINTER(info)),
                  .result = {NEW_HANDLE("info")}, .quiet = QUIET_ALWAYS);
 static SIGNATURE(fi_freeinfo, RETURNS_NOTHING, PARAMETERS(POINTER(info)), .quiet = QUIET_ALWAYS);
@@ -148,7 +153,8 @@ static const struct answer *ask(const struct hints *hints, const char *provider)
     forget(answer);
     memcpy(&answer->wanted, &hints->wanted, sizeof(hints->wanted));
     struct fi_info *request = hints_to_info(hints, provider);
-    answer->code = LIBRARY(fi_getinfo, api_version(), NULL, NULL, 0, request, &answer->list);
+    answer->code = LIBRARY_AS(&search_signature, fi_getinfo, api_version(), NULL, NULL, 0, request,
+                              &answer->list);
     info_free(request);
     if (answer->code != 0)
         answer->list = NULL;

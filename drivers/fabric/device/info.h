@@ -104,6 +104,8 @@ struct hints {
 
 extern const struct constant_set getinfo_flags;
 DECLARE_SIGNATURE(fi_getinfo);
+/* Of an fi_getinfo whose list the driver chooses from: the first entry may not be the one. */
+extern const struct signature search_signature;
 
 /* Starts with hints that ask for nothing and offer every mode. */
 void hints_init(struct hints *hints);

@@ -101,3 +101,15 @@ const struct c_struct info_layout = LAYOUT(
     ADDRESS_OF(src_addr), ADDRESS_OF(dest_addr), MEMBER(struct fi_info, handle, C_POINTER),
     ATTR_OF(tx_attr), ATTR_OF(rx_attr), ATTR_OF(ep_attr), ATTR_OF(domain_attr),
     ATTR_OF(fabric_attr));
+
+static const struct c_struct ep_summary =
+    LAYOUT(struct fi_ep_attr, ENUM_OF(struct fi_ep_attr, type, ep_types));
+static const struct c_struct domain_summary =
+    LAYOUT(struct fi_domain_attr, MEMBER(struct fi_domain_attr, name, C_TEXT));
+
+const struct c_struct info_summary =
+    LAYOUT(struct fi_info,
+           MEMBER(struct fi_info, ep_attr, C_STRUCT, TO(struct fi_ep_attr), .layout = &ep_summary),
+           MEMBER(struct fi_info, domain_attr, C_STRUCT, TO(struct fi_domain_attr),
+                  .layout = &domain_summary),
+           ATTR_OF(fabric_attr));

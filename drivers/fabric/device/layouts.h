@@ -7,6 +7,7 @@
 #include <rdma/fabric.h>
 
 extern const struct c_struct info_layout;
+extern const struct c_struct info_summary; /* only what tells one entry from another */
 extern const struct c_struct fabric_attr_layout;
 extern const struct c_struct tx_attr_layout;
 extern const struct c_struct rx_attr_layout;

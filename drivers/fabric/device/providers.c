@@ -10,7 +10,8 @@
 static struct fi_info *all_offers(void)
 {
     struct fi_info *list = NULL;
-    const int code = LIBRARY(fi_getinfo, api_version(), NULL, NULL, 0, NULL, &list);
+    const int code =
+        LIBRARY_AS(&search_signature, fi_getinfo, api_version(), NULL, NULL, 0, NULL, &list);
     return code == 0 ? list : NULL;
 }
 

@@ -153,7 +153,7 @@ static void forget(struct av *av, fi_addr_t address)
         LL_DELETE(av->added, entry);
 }
 
-static const struct av *vector(struct call *call)
+static struct av *vector(const struct call *call)
 {
     return arg_data(call, "av");
 }
@@ -251,7 +251,7 @@ static bool run_remove(struct call *call)
     fi_addr_t *addresses = new_addresses(call, count);
     for (size_t i = 0; i < count; i++) {
         addresses[i] = record_u64_at(call_args(call), "fi_addr", i);
-        forget(arg_data(call, "av"), addresses[i]);
+        forget(vector(call), addresses[i]);
     }
     return CALLED(call, fi_av_remove, vector(call)->av, addresses, count, flags_of(call));
 }
