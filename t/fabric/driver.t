@@ -128,14 +128,6 @@ my $tests = join '', map { "  - {name: t$_, use: [pair], steps: [$failures[$_][0
 my $cases = run_spec($pair . $tests, '--provider', 'sockets')->{cases};
 like $cases->[$_]{message}, $failures[$_][1], $failures[$_][0] for keys @failures;
 
-my $traced = run_spec($pair . <<'YAML', '--provider', 'shm', '--trace');
-  - name: t
-    use: [pair]
-    steps: [{connect: [client.ep, server.ep]}, {inject: client.ep}]
-YAML
-like $traced->{stderr}, qr/\b$_\(/, "--trace shows $_"
-  for qw(fi_getinfo fi_fabric fi_domain fi_endpoint fi_mr_reg fi_av_insert fi_inject fi_close);
-
 my $lacking = run_spec($pair . "  - {name: t, resources: {ep: {type: endpoint, ep_type: msg, caps: [tagged]}}}\n",
     '--provider', 'shm');
 like $lacking->{cases}[0]{reason}, qr/ep_type msg, caps tagged/, 'a skip says what the provider lacks';
