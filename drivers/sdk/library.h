@@ -38,6 +38,8 @@ int library_error(const struct signature *signature, int64_t result);
 
 /* From now on, events show this pointer by this name. */
 void library_name(const void *pointer, const char *name);
+/* For a named pointer that is freed, so that names neither pile up nor pass to a stranger. */
+void library_forget(const void *pointer);
 /* The next NEW_RESOURCE takes this name, as in a `create`. NULL withdraws it. */
 void library_name_next(const char *name);
 

@@ -71,6 +71,12 @@ void library_name(const void *pointer, const char *name)
         add_range(pointer, 0, xstrdup(name), false);
 }
 
+void library_forget(const void *pointer)
+{
+    if (library_has_listener)
+        names_forget(pointer);
+}
+
 void library_name_next(const char *name)
 {
     free(names.next_resource);
