@@ -83,8 +83,11 @@ static json_object *constant_value(const struct c_value *row, struct place place
 
     if (!constant)
         constant = constant_with_value(row->constants, load(place, true));
-    return constant ? tagged("constant", json_object_new_string(constant->c_name))
-                    : json_object_new_uint64(bits);
+    if (constant)
+        return tagged("constant", json_object_new_string(constant->c_name));
+    /* An enum is an int, and a library with a defect may make it negative. */
+    return place.size == sizeof(int) ? json_object_new_int64((int)bits)
+                                     : json_object_new_uint64(bits);
 }
 
 static json_object *flags_value(const struct constant_set *set, uint64_t bits)
