@@ -69,12 +69,12 @@ passes run_tests(<<'YAML'), 'each takes the hints of its own first user';
     steps: [{assert: fabric.ep_type == msg}]
   - name: a later domain of the same name has its own users
     steps:
-      - {create: {type: domain}, as: again}
-      - assert: again.ep_type == rdm
-      - destroy: again
-      - {create: {type: domain}, as: again}
-      - create: {type: endpoint, domain: again, ep_type: dgram, defaults: false, enable: false}
-      - assert: again.ep_type == dgram
+      - {create: {type: cntr}, as: tally}
+      - assert: domain.ep_type == rdm
+      - destroy: tally
+      - destroy: domain
+      - {create: {type: domain}, as: domain, expect: {ep_type: dgram}}
+      - create: {type: endpoint, ep_type: dgram}
   - name: an endpoint that is left out hands nothing down to the others
     resources: {tally: {type: cntr}}
     steps:

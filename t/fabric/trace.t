@@ -102,4 +102,7 @@ traced 'two cases on one worker', <<'YAML';
 YAML
 is scalar(() = calls('client', 'fi_getinfo')), 2, 'each case asks fi_getinfo once, however many defaults it needs';
 
+passes parse_tap(rdmaspec(qw(run --trace --provider sockets --match), 'objects|traffic|one by one', root('specs/fabric/soak.yaml'))),
+  'the names in a trace do not count as leaks';
+
 done_testing;

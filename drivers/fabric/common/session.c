@@ -2,7 +2,15 @@
 
 #include <utlist.h>
 
-STATUS_SIGNATURE(fi_close, POINTER(fid));
+static STATUS_SIGNATURE(fi_close, POINTER(fid));
+
+bool fid_close(struct call *call, struct fid *fid)
+{
+    if (!CALLED(call, fi_close, fid))
+        return false;
+    library_forget(fid);
+    return true;
+}
 
 void handle_set_parent(struct handle *handle, struct handle *parent)
 {
@@ -52,7 +60,7 @@ bool handle_close(struct call *call, struct handle *handle)
 {
     if (!handle->fid)
         return true;
-    if (!CALLED(call, fi_close, handle->fid))
+    if (!fid_close(call, handle->fid))
         return false;
     handle->fid = NULL;
     return true;

@@ -43,7 +43,8 @@ static inline struct session *session_of(const struct call *call)
     return call_session(call);
 }
 
-DECLARE_SIGNATURE(fi_close);
+/* Calls fi_close. */
+bool fid_close(struct call *call, struct fid *fid);
 
 /* Opens an object for the first time, and adds it to the session. Failure frees its arena. */
 bool handle_open(struct call *call, struct object *object, struct handle *parent,

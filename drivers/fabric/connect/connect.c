@@ -128,7 +128,7 @@ static bool answer(struct call *call, struct endpoint *endpoint)
     if (!CREATED(call, fi_passive_ep, endpoint->domain->fabric->fabric, endpoint->info, &pep, NULL))
         return false;
     const bool connected = answer_on(call, endpoint, pep);
-    return CALLED(call, fi_close, &pep->fid) && connected;
+    return fid_close(call, &pep->fid) && connected;
 }
 
 static bool run_connect(struct call *call)

@@ -96,8 +96,10 @@ struct fi_info *info_copy(const struct fi_info *info)
 
 void info_free(struct fi_info *info)
 {
-    if (info)
-        LIBRARY_VOID(fi_freeinfo, info);
+    if (!info)
+        return;
+    LIBRARY_VOID(fi_freeinfo, info);
+    library_forget(info);
 }
 
 struct fi_info *hints_to_info(const struct hints *hints, const char *provider)

@@ -130,6 +130,15 @@ static void describe_mr(const struct object *object, struct record *fields)
     record_put_u64(fields, "owner", mr->owner);
 }
 
+static bool destroy_mr(struct call *call, struct object *object)
+{
+    const struct mr *mr = object->data;
+    if (!handle_destroy(call, object))
+        return false;
+    region_forget_descriptor(&mr->region);
+    return true;
+}
+
 struct region_key mr_key_from_fields(const struct record *fields)
 {
     struct region_key remote = {
@@ -191,7 +200,7 @@ static const struct object_type mr_type = {
     .outlives_destroy = true,
     .create = create_mr,
     .describe = describe_mr,
-    .destroy = handle_destroy,
+    .destroy = destroy_mr,
 };
 
 static struct mr *registered_mr(struct call *call)

@@ -42,10 +42,22 @@ static int call_function(struct fid_domain *domain, const struct registration *r
 }
 
 /* Some providers' descriptor is the region itself, which keeps its own name. */
+static bool needs_name(const struct region *region, const void *desc)
+{
+    return library_has_listener && desc && desc != region->mr;
+}
+
+void region_forget_descriptor(const struct region *region)
+{
+    if (needs_name(region, region->desc))
+        library_forget(region->desc);
+}
+
+/* It is named first, so that the trace shows where the name comes from. */
 static void read_descriptor(struct call *call, struct region *region)
 {
     const void *desc = region->mr->mem_desc;
-    if (library_has_listener && desc && desc != region->mr)
+    if (needs_name(region, desc))
         library_name(desc, call_printf(call, "%s.desc", region->name));
     region->desc = LIBRARY(fi_mr_desc, region->mr);
 }
@@ -117,8 +129,11 @@ bool region_open(struct call *call, struct region *region, const struct domain *
 
 bool region_close(struct call *call, struct region *region)
 {
-    if (region->mr && !CALLED(call, fi_close, &region->mr->fid))
+    if (!region->mr)
+        return true;
+    if (!fid_close(call, &region->mr->fid))
         return false;
+    region_forget_descriptor(region);
     region->mr = NULL;
     return true;
 }

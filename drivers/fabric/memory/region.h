@@ -59,4 +59,7 @@ bool region_register(struct call *call, struct region *region, const struct doma
 bool region_activate(struct call *call, struct region *region, const struct domain *domain,
                      struct fid *endpoint, bool counted);
 
+/* Withdraws its name from the trace, once the region is closed. */
+void region_forget_descriptor(const struct region *region);
+
 #endif

@@ -40,6 +40,7 @@ void transfer_free(struct transfer *transfer)
         free(all[i]->desc);
     }
     free(transfer->rma);
+    library_forget(transfer->context);
     free(transfer->context);
     free(transfer);
 }
