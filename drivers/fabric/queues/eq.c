@@ -128,14 +128,16 @@ static bool decode(struct call *call, const struct eq *eq, ssize_t code,
     if (code < 0)
         return call_errno(call, (int)-code, "fi_eq_read");
     const bool connection = is_connection_event(raw->type);
-    const size_t least = connection ? sizeof(raw->entry.cm) : sizeof(raw->entry.plain);
+    const size_t least = connection ? sizeof(struct fi_eq_cm_entry) : sizeof(raw->entry.plain);
     if ((size_t)code < least || (size_t)code > sizeof(raw->entry))
         return call_fail(call, "fi_eq_read gave an event of %zd bytes", code);
     event->fid = raw->entry.plain.fid;
     if (connection) {
-        event->request = raw->type == FI_CONNREQ ? raw->entry.cm.info : NULL;
+        struct fi_eq_cm_entry cm;
+        memcpy(&cm, raw->entry.cm, sizeof(cm));
+        event->request = raw->type == FI_CONNREQ ? cm.info : NULL;
         event->param_length = code - least;
-        memcpy(event->param, raw->entry.room + least, event->param_length);
+        memcpy(event->param, raw->entry.cm + least, event->param_length);
     } else {
         event->context = (uintptr_t)raw->entry.plain.context;
         event->data = raw->entry.plain.data;

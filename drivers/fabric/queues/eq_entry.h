@@ -14,8 +14,7 @@ enum {
 struct raw_event {
     union {
         struct fi_eq_entry plain;
-        struct fi_eq_cm_entry cm;
-        unsigned char room[sizeof(struct fi_eq_cm_entry) + EVENT_DATA_LIMIT];
+        unsigned char cm[sizeof(struct fi_eq_cm_entry) + EVENT_DATA_LIMIT];
     } entry;
     uint32_t type;
 };
