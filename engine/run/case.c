@@ -127,7 +127,7 @@ static void run_on_peers(struct attempt *attempt)
     peers_tear_down(&attempt->peers);
     outcome->duration = clock_now() - start;
     known_issues_judge(&issues, outcome);
-    peers_dismiss(&attempt->peers, outcome_is_failure(outcome));
+    peers_dismiss(&attempt->peers, outcome_is_failure(outcome) || known_issues_may_crash(&issues));
     /* Stopping the workers can bring more failures. */
     known_issues_judge(&issues, outcome);
 }

@@ -67,6 +67,8 @@ tests:
       - create: *seven
 
   - name: a domain cannot be closed before its regions
+    # Freed memory is overwritten, so that a use of it cannot go unseen.
+    env: {MALLOC_PERTURB_: 165}
     resources:
       buf: {type: mr, length: 64}
     steps:

@@ -39,6 +39,16 @@ steps:
   - assert: 1 / ran.exit == 0
 YAML
 
+# Whether two passing cases with this known issue had one worker.
+sub share_a_worker ($fails) {
+    unlink scratch('pids');
+    test("matrix: {n: [1, 2]}\nknown: [{fails: $fails, reason: r}]\nsteps: [exec: [sh, -c, 'echo \$pid >>pids']]");
+    my @pids = split ' ', read_file(scratch('pids'));
+    return $pids[0] == $pids[1];
+}
+ok(share_a_worker('exit is 1'),             'a worker outlasts a known issue');
+ok(!share_a_worker('crashed with SIGSEGV'), 'but not a known crash, which may have damaged it unseen');
+
 my $hang = 'steps: [exec: [sleep, 1000]]';
 fails_with(test("timeout: 100ms\n$hang"), qr/^exec: timed out after 100ms$/, 'a deadline');
 fails_with(test("timeout: 50ms\n$hang", '--timeout-scale', 3), qr/after 150ms$/, '--timeout-scale');

@@ -2,6 +2,8 @@
 
 #include "engine/spec/expr/eval.h"
 
+#include <string.h>
+
 struct known_issues known_issues_find(struct scope *scope)
 {
     const struct value *entries = scope->test->known;
@@ -35,6 +37,15 @@ bool known_issues_expect(const struct known_issues *issues, const char *text)
 
     for (size_t i = 0; i < issues->count; i++)
         if (excuses(issues->scope, &issues->items[i], &failure))
+            return true;
+    return false;
+}
+
+bool known_issues_may_crash(const struct known_issues *issues)
+{
+    for (size_t i = 0; i < issues->count; i++)
+        if (strstr(issues->items[i].fails->text, "crash") ||
+            strstr(issues->items[i].fails->text, "SIG"))
             return true;
     return false;
 }

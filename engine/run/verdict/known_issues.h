@@ -17,6 +17,9 @@ struct known_issues known_issues_find(struct scope *scope);
 /* Whether any of them would excuse the target for a failure with this text. */
 bool known_issues_expect(const struct known_issues *issues, const char *text);
 
+/* Whether any of them speaks of a crash. Such a defect can damage a worker and leave it running. */
+bool known_issues_may_crash(const struct known_issues *issues);
+
 /* Makes the outcome a known issue if one entry excuses all its failures, and otherwise none. */
 void known_issues_judge(const struct known_issues *issues, struct outcome *outcome);
 
