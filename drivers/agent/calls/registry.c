@@ -67,7 +67,7 @@ static struct entry *new_entry(const struct object_type *type, const char *name)
 
 static void free_entry(struct entry *entry)
 {
-    names_forget(entry->object.data);
+    library_forget(entry->object.data);
     free(entry->object.data);
     free(entry->parts);
     free(entry->name);

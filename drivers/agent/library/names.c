@@ -54,12 +54,11 @@ static void forget_between(uintptr_t first, uintptr_t last)
         tdelete(range, &names.ranges, by_address);
 }
 
-/* Takes ownership of the name. */
-static void add_range(const void *start, size_t length, char *name, bool is_memory)
+static void add_range(const void *start, size_t length, const char *name, bool is_memory)
 {
     struct range *range = xcalloc(1, sizeof(*range));
 
-    *range = (struct range){(uintptr_t)start, (uintptr_t)start + length, name, is_memory};
+    *range = (struct range){(uintptr_t)start, (uintptr_t)start + length, xstrdup(name), is_memory};
     forget_between(range->first, range->last);
     if (!tsearch(range, &names.ranges, by_address))
         free_range(range);
@@ -68,13 +67,7 @@ static void add_range(const void *start, size_t length, char *name, bool is_memo
 void library_name(const void *pointer, const char *name)
 {
     if (library_has_listener)
-        add_range(pointer, 0, xstrdup(name), false);
-}
-
-void library_forget(const void *pointer)
-{
-    if (library_has_listener)
-        names_forget(pointer);
+        add_range(pointer, 0, name, false);
 }
 
 void library_name_next(const char *name)
@@ -86,13 +79,17 @@ void library_name_next(const char *name)
 void names_add_memory(const void *start, size_t length, const char *owner)
 {
     if (library_has_listener)
-        add_range(start, length, xstrdup(owner), true);
+        add_range(start, length, owner, true);
 }
 
 void names_add_context(const void *data, const char *owner)
 {
-    if (library_has_listener)
-        add_range(data, 0, xasprintf("%s.context", owner), false);
+    if (!library_has_listener)
+        return;
+    char *name = xasprintf("%s.context", owner);
+
+    add_range(data, 0, name, false);
+    free(name);
 }
 
 static unsigned int next_number(const char *word)
@@ -111,16 +108,17 @@ static unsigned int next_number(const char *word)
 /* No resource can have a `#` in its name. */
 void names_add_new(const void *handle, const struct c_value *row)
 {
-    if (row->is_resource && names.next_resource) {
-        add_range(handle, 0, names.next_resource, false);
+    const bool takes_next = row->is_resource && names.next_resource;
+    char *name = takes_next ? names.next_resource
+                            : xasprintf("%s#%u", row->new_handle, next_number(row->new_handle));
+
+    add_range(handle, 0, name, false);
+    free(name);
+    if (takes_next)
         names.next_resource = NULL;
-    } else {
-        add_range(handle, 0, xasprintf("%s#%u", row->new_handle, next_number(row->new_handle)),
-                  false);
-    }
 }
 
-void names_forget(const void *pointer)
+void library_forget(const void *pointer)
 {
     forget_between((uintptr_t)pointer, (uintptr_t)pointer);
 }

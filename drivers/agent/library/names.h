@@ -11,7 +11,6 @@ void names_add_memory(const void *start, size_t length, const char *owner);
 /* The driver's own data for a resource, which it may give the library as a context. */
 void names_add_context(const void *data, const char *owner);
 void names_add_new(const void *handle, const struct c_value *row);
-void names_forget(const void *pointer);
 void names_clear(void);
 
 /* The protocol's form of a pointer that is not NULL. The caller owns it. */

@@ -162,7 +162,7 @@ bool memory_release(struct call *call, struct memory *memory)
     struct block *block = (struct block *)memory;
     const bool intact = check_guard(call, block, -GUARD_SIZE) &&
                         check_guard(call, block, (ptrdiff_t)memory->length);
-    names_forget(memory->start);
+    library_forget(memory->start);
     DL_DELETE(blocks, block);
     free_block(block);
     return intact;

@@ -71,7 +71,10 @@ static void render_tagged(struct buffer *out, const json_object *value)
     else if (json_text_at(value, "bytes"))
         buffer_printf(out, "<%s>", json_text_at(value, "bytes"));
     else if (json_text_at(value, "memory"))
-        buffer_printf(out, "&%s[%" PRIu64 "]", json_text_at(value, "memory"),
+        buffer_printf(out,
+                      strchr(json_text_at(value, "memory"), ' ') ? "&(%s)[%" PRIu64 "]"
+                                                                 : "&%s[%" PRIu64 "]",
+                      json_text_at(value, "memory"),
                       json_object_get_uint64(json_object_object_get(value, "offset")));
     if ((part = json_object_object_get(value, "members"))) {
         buffer_putc(out, '{');
