@@ -107,8 +107,8 @@ static bool play(struct attempt *attempt)
         !refresh_facts(attempt, hosts) || !goes_on(attempt, NULL))
         return false;
     if (attempt->settings.hang_timeout < attempt->settings.timeout)
-        deadline_shorten(&attempt->peers, scaled_time(testbed, attempt->settings.hang_timeout),
-                         is_known_hang, &attempt->scope);
+        attempt->peers.known_hang = (struct known_hang){
+            is_known_hang, &attempt->scope, scaled_time(testbed, attempt->settings.hang_timeout)};
     return walk_case(attempt);
 }
 

@@ -292,6 +292,7 @@ static bool perform(struct performer *performer, const struct action *action, st
 
     set_step(self, action->title, (size_t)action->peer, action->place);
     trace_step(self->peers->trace, (size_t)action->peer, action->place, action->title);
+    deadline_shorten(self->peers, self->peers->known_hang.allowed, action->end_count > 0);
     if (!deadline_holds(self->peers))
         return false;
     const bool done = action->kind >= ACTION_KILL ? perform_fault(self, action, reply)
@@ -308,6 +309,7 @@ static bool in_time(struct performer *performer, struct place place)
     struct case_performer *self = (struct case_performer *)performer;
 
     set_step(self, "repeat", 0, place);
+    deadline_shorten(self->peers, self->peers->known_hang.allowed, false);
     return deadline_holds(self->peers);
 }
 

@@ -54,6 +54,12 @@ fails_with(test("timeout: 100ms\n$hang"), qr/^exec: timed out after 100ms$/, 'a 
 fails_with(test("timeout: 50ms\n$hang", '--timeout-scale', 3), qr/after 150ms$/, '--timeout-scale');
 is(verdicts(test("known: [{fails: after 100ms, reason: r, timeout: 100ms}]\n$hang")),
     'exit 0, not ok TODO r', 'a known hang gets its shorter deadline');
+is(verdicts(test(<<'YAML')), 'exit 0, not ok TODO r', 'which starts at its step, however slow the earlier ones were');
+peers: [a, b]
+timeout: 10s
+known: [{fails: '^exec on b: timed out after 100ms', reason: r, timeout: 100ms}]
+steps: [{exec: [sleep, 0.2], peer: a}, {exec: [sleep, 1000], peer: b}]
+YAML
 my $hang_elsewhere = "known: [{fails: '^verify: timed out', reason: r, timeout: 1ms}]";
 is(verdicts(test("$hang_elsewhere\nsteps: [exec: [sleep, 0.1]]")),
     'exit 0, ok TODO r', 'which does not cut short a slow step that is not that hang');

@@ -12,46 +12,59 @@ void deadline_set(struct peers *peers, int64_t nanoseconds)
     peers->short_deadline = (struct short_deadline){0};
 }
 
-void deadline_shorten(struct peers *peers, int64_t nanoseconds,
-                      bool (*expects)(void *context, const char *failure), void *context)
-{
-    const struct short_deadline short_deadline = {expects, context, peers->deadline, peers->allowed,
-                                                  false};
-
-    if (nanoseconds >= peers->deadline - clock_now())
-        return;
-    deadline_set(peers, nanoseconds);
-    peers->short_deadline = short_deadline;
-}
-
 void deadline_restore(struct peers *peers)
 {
-    if (!peers->short_deadline.expects)
+    if (!peers->short_deadline.in_force)
         return;
     peers->deadline = peers->short_deadline.deadline;
     peers->allowed = peers->short_deadline.allowed;
     peers->short_deadline = (struct short_deadline){0};
 }
 
-static const char *lateness(const struct peers *peers)
+/* The caller frees it. */
+static char *lateness(int64_t allowed)
 {
-    struct arena *arena = &peers->outcome->arena;
-    const struct value allowed = {.kind = VALUE_TIME,
-                                  .integer = peers->allowed / NS_PER_US * NS_PER_US};
+    const struct value time = {.kind = VALUE_TIME, .integer = allowed / NS_PER_US * NS_PER_US};
+    struct buffer text = {0};
 
-    return arena_printf(arena, "timed out after %s", value_text(arena, &allowed));
+    buffer_puts(&text, "timed out after ");
+    value_format(&text, &time);
+    return buffer_take(&text);
+}
+
+static bool is_known_hang(const struct peers *peers, size_t peer, int64_t allowed)
+{
+    char *late = lateness(allowed), *failure = peers_failure_text(peers, peer, late);
+    const bool expected = peers->known_hang.expects(peers->known_hang.context, failure);
+
+    free(failure);
+    free(late);
+    return expected;
+}
+
+void deadline_shorten(struct peers *peers, int64_t nanoseconds, bool runs_on_several)
+{
+    const struct short_deadline own = {peers->deadline, peers->allowed, .in_force = true};
+
+    if (!peers->known_hang.expects || peers->short_deadline.in_force ||
+        nanoseconds >= peers->deadline - clock_now())
+        return;
+    for (size_t peer = 0; peer < peers->count; peer++) {
+        if ((runs_on_several || peer == peers->step_peer) &&
+            is_known_hang(peers, peer, nanoseconds)) {
+            deadline_set(peers, nanoseconds);
+            peers->short_deadline = own;
+            return;
+        }
+    }
 }
 
 /* On a slow machine, the short deadline of a known hang must not fail another step. */
 static bool restore_if_unexpected(struct peers *peers)
 {
-    if (!peers->short_deadline.expects)
+    if (!peers->short_deadline.in_force)
         return false;
-    char *failure = peers_failure_text(peers, lateness(peers));
-
-    peers->short_deadline.met =
-        peers->short_deadline.expects(peers->short_deadline.context, failure);
-    free(failure);
+    peers->short_deadline.met = is_known_hang(peers, peers->step_peer, peers->allowed);
     if (!peers->short_deadline.met)
         deadline_restore(peers);
     return clock_now() < peers->deadline;
@@ -70,7 +83,10 @@ bool deadline_holds(struct peers *peers)
             peers->step_peer = peer;
     if (restore_if_unexpected(peers))
         return true;
-    peers_fail(peers, BLAME_TARGET, "%s", lateness(peers));
+    char *late = lateness(peers->allowed);
+
+    peers_fail(peers, BLAME_TARGET, "%s", late);
+    free(late);
     peers->troubled = true;
     return false;
 }

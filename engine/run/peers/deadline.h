@@ -5,9 +5,9 @@
 #include "engine/run/peers/peers.h"
 
 void deadline_set(struct peers *peers, int64_t nanoseconds);
-/* Allows less than is left, unless `expects` then disowns the failure that timing out would be. */
-void deadline_shorten(struct peers *peers, int64_t nanoseconds,
-                      bool (*expects)(void *context, const char *failure), void *context);
+/* At the start of a step: allows only so long from now, if its timing out would be the known hang.
+ */
+void deadline_shorten(struct peers *peers, int64_t nanoseconds, bool runs_on_several);
 void deadline_restore(struct peers *peers);
 
 /* False, after a failure, if the deadline has passed or the run is interrupted. */

@@ -42,11 +42,11 @@ void peers_set_step(struct peers *peers, const char *step, size_t peer, struct p
     peers->place = place;
 }
 
-char *peers_failure_text(const struct peers *peers, const char *what)
+char *peers_failure_text(const struct peers *peers, size_t peer, const char *what)
 {
-    const char *peer = peers->states[peers->step_peer].name;
+    const char *name = peers->states[peer].name;
 
-    return xasprintf("%s%s%s: %s", peers->step, peer ? " on " : "", peer ? peer : "", what);
+    return xasprintf("%s%s%s: %s", peers->step, name ? " on " : "", name ? name : "", what);
 }
 
 void peers_fail(struct peers *peers, enum blame blame, const char *format, ...)
@@ -56,7 +56,7 @@ void peers_fail(struct peers *peers, enum blame blame, const char *format, ...)
     va_start(arguments, format);
     char *what = xvasprintf(format, arguments);
     va_end(arguments);
-    char *text = peers_failure_text(peers, what);
+    char *text = peers_failure_text(peers, peers->step_peer, what);
 
     outcome_fail(peers->outcome, blame, peers->place, text, NULL);
     free(text);

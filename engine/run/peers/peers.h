@@ -21,12 +21,18 @@ struct peer_state {
     bool output_taken;
 };
 
-/* A deadline that was brought forward for a hang that is expected, and holds only for that hang. */
-struct short_deadline {
-    bool (*expects)(void *context, const char *failure); /* NULL unless it is in force */
+/* A hang that a known issue expects, and that is given less time. */
+struct known_hang {
+    bool (*expects)(void *context, const char *failure); /* NULL if there is none */
     void *context;
+    int64_t allowed;
+};
+
+/* A deadline that was brought forward for that hang, and holds only for it. */
+struct short_deadline {
     int64_t deadline, allowed; /* the case's own, to go back to */
-    bool met;                  /* the hang has come */
+    bool in_force;
+    bool met; /* the hang has come */
 };
 
 struct peers {
@@ -37,6 +43,7 @@ struct peers {
     size_t count;
     int64_t deadline;
     int64_t allowed; /* how long that was, for messages */
+    struct known_hang known_hang;
     struct short_deadline short_deadline;
     const char *step;
     size_t step_peer;
@@ -58,7 +65,7 @@ void peers_set_step(struct peers *peers, const char *step, size_t peer, struct p
 void peers_fail(struct peers *peers, enum blame blame, const char *format, ...) PRINTF_LIKE(3);
 
 /* The text that peers_fail would record. The caller frees it. */
-char *peers_failure_text(const struct peers *peers, const char *what);
+char *peers_failure_text(const struct peers *peers, size_t peer, const char *what);
 
 /* A wait of rdmaspec's own, which --timeout-scale lengthens but never shortens. */
 int64_t peers_patience(const struct peers *peers, int64_t nanoseconds);

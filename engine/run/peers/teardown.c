@@ -5,6 +5,8 @@
 #include "engine/run/peers/lifecycle.h"
 #include "engine/run/peers/messages.h"
 
+#include <sys/param.h>
+
 #define CANCEL_TIMEOUT (200 * NS_PER_MS)
 #define KNOWN_HANG_CANCEL_TIMEOUT (50 * NS_PER_MS)
 #define LEAST_TEARDOWN_TIMEOUT (3 * NS_PER_S)
@@ -102,18 +104,14 @@ void peers_tear_down(struct peers *peers)
         deadline_holds(peers);
         return;
     }
-    const struct short_deadline short_deadline = peers->short_deadline;
     const int64_t least = peers_patience(peers, LEAST_TEARDOWN_TIMEOUT);
-    const int64_t left = peers->deadline - clock_now();
 
     peers_cancel(peers);
     peers_set_step(peers, "teardown", 0, peers->home);
     trace_step(peers->trace, peers->count, (struct place){0}, peers->step);
     if (peers->deadline - clock_now() < least)
         deadline_set(peers, least);
-    if (short_deadline.expects)
-        deadline_shorten(peers, left > least ? left : least, short_deadline.expects,
-                         short_deadline.context);
+    deadline_shorten(peers, MAX(peers->known_hang.allowed, least), true);
     for (size_t peer = 0; peer < peers->count; peer++)
         if (takes_part(&peers->states[peer]) && peers->states[peer].paused &&
             !peer_pause(peers, peer, false))
