@@ -1,17 +1,45 @@
 /* The verbs driver: libibverbs and librdmacm. */
-#include "drivers/verbs/device.h"
-#include "drivers/verbs/machine.h"
-#include "drivers/verbs/modules.h"
+#include "drivers/sdk/driver.h"
+#include "drivers/verbs/common/rates.h"
+#include "drivers/verbs/connect/cm.h"
+#include "drivers/verbs/connect/cm_event.h"
+#include "drivers/verbs/connect/connect.h"
+#include "drivers/verbs/connect/flow.h"
+#include "drivers/verbs/connect/multicast.h"
+#include "drivers/verbs/device/context.h"
+#include "drivers/verbs/device/counters.h"
+#include "drivers/verbs/device/doctor.h"
+#include "drivers/verbs/device/facts.h"
+#include "drivers/verbs/device/port_tables.h"
+#include "drivers/verbs/device/query.h"
+#include "drivers/verbs/device/session.h"
+#include "drivers/verbs/device/targets.h"
+#include "drivers/verbs/memory/dm.h"
+#include "drivers/verbs/memory/mr.h"
+#include "drivers/verbs/memory/mw.h"
+#include "drivers/verbs/memory/pd.h"
 #include "drivers/verbs/options.h"
-#include "drivers/verbs/targets.h"
+#include "drivers/verbs/queues/async_event.h"
+#include "drivers/verbs/queues/cq.h"
+#include "drivers/verbs/queues/cq_event.h"
+#include "drivers/verbs/queues/qp.h"
+#include "drivers/verbs/queues/qp_attr.h"
+#include "drivers/verbs/queues/srq.h"
+#include "drivers/verbs/transfer/ah.h"
+#include "drivers/verbs/transfer/bind.h"
+#include "drivers/verbs/transfer/poll.h"
+#include "drivers/verbs/transfer/recv.h"
+#include "drivers/verbs/transfer/send.h"
+#include "drivers/verbs/transfer/traffic.h"
 
 static const struct module *const modules[] = {
-    &context_module,   &device_module,   &gid_module,     &conversion_module,
-    &pd_module,        &mr_module,       &mw_module,      &dm_module,
-    &cq_module,        &poll_module,     &event_module,   &srq_module,
-    &qp_module,        &qp_attr_module,  &connect_module, &ah_module,
-    &multicast_module, &flow_module,     &send_module,    &recv_module,
-    &cm_module,        &cm_event_module, &traffic_module, NULL,
+    &context_module,     &query_module, &port_tables_module, &rates_module,
+    &pd_module,          &mr_module,    &mw_module,          &bind_module,
+    &dm_module,          &cq_module,    &poll_module,        &cq_event_module,
+    &async_event_module, &srq_module,   &qp_module,          &qp_attr_module,
+    &connect_module,     &ah_module,    &multicast_module,   &flow_module,
+    &send_module,        &recv_module,  &cm_module,          &cm_event_module,
+    &traffic_module,     NULL,
 };
 
 const struct driver the_driver = {

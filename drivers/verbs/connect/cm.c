@@ -1,0 +1,248 @@
+#include "drivers/verbs/connect/cm.h"
+
+#include "drivers/verbs/common/constants.h"
+#include "drivers/verbs/connect/cm_address.h"
+#include "drivers/verbs/connect/cm_handshake.h"
+#include "drivers/verbs/device/cm_id.h"
+#include "drivers/verbs/queues/qp.h"
+
+/* Every operation may change its addresses. */
+static struct rdma_cm_id *call_id(const struct call *call)
+{
+    struct object *object = record_object(call_args(call), "id");
+
+    object_changed(object);
+    return ((struct verbs_cm_id *)object->data)->id;
+}
+
+static bool call_address(struct call *call, const char *name, uint16_t port,
+                         struct sockaddr_storage *address)
+{
+    const char *text = record_text(call_args(call), name);
+
+    return text ? cm_address(call, text, port, address) : cm_own_address(call, port, address);
+}
+
+static const struct field bind_args[] = {
+    CM_ID_ROW,
+    F_TEXT("addr", "The IP address; by default the target's"),
+    F_INTEGER("port", "The port; by default a free one", .width = 2),
+    {0},
+};
+
+static bool bind_addr(struct call *call)
+{
+    struct rdma_cm_id *id = call_id(call);
+    struct sockaddr_storage address;
+
+    return call_address(call, "addr", record_u64(call_args(call), "port"), &address) &&
+           verbs_returned(call, CLEAN(rdma_bind_addr(id, (struct sockaddr *)&address)),
+                          "rdma_bind_addr", "%p", (void *)id);
+}
+
+static const struct field listen_args[] = {
+    CM_ID_ROW,
+    F_INTEGER("backlog", "The most requests that wait", .fallback = "16", .width = 4),
+    {0},
+};
+
+static bool listen_on(struct call *call)
+{
+    struct rdma_cm_id *id = call_id(call);
+
+    return verbs_returned(call, CLEAN(rdma_listen(id, record_u64(call_args(call), "backlog"))),
+                          "rdma_listen", "%p", (void *)id);
+}
+
+#define TIMEOUT_ROW F_INTEGER("timeout_ms", "How long it may take", .fallback = "5000", .width = 4)
+
+static const struct field resolve_addr_args[] = {
+    CM_ID_ROW,
+    F_TEXT("dst_addr", "The peer's IP address", .required = true),
+    F_INTEGER("dst_port", "The peer's port", .width = 2),
+    F_TEXT("src_addr", "The local IP address; by default the target's, or the one it is bound to"),
+    TIMEOUT_ROW,
+    {0},
+};
+
+static bool resolve_addr(struct call *call)
+{
+    const struct record *args = call_args(call);
+    struct rdma_cm_id *id = call_id(call);
+    const bool bound = !record_has(args, "src_addr") && rdma_get_src_port(id) != 0;
+    struct sockaddr_storage source;
+    struct sockaddr_storage destination;
+
+    return (bound || call_address(call, "src_addr", 0, &source)) &&
+           call_address(call, "dst_addr", record_u64(args, "dst_port"), &destination) &&
+           verbs_returned(call,
+                          CLEAN(rdma_resolve_addr(id, bound ? NULL : (struct sockaddr *)&source,
+                                                  (struct sockaddr *)&destination,
+                                                  record_u64(args, "timeout_ms"))),
+                          "rdma_resolve_addr", "%p, %s", (void *)id, record_text(args, "dst_addr"));
+}
+
+static const struct field resolve_route_args[] = {CM_ID_ROW, TIMEOUT_ROW, {0}};
+
+static bool resolve_route(struct call *call)
+{
+    struct rdma_cm_id *id = call_id(call);
+
+    return verbs_returned(call,
+                          CLEAN(rdma_resolve_route(id, record_u64(call_args(call), "timeout_ms"))),
+                          "rdma_resolve_route", "%p", (void *)id);
+}
+
+#define OWN_QP_ROW F_OBJECT("qp", "qp", "Its queue pair, unless that was made with `cm_id`")
+#define PRIVATE_ROW F_TEXT("private_data", "Up to 255 bytes for the peer")
+#define PARAM(member, help, value)                                                                 \
+    F_INTEGER(#member, help, .fallback = (value), AT(struct rdma_conn_param, member))
+
+static const struct field connection_args[] = {
+    CM_ID_ROW,
+    OWN_QP_ROW,
+    PRIVATE_ROW,
+    PARAM(responder_resources, "The reads and atomics that it answers at once", "1"),
+    PARAM(initiator_depth, "Those that it starts at once", "1"),
+    PARAM(flow_control, "1 if the device has flow control", "0"),
+    PARAM(retry_count, "The retries after a timeout", "7"),
+    PARAM(rnr_retry_count, "The peer's retries after an RNR NAK", "7"),
+    {0},
+};
+
+static struct ibv_qp *call_own_qp(const struct call *call)
+{
+    struct object *object = record_object(call_args(call), "qp");
+
+    if (!object)
+        return NULL;
+    object_changed(object);
+    ((struct verbs_qp *)object->data)->connected = true;
+    return call_qp(call)->creator ? NULL : call_qp(call)->qp;
+}
+
+static bool call_param(struct call *call, struct rdma_conn_param *param)
+{
+    const char *text = record_text(call_args(call), "private_data");
+    const size_t length = text ? strlen(text) : 0;
+
+    *param = (struct rdma_conn_param){.private_data = text, .private_data_len = length};
+    record_to_struct(call_args(call), param);
+    return length <= UINT8_MAX ||
+           call_misuse(call, "private_data has %zu bytes, and its length field holds 255", length);
+}
+
+static bool start_connection(struct call *call)
+{
+    struct rdma_conn_param param;
+
+    return call_param(call, &param) && cm_connect(call, call_id(call), call_own_qp(call), &param);
+}
+
+static bool accept_connection(struct call *call)
+{
+    struct rdma_conn_param param;
+
+    return call_param(call, &param) && cm_accept(call, call_id(call), call_own_qp(call), &param);
+}
+
+static const struct field establish_args[] = {CM_ID_ROW, OWN_QP_ROW, {0}};
+
+static bool establish(struct call *call)
+{
+    return cm_establish(call, call_id(call), call_own_qp(call));
+}
+
+static const struct field reject_args[] = {CM_ID_ROW, PRIVATE_ROW, {0}};
+
+static bool reject(struct call *call)
+{
+    struct rdma_cm_id *id = call_id(call);
+    struct rdma_conn_param param;
+
+    return call_param(call, &param) &&
+           verbs_returned(call, CLEAN(rdma_reject(id, param.private_data, param.private_data_len)),
+                          "rdma_reject", "%p, %u bytes", (void *)id, param.private_data_len);
+}
+
+static const struct field id_only[] = {CM_ID_ROW, {0}};
+
+static bool disconnect(struct call *call)
+{
+    struct rdma_cm_id *id = call_id(call);
+
+    return verbs_returned(call, CLEAN(rdma_disconnect(id)), "rdma_disconnect", "%p", (void *)id);
+}
+
+#define OPTION(name) CONSTANT(RDMA_OPTION_ID_, name)
+static CONSTANT_SET(id_options, OPTION(TOS), OPTION(REUSEADDR), OPTION(AFONLY),
+                    OPTION(ACK_TIMEOUT));
+
+static const struct field option_args[] = {
+    CM_ID_ROW,
+    F_ENUM("optname", id_options, "The option", .required = true, .width = 4),
+    F_INTEGER("optval", "Its value", .required = true, .width = 1),
+    {0},
+};
+
+static bool set_option(struct call *call)
+{
+    struct rdma_cm_id *id = call_id(call);
+    const int name = record_u64(call_args(call), "optname");
+    const bool is_byte = name == RDMA_OPTION_ID_TOS || name == RDMA_OPTION_ID_ACK_TIMEOUT;
+    uint8_t byte = record_u64(call_args(call), "optval");
+    int word = byte;
+
+    return verbs_returned(
+        call,
+        CLEAN(rdma_set_option(id, RDMA_OPTION_ID, name, is_byte ? (void *)&byte : (void *)&word,
+                              is_byte ? sizeof(byte) : sizeof(word))),
+        "rdma_set_option", "%p, %d, %d", (void *)id, name, word);
+}
+
+static const struct field group_args[] = {
+    CM_ID_ROW,
+    F_TEXT("addr", "The group's IP address", .required = true),
+    {0},
+};
+
+static bool join_multicast(struct call *call)
+{
+    struct rdma_cm_id *id = call_id(call);
+    struct sockaddr_storage group;
+
+    return call_address(call, "addr", 0, &group) &&
+           verbs_returned(call, CLEAN(rdma_join_multicast(id, (struct sockaddr *)&group, NULL)),
+                          "rdma_join_multicast", "%p", (void *)id);
+}
+
+static bool leave_multicast(struct call *call)
+{
+    struct rdma_cm_id *id = call_id(call);
+    struct sockaddr_storage group;
+
+    return call_address(call, "addr", 0, &group) &&
+           verbs_returned(call, CLEAN(rdma_leave_multicast(id, (struct sockaddr *)&group)),
+                          "rdma_leave_multicast", "%p", (void *)id);
+}
+
+static const struct operation operations[] = {
+    {"bind_addr", "Gives an identifier its address", bind_args, NULL, bind_addr},
+    {"listen", "Lets an identifier take connection requests", listen_args, NULL, listen_on},
+    {"resolve_addr", "Starts to find the peer's address", resolve_addr_args, NULL, resolve_addr},
+    {"resolve_route", "Starts to find the way to it", resolve_route_args, NULL, resolve_route},
+    {"rdma_connect", "Sends a connection request", connection_args, NULL, start_connection},
+    {"accept", "Accepts a connection request", connection_args, NULL, accept_connection},
+    {"reject", "Rejects a connection request", reject_args, NULL, reject},
+    {"establish", "Completes a connection after connect_response", establish_args, NULL, establish},
+    {"disconnect", "Ends a connection", id_only, NULL, disconnect},
+    {"set_option", "Sets an option of an identifier", option_args, NULL, set_option},
+    {"join_multicast", "Starts to join a multicast group", group_args, NULL, join_multicast},
+    {"leave_multicast", "Leaves a multicast group", group_args, NULL, leave_multicast},
+    {0},
+};
+
+const struct module cm_module = {
+    .types = (const struct object_type *const[]){&cm_id_type, NULL},
+    .operations = operations,
+};

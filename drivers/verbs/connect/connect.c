@@ -1,0 +1,208 @@
+#include "drivers/verbs/connect/connect.h"
+
+#include "drivers/sdk/ends.h"
+#include "drivers/sdk/wait.h"
+#include "drivers/verbs/common/constants.h"
+#include "drivers/verbs/connect/cm_connect.h"
+#include "drivers/verbs/device/session.h"
+#include "drivers/verbs/queues/path.h"
+#include "drivers/verbs/queues/qp.h"
+#include "drivers/verbs/queues/qp_attr.h"
+
+enum connect_way {
+    VIA_VERBS,
+    VIA_RDMA_CM,
+};
+
+static CONSTANT_SET(connect_ways, {"verbs", "libibverbs", VIA_VERBS},
+                    {"rdma_cm", "librdmacm", VIA_RDMA_CM});
+
+enum {
+    LONGEST_DRAIN_MS = 5000
+};
+
+enum {
+    JOIN = IBV_QP_PKEY_INDEX | IBV_QP_PORT,
+    PATH = IBV_QP_AV | IBV_QP_PATH_MTU | IBV_QP_DEST_QPN | IBV_QP_RQ_PSN,
+    RESPONDER = IBV_QP_MAX_DEST_RD_ATOMIC | IBV_QP_MIN_RNR_TIMER,
+    REQUESTER = IBV_QP_SQ_PSN | IBV_QP_TIMEOUT | IBV_QP_RETRY_CNT | IBV_QP_RNR_RETRY |
+                IBV_QP_MAX_QP_RD_ATOMIC,
+};
+
+/* What each transport needs to enter INIT, RTR and RTS: ibv_modify_qp(3), and the kernel for XRC.
+ */
+static const int required[][IBV_QPS_RTS + 1] = {
+    [IBV_QPT_RC] = {0, JOIN | IBV_QP_ACCESS_FLAGS, PATH | RESPONDER, REQUESTER},
+    [IBV_QPT_UC] = {0, JOIN | IBV_QP_ACCESS_FLAGS, PATH, IBV_QP_SQ_PSN},
+    [IBV_QPT_UD] = {0, JOIN | IBV_QP_QKEY, 0, IBV_QP_SQ_PSN},
+    [IBV_QPT_RAW_PACKET] = {0, IBV_QP_PORT, 0, 0},
+    [IBV_QPT_XRC_SEND] = {0, JOIN | IBV_QP_ACCESS_FLAGS, PATH, REQUESTER},
+    [IBV_QPT_XRC_RECV] = {0, JOIN | IBV_QP_ACCESS_FLAGS, PATH | RESPONDER,
+                          IBV_QP_SQ_PSN | IBV_QP_TIMEOUT},
+};
+
+/* Where the attributes that no transport needs go, if the spec gives them. */
+static const int optional[IBV_QPS_RTS + 1] = {
+    [IBV_QPS_RTR] = IBV_QP_ALT_PATH,
+    [IBV_QPS_RTS] = IBV_QP_PATH_MIG_STATE | IBV_QP_RATE_LIMIT,
+};
+
+static bool enter(struct call *call, struct ibv_qp *qp, struct qp_settings *settings,
+                  enum ibv_qp_state state)
+{
+    int mask = IBV_QP_STATE;
+
+    if (state <= IBV_QPS_RTS && (size_t)qp->qp_type < ARRAY_SIZE(required))
+        mask |= required[qp->qp_type][state] | (optional[state] & settings->given);
+    settings->attr.qp_state = state;
+    return qp_modify(call, qp, &settings->attr, mask);
+}
+
+/* Even an empty send queue takes time to drain, and changes may be refused until then. */
+static bool await_drain(struct call *call, struct ibv_qp *qp)
+{
+    const int64_t deadline = clock_now() + (int64_t)LONGEST_DRAIN_MS * NS_PER_MS;
+    struct ibv_qp_attr attr = {0};
+    struct ibv_qp_init_attr init;
+
+    do {
+        if (!qp_query(call, qp, &attr, IBV_QP_STATE, &init))
+            return false;
+    } while (attr.sq_draining && wait_turn(call, deadline));
+    return !attr.sq_draining ||
+           call_fail(call, "the empty send queue is still draining after %d ms", LONGEST_DRAIN_MS);
+}
+
+/* From INIT it goes on, keeping the receives that were posted. From later states it starts anew. */
+static bool walk(struct call *call, struct ibv_qp *qp, struct qp_settings *settings,
+                 enum ibv_qp_state goal)
+{
+    if ((qp->state > IBV_QPS_INIT || (goal == IBV_QPS_RESET && qp->state != goal)) &&
+        !enter(call, qp, settings, IBV_QPS_RESET))
+        return false;
+    for (enum ibv_qp_state state = IBV_QPS_INIT; state <= goal && state <= IBV_QPS_RTS; state++) {
+        if (!enter(call, qp, settings, state))
+            return false;
+    }
+    if (goal <= IBV_QPS_RTS)
+        return true;
+    return enter(call, qp, settings, goal) && (goal != IBV_QPS_SQD || await_drain(call, qp));
+}
+
+/* A UD queue pair that works already only needs the way to its new peer. */
+static bool is_ready_ud(const struct verbs_qp *qp, const struct qp_settings *settings)
+{
+    struct ibv_qp_attr attr;
+    struct ibv_qp_init_attr init;
+
+    if (qp->type != IBV_QPT_UD || qp->qp->state != IBV_QPS_RTS ||
+        settings->given & (JOIN | IBV_QP_QKEY | IBV_QP_SQ_PSN))
+        return false;
+
+    const int error = ibv_query_qp(qp->qp, &attr, IBV_QP_STATE, &init);
+    TRACE("ibv_query_qp(%p, attr_mask %#x) = %d", (void *)qp->qp, IBV_QP_STATE, error);
+    return error == 0 && attr.qp_state == IBV_QPS_RTS;
+}
+
+static bool point_at_peer(struct call *call, struct verbs_qp *qp, struct ibv_ah_attr *vector)
+{
+    if (qp->ah && !ah_destroy(call, qp->ah))
+        return false;
+    qp->ah = ah_create(call, qp->pd, vector);
+    return qp->ah != NULL;
+}
+
+static bool advance(struct call *call, struct verbs_qp *qp, const struct qp_address *peer)
+{
+    const enum ibv_qp_state goal = record_u64(call_args(call), "qp_state");
+    struct qp_settings settings;
+
+    if (!qp_settings_for(call, qp, peer, &settings))
+        return false;
+    if (!(goal == IBV_QPS_RTS && is_ready_ud(qp, &settings)) &&
+        !walk(call, qp->qp, &settings, goal))
+        return false;
+    if (qp->xrc_recv) {
+        settings.attr.dest_qp_num = record_u64_or(call_args(call), "dest_qp_num", peer->qp_num);
+        if (!walk(call, qp->xrc_recv, &settings, goal))
+            return false;
+    }
+    if (qp->type == IBV_QPT_UD && !point_at_peer(call, qp, &settings.attr.ah_attr))
+        return false;
+    qp->peer = *peer;
+    qp->connected = true;
+    return true;
+}
+
+#define GOAL_ROW                                                                                   \
+    F_ENUM("qp_state", qp_states, "The state to stop in; in sqd, once drained", .fallback = "rts", \
+           .width = 4)
+
+static const struct field connect_args[] = {
+    F_END("ends", "qp", "The two queue pairs", .required = true, .list = true),
+    F_ENUM("via", connect_ways, "How; by default verbs, and rdma_cm on iWARP"),
+    GOAL_ROW,
+    QP_ATTR_ROWS,
+    {0},
+};
+
+static bool through_cm(const struct call *call)
+{
+    const struct verbs_session *session = call_session(call);
+    const bool iwarp = session->context->device->transport_type == IBV_TRANSPORT_IWARP;
+
+    return record_u64_or(call_args(call), "via", iwarp ? VIA_RDMA_CM : VIA_VERBS) == VIA_RDMA_CM;
+}
+
+static bool connect_ends(struct call *call)
+{
+    struct object *object = end_object(call);
+    struct verbs_qp *qp = object->data;
+    json_object *note = json_object_new_object();
+    struct qp_address peer;
+
+    object_changed(object);
+    qp_adopt(call, qp);
+    note_put_bytes(note, "address", &qp->self, sizeof(qp->self));
+
+    const json_object *heard = end_exchange(call, note);
+    if (!heard)
+        return false;
+    if (note_bytes(heard, "address", &peer, sizeof(peer)) != sizeof(peer))
+        return call_misuse(call, "the other end sent no address");
+    if (!through_cm(call))
+        return advance(call, qp, &peer);
+    qp->peer = peer;
+    qp->connected = cm_connect_ends(call, qp);
+    return qp->connected;
+}
+
+static const struct field advance_args[] = {
+    F_OBJECT("qp", "qp", "The queue pair", .required = true),
+    GOAL_ROW,
+    F_REMOTE("remote", "qp", "Its peer; by default itself"),
+    QP_ATTR_ROWS,
+    {0},
+};
+
+static bool advance_qp(struct call *call)
+{
+    const struct record *remote = record_child(call_args(call), "remote");
+    struct verbs_qp *qp = call_qp(call);
+
+    object_changed(record_object(call_args(call), "qp"));
+    qp_adopt(call, qp);
+
+    const struct qp_address peer = remote ? qp_address_from(remote) : qp->self;
+    return advance(call, qp, &peer);
+}
+
+static const struct operation operations[] = {
+    {"connect", "Makes two queue pairs ready for each other; attributes apply to both",
+     connect_args, NULL, connect_ends},
+    {"advance_qp", "Does one side of `connect`: takes a queue pair to a state by the legal way",
+     advance_args, NULL, advance_qp},
+    {0},
+};
+
+const struct module connect_module = {.operations = operations};

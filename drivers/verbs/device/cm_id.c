@@ -1,0 +1,135 @@
+#include "drivers/verbs/device/cm_id.h"
+
+#include "drivers/verbs/common/constants.h"
+#include "drivers/verbs/device/netdev.h"
+
+#include <stdlib.h>
+
+#define SPACE(name) CONSTANT(RDMA_PS_, name)
+static CONSTANT_SET(port_spaces, SPACE(TCP), SPACE(UDP), SPACE(IB), SPACE(IPOIB));
+
+static void close_channel(struct verbs_cm_id *cm)
+{
+    TRACE("rdma_destroy_event_channel(%p)", (void *)cm->channel);
+    rdma_destroy_event_channel(cm->channel);
+    cm->channel = NULL;
+}
+
+static bool open_channel(struct call *call, struct verbs_cm_id *cm)
+{
+    cm->channel = CLEAN(rdma_create_event_channel());
+    if (!cm->channel && (errno == ENODEV || errno == ENOENT))
+        return call_unsupported(call, errno, "rdma_create_event_channel (is rdma_ucm loaded?)");
+    return verbs_created(call, cm->channel, "rdma_create_event_channel", "%s", "");
+}
+
+bool cm_open(struct call *call, struct verbs_cm_id *cm, enum rdma_port_space space)
+{
+    if (!open_channel(call, cm))
+        return false;
+    if (verbs_returned(call, CLEAN(rdma_create_id(cm->channel, &cm->id, NULL, space)),
+                       "rdma_create_id", "%p, %#x", (void *)cm->channel, space))
+        return true;
+    close_channel(cm);
+    return false;
+}
+
+static void drop_request(struct verbs_cm_id *listener)
+{
+    struct cm_request *request = listener->requests;
+
+    listener->requests = request->next;
+    free(request);
+}
+
+bool cm_open_request(struct call *call, struct verbs_cm_id *cm, struct verbs_cm_id *listener)
+{
+    if (!listener->requests)
+        return call_misuse(call, "get_cm_event has given no connect_request on the listener");
+    if (!open_channel(call, cm))
+        return false;
+    cm->id = listener->requests->id;
+    if (!verbs_returned(call, CLEAN(rdma_migrate_id(cm->id, cm->channel)), "rdma_migrate_id",
+                        "%p, %p", (void *)cm->id, (void *)cm->channel)) {
+        close_channel(cm);
+        return false;
+    }
+    drop_request(listener);
+    return true;
+}
+
+static bool destroy_id(struct call *call, struct rdma_cm_id *id)
+{
+    return verbs_returned(call, CLEAN(rdma_destroy_id(id)), "rdma_destroy_id", "%p", (void *)id);
+}
+
+bool cm_close(struct call *call, struct verbs_cm_id *cm)
+{
+    if (!cm->channel)
+        return true;
+    for (; cm->requests; drop_request(cm)) {
+        if (!destroy_id(call, cm->requests->id))
+            return false;
+    }
+    if (!destroy_id(call, cm->id))
+        return false;
+    close_channel(cm);
+    return true;
+}
+
+static const struct field id_args[] = {
+    F_ENUM("ps", port_spaces, "Its port space", .fallback = "tcp", .width = 4),
+    F_OBJECT("listener", "cm_id", "Is the oldest request that get_cm_event gave on this listener"),
+    {0},
+};
+
+static const struct field id_fields[] = {
+    F_TEXT("src_addr", "Its own IP address; empty until it has one"),
+    F_INTEGER("src_port", "Its own port"),
+    F_TEXT("dst_addr", "Its peer's IP address"),
+    F_INTEGER("dst_port", "Its peer's port"),
+    F_TEXT("device", "The name of the device that it is bound to, or empty"),
+    F_INTEGER("port_num", "That device's port"),
+    {0},
+};
+
+static bool id_create(struct call *call, struct object *object)
+{
+    const struct object *listener = record_object(call_args(call), "listener");
+
+    return listener ? cm_open_request(call, object->data, listener->data)
+                    : cm_open(call, object->data, record_u64(call_args(call), "ps"));
+}
+
+static void id_describe(const struct object *object, struct record *fields)
+{
+    struct rdma_cm_id *id = ((const struct verbs_cm_id *)object->data)->id;
+    const socklen_t room = sizeof(struct sockaddr_storage);
+
+    record_put_text(fields, "src_addr", ip_address_text(rdma_get_local_addr(id), room).text);
+    record_put_u64(fields, "src_port", ntohs(rdma_get_src_port(id)));
+    record_put_text(fields, "dst_addr", ip_address_text(rdma_get_peer_addr(id), room).text);
+    record_put_u64(fields, "dst_port", ntohs(rdma_get_dst_port(id)));
+    record_put_text(fields, "device", id->verbs ? id->verbs->device->name : "");
+    record_put_u64(fields, "port_num", id->port_num);
+}
+
+static bool id_destroy(struct call *call, struct object *object)
+{
+    struct verbs_cm_id *cm = object->data;
+
+    if (cm->id->qp)
+        return call_misuse(call, "destroy the queue pair of %s first", object->name);
+    return cm_close(call, cm);
+}
+
+const struct object_type cm_id_type = {
+    .name = "cm_id",
+    .help = "An rdma_cm identifier, with an event channel of its own (rdma_create_id)",
+    .args = id_args,
+    .fields = id_fields,
+    .size = sizeof(struct verbs_cm_id),
+    .create = id_create,
+    .describe = id_describe,
+    .destroy = id_destroy,
+};

@@ -1,0 +1,9 @@
+/* What `doctor` says about this machine. */
+#ifndef RDMASPEC_VERBS_DEVICE_DOCTOR_H
+#define RDMASPEC_VERBS_DEVICE_DOCTOR_H
+
+#include "drivers/verbs/common/verbs.h"
+
+void examine_machine(void);
+
+#endif

@@ -1,0 +1,92 @@
+#include "drivers/verbs/device/netdev.h"
+
+#include "drivers/verbs/common/sysfs.h"
+
+#include <dirent.h>
+#include <ifaddrs.h>
+#include <netdb.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* IPoIB interfaces hang off the same PCI device, and number their ports from 0. */
+static struct netdev sibling_netdev(const struct ibv_device *device, uint8_t port_num)
+{
+    struct netdev netdev = {0};
+    char *path = xasprintf("%s/device/net", device->ibdev_path);
+    DIR *folder = opendir(path);
+    uint64_t dev_port;
+
+    for (const struct dirent *entry; folder && !netdev.name[0] && (entry = readdir(folder));) {
+        if (sysfs_number(&dev_port, "%s/%s/dev_port", path, entry->d_name) &&
+            dev_port + 1 == port_num)
+            snprintf(netdev.name, sizeof(netdev.name), "%.*s", IF_NAMESIZE - 1, entry->d_name);
+    }
+    if (folder)
+        closedir(folder);
+    free(path);
+    return netdev;
+}
+
+struct netdev port_netdev(const struct ibv_device *device, uint8_t port_num,
+                          const struct ibv_gid_entry *gid)
+{
+    struct netdev netdev = {0};
+
+    if (gid->ndev_ifindex && if_indextoname(gid->ndev_ifindex, netdev.name))
+        return netdev;
+    return sibling_netdev(device, port_num);
+}
+
+struct ip_address ip_address_text(const void *address, socklen_t length)
+{
+    struct ip_address ip = {0};
+
+    if (getnameinfo(address, length, ip.text, sizeof(ip.text), NULL, 0, NI_NUMERICHOST) != 0)
+        ip.text[0] = '\0';
+    return ip;
+}
+
+static struct ip_address address_in_gid(const struct ibv_gid_entry *gid)
+{
+    struct sockaddr_in6 six = {.sin6_family = AF_INET6};
+    struct sockaddr_in four = {.sin_family = AF_INET};
+
+    memcpy(&six.sin6_addr, &gid->gid, sizeof(six.sin6_addr));
+    memcpy(&four.sin_addr, &gid->gid.raw[sizeof(gid->gid) - sizeof(four.sin_addr)],
+           sizeof(four.sin_addr));
+    if (IN6_IS_ADDR_V4MAPPED(&six.sin6_addr))
+        return ip_address_text(&four, sizeof(four));
+    if (IN6_IS_ADDR_LINKLOCAL(&six.sin6_addr))
+        six.sin6_scope_id = gid->ndev_ifindex;
+    return ip_address_text(&six, sizeof(six));
+}
+
+/* Its IPv4 address if it has one. */
+static struct ip_address address_of_netdev(const struct netdev *netdev)
+{
+    struct ip_address ip = {0};
+    struct ifaddrs *all;
+
+    if (getifaddrs(&all) != 0)
+        return ip;
+    for (const struct ifaddrs *one = all; one; one = one->ifa_next) {
+        if (!one->ifa_addr || strcmp(one->ifa_name, netdev->name) != 0)
+            continue;
+        if (one->ifa_addr->sa_family == AF_INET)
+            ip = ip_address_text(one->ifa_addr, sizeof(struct sockaddr_in));
+        else if (one->ifa_addr->sa_family == AF_INET6 && !ip.text[0])
+            ip = ip_address_text(one->ifa_addr, sizeof(struct sockaddr_in6));
+    }
+    freeifaddrs(all);
+    return ip;
+}
+
+struct ip_address port_ip_address(const struct verbs_session *session)
+{
+    if (session->gid.gid_type != IBV_GID_TYPE_IB)
+        return address_in_gid(&session->gid);
+
+    const struct netdev netdev =
+        port_netdev(session->context->device, session->port_num, &session->gid);
+    return address_of_netdev(&netdev);
+}

@@ -1,0 +1,26 @@
+/* The device and port that a case runs on. */
+#ifndef RDMASPEC_VERBS_DEVICE_SESSION_H
+#define RDMASPEC_VERBS_DEVICE_SESSION_H
+
+#include "drivers/sdk/call.h"
+#include "drivers/sdk/object.h"
+#include "drivers/verbs/common/verbs.h"
+
+#include <infiniband/verbs.h>
+
+/* call_session() points to this. Each case opens the device anew. */
+struct verbs_session {
+    struct ibv_context *context;
+    struct ibv_device_attr_ex device;
+    struct ibv_port_attr port;
+    struct ibv_gid_entry gid;
+    uint8_t port_num;
+};
+
+bool session_begin(struct call *call);
+bool session_end(struct call *call);
+
+/* Opens a device, or reports why not. */
+struct ibv_context *open_device(struct call *call, struct ibv_device *device);
+
+#endif

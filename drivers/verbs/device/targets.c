@@ -1,0 +1,112 @@
+#include "drivers/verbs/device/targets.h"
+
+#include "drivers/sdk/base.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static int compare_devices(const void *left, const void *right)
+{
+    const struct ibv_device *const *first = left;
+    const struct ibv_device *const *second = right;
+
+    return strverscmp((*first)->name, (*second)->name);
+}
+
+struct ibv_device **sorted_devices(bool refresh)
+{
+    static struct ibv_device *none;
+    static struct ibv_device **list;
+
+    if (!list || refresh) {
+        int count = 0;
+
+        if (list)
+            ibv_free_device_list(list);
+        list = ibv_get_device_list(&count);
+        TRACE("ibv_get_device_list() = %p, %d devices", (void *)list, count);
+        if (list)
+            qsort(list, count, sizeof(*list), compare_devices);
+    }
+    return list ? list : &none;
+}
+
+static struct ibv_device *find_device(const char *name, size_t length, bool refresh)
+{
+    for (struct ibv_device **device = sorted_devices(refresh); *device; device++) {
+        if (strlen((*device)->name) == length && memcmp((*device)->name, name, length) == 0)
+            return *device;
+    }
+    return NULL;
+}
+
+struct ibv_device *target_device(const char *target, uint8_t *port_num)
+{
+    const size_t length = strcspn(target, ":");
+    wide_int number = 1;
+
+    if (target[length] && !parse_integer(target + length + 1, &number))
+        return NULL;
+    if (number < 1 || number > UINT8_MAX)
+        return NULL;
+    *port_num = number;
+
+    struct ibv_device *device = find_device(target, length, false);
+    return device ? device : find_device(target, length, true);
+}
+
+int visit_ports(struct ibv_device *device, port_visitor *visit, void *data)
+{
+    struct port port = {.context = ibv_open_device(device)};
+    struct ibv_device_attr attr;
+
+    if (!port.context)
+        return errno;
+    const int error = ibv_query_device(port.context, &attr);
+    for (unsigned int number = 1; !error && number <= attr.phys_port_cnt; number++) {
+        port.number = number;
+        if (ibv_query_port(port.context, port.number, &port.attr) != 0)
+            port.attr.state = IBV_PORT_NOP;
+        if (number == 1)
+            snprintf(port.target, sizeof(port.target), "%s", device->name);
+        else
+            snprintf(port.target, sizeof(port.target), "%s:%u", device->name, port.number);
+        visit(&port, data);
+    }
+    ibv_close_device(port.context);
+    return error;
+}
+
+struct selection {
+    struct target_list *list;
+    uint8_t port_num; /* 0 for every active one */
+};
+
+/* A port that was named is listed even if it is down, so that its cases fail and say so. */
+static void select_port(const struct port *port, void *data)
+{
+    const struct selection *selection = data;
+
+    if (selection->port_num ? port->number == selection->port_num
+                            : port->attr.state == IBV_PORT_ACTIVE)
+        target_list_add(selection->list, port->target, "verbs");
+}
+
+void list_targets(struct target_list *list, const char *selector, bool each_device)
+{
+    struct selection selection = {.list = list};
+
+    (void)each_device;
+    if (selector) {
+        struct ibv_device *device = target_device(selector, &selection.port_num);
+        if (device)
+            visit_ports(device, select_port, &selection);
+        return;
+    }
+    for (struct ibv_device **device = sorted_devices(false); *device; device++) {
+        const int error = visit_ports(*device, select_port, &selection);
+        /* The same for a device that does not open: it must not vanish from the run. */
+        if (error)
+            target_list_add(list, (*device)->name, "verbs");
+    }
+}

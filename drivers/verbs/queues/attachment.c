@@ -1,0 +1,55 @@
+#include "drivers/verbs/queues/attachment.h"
+
+#include "drivers/verbs/device/gid.h"
+
+#include <stdlib.h>
+
+/* The link that points to the group's attachment, or else the list's end. */
+static struct attachment **find(struct attachment **link, const struct attachment *group)
+{
+    while (*link && ((*link)->lid != group->lid ||
+                     memcmp((*link)->gid.raw, group->gid.raw, sizeof(group->gid.raw)) != 0))
+        link = &(*link)->next;
+    return link;
+}
+
+bool attachment_add(struct call *call, struct ibv_qp *qp, struct attachment **list,
+                    struct attachment group)
+{
+    if (!verbs_returned(call, CLEAN(ibv_attach_mcast(qp, &group.gid, group.lid)),
+                        "ibv_attach_mcast", "%p, %s, %#x", (void *)qp, gid_text(&group.gid).text,
+                        group.lid))
+        return false;
+
+    struct attachment **link = find(list, &group);
+    if (!*link) {
+        *link = xcalloc(1, sizeof(**link));
+        **link = group;
+    }
+    return true;
+}
+
+bool attachment_remove(struct call *call, struct ibv_qp *qp, struct attachment **list,
+                       struct attachment group)
+{
+    if (!verbs_returned(call, CLEAN(ibv_detach_mcast(qp, &group.gid, group.lid)),
+                        "ibv_detach_mcast", "%p, %s, %#x", (void *)qp, gid_text(&group.gid).text,
+                        group.lid))
+        return false;
+
+    struct attachment **link = find(list, &group);
+    struct attachment *attachment = *link;
+    if (attachment)
+        *link = attachment->next;
+    free(attachment);
+    return true;
+}
+
+bool attachment_remove_all(struct call *call, struct ibv_qp *qp, struct attachment **list)
+{
+    while (*list) {
+        if (!attachment_remove(call, qp, list, **list))
+            return false;
+    }
+    return true;
+}

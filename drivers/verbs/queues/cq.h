@@ -1,0 +1,28 @@
+/* Completion queues, plain and extended. */
+#ifndef RDMASPEC_VERBS_QUEUES_CQ_H
+#define RDMASPEC_VERBS_QUEUES_CQ_H
+
+#include "drivers/verbs/common/verbs.h"
+
+struct verbs_cq {
+    struct ibv_cq *cq;          /* ibv_poll_cq works on an extended one too */
+    struct ibv_cq_ex *extended; /* or NULL */
+    uint64_t wc_flags;          /* what may be read from `extended` */
+    unsigned int unacknowledged_events;
+    struct ibv_wc last; /* the newest completion that poll_cq took */
+};
+
+extern const struct object_type cq_type;
+
+/* The queue that argument `name` gives, else the peer's default. NULL if the call has failed. */
+struct verbs_cq *call_cq(struct call *call, const char *name);
+
+/* The resource that holds the library's queue, or NULL. */
+const struct object *find_cq(const struct ibv_cq *cq);
+
+/* Acknowledges completion events, which destroying the queue would otherwise wait for. */
+void cq_acknowledge(struct verbs_cq *cq, unsigned int events);
+
+extern const struct module cq_module;
+
+#endif

@@ -1,0 +1,285 @@
+/* Modifying and querying queue pairs. */
+#include "drivers/verbs/queues/qp_attr.h"
+
+#include "drivers/verbs/device/gid.h"
+#include "drivers/verbs/device/session.h"
+
+enum {
+    DEFAULT_TIMEOUT = 14,   /* 67 ms */
+    DEFAULT_RNR_TIMER = 12, /* 0.64 ms */
+    MOST_RETRIES = 7,
+    QUERY_ALL = (IBV_QP_DEST_QPN << 1) - 1,
+};
+
+CONSTANT_SET(mig_states, CONSTANT(IBV_MIG_, MIGRATED), CONSTANT(IBV_MIG_, REARM),
+             CONSTANT(IBV_MIG_, ARMED));
+
+#define MASK(name) CONSTANT(IBV_QP_, name)
+static CONSTANT_SET(qp_attr_mask, MASK(STATE), MASK(CUR_STATE), MASK(EN_SQD_ASYNC_NOTIFY),
+                    MASK(ACCESS_FLAGS), MASK(PKEY_INDEX), MASK(PORT), MASK(QKEY), MASK(AV),
+                    MASK(PATH_MTU), MASK(TIMEOUT), MASK(RETRY_CNT), MASK(RNR_RETRY), MASK(RQ_PSN),
+                    MASK(MAX_QP_RD_ATOMIC), MASK(ALT_PATH), MASK(MIN_RNR_TIMER), MASK(SQ_PSN),
+                    MASK(MAX_DEST_RD_ATOMIC), MASK(PATH_MIG_STATE), MASK(CAP), MASK(DEST_QPN),
+                    MASK(RATE_LIMIT));
+
+static uint32_t least(uint32_t first, uint32_t second)
+{
+    return first < second ? first : second;
+}
+
+static struct ibv_qp_attr usual_attributes(const struct verbs_session *session,
+                                           const struct verbs_qp *qp, const struct qp_address *peer)
+{
+    const struct ibv_device_attr *device = &session->device.orig_attr;
+    const unsigned int atomic =
+        device->atomic_cap == IBV_ATOMIC_NONE ? 0 : IBV_ACCESS_REMOTE_ATOMIC;
+
+    return (struct ibv_qp_attr){
+        .qp_state = qp->qp->state,
+        .cur_qp_state = qp->qp->state,
+        .path_mtu = least(qp->self.mtu, peer->mtu),
+        .qkey = qp->self.qkey,
+        .rq_psn = peer->psn,
+        .sq_psn = qp->self.psn,
+        .dest_qp_num = qp->type == IBV_QPT_XRC_RECV ? peer->qp_num : peer->recv_qp_num,
+        .qp_access_flags = IBV_ACCESS_REMOTE_WRITE | IBV_ACCESS_REMOTE_READ | atomic,
+        .cap = qp->cap,
+        .ah_attr = address_vector(session, &peer->port),
+        .alt_ah_attr = address_vector(session, &peer->port),
+        .max_rd_atomic = least(device->max_qp_init_rd_atom, peer->max_dest_rd_atomic),
+        .max_dest_rd_atomic = qp->self.max_dest_rd_atomic,
+        .min_rnr_timer = DEFAULT_RNR_TIMER,
+        .port_num = session->port_num,
+        .timeout = DEFAULT_TIMEOUT,
+        .retry_cnt = MOST_RETRIES,
+        .rnr_retry = MOST_RETRIES,
+        .alt_port_num = session->port_num,
+        .alt_timeout = DEFAULT_TIMEOUT,
+    };
+}
+
+bool qp_settings_for(struct call *call, const struct verbs_qp *qp, const struct qp_address *peer,
+                     struct qp_settings *settings)
+{
+    const struct record *args = call_args(call);
+    struct ibv_qp_attr *attr = &settings->attr;
+
+    *attr = usual_attributes(call_session(call), qp, peer);
+    attr->ah_attr.is_global |= record_has(args, "dgid");
+    attr->alt_ah_attr.is_global |= record_has(args, "alt_dgid");
+    settings->given = record_to_struct(args, attr) | (record_has(args, "dgid") ? IBV_QP_AV : 0) |
+                      (record_has(args, "alt_dgid") ? IBV_QP_ALT_PATH : 0);
+    return call_gid(call, "dgid", &attr->ah_attr.grh.dgid) &&
+           call_gid(call, "alt_dgid", &attr->alt_ah_attr.grh.dgid);
+}
+
+void qp_adopt(const struct call *call, struct verbs_qp *qp)
+{
+    const struct record *args = call_args(call);
+    struct qp_address *self = &qp->self;
+
+    self->qkey = record_u64_or(args, "qkey", self->qkey);
+    self->psn = record_u64_or(args, "sq_psn", self->psn);
+    self->mtu = record_u64_or(args, "path_mtu", self->mtu);
+    self->max_dest_rd_atomic = record_u64_or(args, "max_dest_rd_atomic", self->max_dest_rd_atomic);
+}
+
+bool qp_modify(struct call *call, struct ibv_qp *qp, struct ibv_qp_attr *attr, int mask)
+{
+    return verbs_returned(call, CLEAN(ibv_modify_qp(qp, attr, mask)), "ibv_modify_qp",
+                          "%p, qp_state %s, attr_mask %#x", (void *)qp,
+                          constant_name(&qp_states, attr->qp_state), mask);
+}
+
+bool qp_query(struct call *call, struct ibv_qp *qp, struct ibv_qp_attr *attr, int mask,
+              struct ibv_qp_init_attr *init)
+{
+    return verbs_returned(call, CLEAN(ibv_query_qp(qp, attr, mask, init)), "ibv_query_qp",
+                          "%p, attr_mask %#x", (void *)qp, mask);
+}
+
+#define QP_ROW F_OBJECT("qp", "qp", "The queue pair; for xrc, its sending half", .required = true)
+#define STATE_ROWS                                                                                 \
+    F_ENUM("qp_state", qp_states, "Its state", QP_ATTR(qp_state, STATE)),                          \
+        F_ENUM("cur_qp_state", qp_states, "The state that it is taken to be in",                   \
+               QP_ATTR(cur_qp_state, CUR_STATE))
+
+static const struct field modify_args[] = {
+    QP_ROW,
+    STATE_ROWS,
+    F_FLAGS("attr_mask", qp_attr_mask,
+            "By default what is given. What it names and is not given gets the value that "
+            "`connect` would use",
+            .width = 4),
+    F_FLAGS("without", qp_attr_mask, "Bits to take out of the mask", .width = 4),
+    F_REMOTE("remote", "qp", "The peer that those values are for; by default the last, or itself"),
+    QP_ATTR_ROWS,
+    QP_CAP_ROWS("", struct ibv_qp_attr, cap),
+    {0},
+};
+
+static bool has_cap(const struct record *args)
+{
+    return record_has(args, "max_send_wr") || record_has(args, "max_recv_wr") ||
+           record_has(args, "max_send_sge") || record_has(args, "max_recv_sge") ||
+           record_has(args, "max_inline_data");
+}
+
+static bool modify_qp(struct call *call)
+{
+    const struct record *args = call_args(call);
+    const struct record *remote = record_child(args, "remote");
+    struct verbs_qp *qp = call_qp(call);
+    const struct qp_address peer = remote            ? qp_address_from(remote)
+                                   : qp->peer.qp_num ? qp->peer
+                                                     : qp->self;
+    struct qp_settings settings;
+
+    if (!qp_settings_for(call, qp, &peer, &settings))
+        return false;
+
+    const int given = settings.given | (has_cap(args) ? IBV_QP_CAP : 0);
+    const int mask = record_u64_or(args, "attr_mask", given) & ~record_u64(args, "without");
+    object_changed(record_object(args, "qp"));
+    if (!qp_modify(call, qp->qp, &settings.attr, mask))
+        return false;
+    qp_adopt(call, qp);
+    if (remote)
+        qp->peer = peer;
+    /* One that was connected step by step can carry `traffic` too. */
+    if (qp->type != IBV_QPT_UD && qp->type != QP_TYPE_XRC && qp->qp->state == IBV_QPS_RTS)
+        qp->connected = true;
+    return true;
+}
+
+static const struct field query_args[] = {
+    QP_ROW,
+    F_FLAGS("attr_mask", qp_attr_mask, "What must be given; by default all but rate_limit",
+            .width = 4),
+    {0},
+};
+
+/* The first member's rows are those of modify_qp. */
+struct queried {
+    struct ibv_qp_attr attr;
+    struct ibv_qp_init_attr init;
+};
+
+static const struct field query_results[] = {
+    STATE_ROWS,
+    QP_ATTR_ROWS,
+    F_INTEGER("sq_draining", "1 while sends drain in SQD", AT(struct queried, attr.sq_draining)),
+    QP_CAP_ROWS("", struct queried, attr.cap),
+    QP_CAP_ROWS("init_", struct queried, init.cap),
+    F_ENUM("qp_type", qp_types, "Its transport", AT(struct queried, init.qp_type)),
+    F_INTEGER("sq_sig_all", "1 if every send completes", AT(struct queried, init.sq_sig_all)),
+    {0},
+};
+
+static bool query_qp(struct call *call)
+{
+    struct ibv_qp *qp = call_qp(call)->qp;
+    const int mask = record_u64_or(call_args(call), "attr_mask", QUERY_ALL);
+    struct queried got;
+
+    POISON(got);
+    if (!qp_query(call, qp, &got.attr, mask, &got.init))
+        return false;
+    if (qp->qp_type != IBV_QPT_XRC_RECV &&
+        (got.init.send_cq != qp->send_cq || got.init.recv_cq != qp->recv_cq ||
+         got.init.srq != qp->srq))
+        return call_fail(call, "ibv_query_qp gave other queues than the queue pair has");
+    record_from_struct(call_result(call), &got);
+    record_put_gid(call_result(call), "dgid", &got.attr.ah_attr.grh.dgid);
+    record_put_gid(call_result(call), "alt_dgid", &got.attr.alt_ah_attr.grh.dgid);
+    return true;
+}
+
+#define IN_RATE(member) AT(struct ibv_qp_rate_limit_attr, member)
+
+static const struct field rate_args[] = {
+    QP_ROW,
+    F_INTEGER("rate_limit", "The highest rate, in kbit/s", IN_RATE(rate_limit)),
+    F_INTEGER("max_burst_sz", "The largest burst, in bytes", IN_RATE(max_burst_sz)),
+    F_INTEGER("typical_pkt_sz", "The usual packet, in bytes", IN_RATE(typical_pkt_sz)),
+    {0},
+};
+
+static bool modify_qp_rate_limit(struct call *call)
+{
+    struct ibv_qp *qp = call_qp(call)->qp;
+    struct ibv_qp_rate_limit_attr attr = {0};
+
+    record_to_struct(call_args(call), &attr);
+    return verbs_returned(call, CLEAN(ibv_modify_qp_rate_limit(qp, &attr)),
+                          "ibv_modify_qp_rate_limit", "%p, %u", (void *)qp, attr.rate_limit);
+}
+
+static const struct field order_args[] = {
+    QP_ROW,
+    F_ENUM("op", wr_opcodes, "The operation", .required = true, .width = 4),
+    F_INTEGER("flags", "Extra flags", .width = 4),
+    {0},
+};
+
+static const struct field order_results[] = {
+    F_INTEGER("in_order", "1 if a message's bytes are written in order", .is_signed = true),
+    {0},
+};
+
+static bool query_qp_data_in_order(struct call *call)
+{
+    struct ibv_qp *qp = call_qp(call)->qp;
+    const int in_order = ibv_query_qp_data_in_order(qp, record_u64(call_args(call), "op"),
+                                                    record_u64(call_args(call), "flags"));
+
+    TRACE("ibv_query_qp_data_in_order(%p) = %d", (void *)qp, in_order);
+    record_put_u64(call_result(call), "in_order", in_order);
+    return true;
+}
+
+#define ECE_ROWS                                                                                   \
+    F_INTEGER("vendor_id", "The vendor's IEEE id", .hex = true, AT(struct ibv_ece, vendor_id)),    \
+        F_INTEGER("options", "The vendor's options", .hex = true, AT(struct ibv_ece, options))
+
+static const struct field query_ece_args[] = {QP_ROW, {0}};
+static const struct field set_ece_args[] = {QP_ROW, ECE_ROWS, {0}};
+static const struct field ece_results[] = {ECE_ROWS, {0}};
+
+static bool exchange_ece(struct call *call, const char *name,
+                         int (*function)(struct ibv_qp *, struct ibv_ece *))
+{
+    struct ibv_qp *qp = call_qp(call)->qp;
+    struct ibv_ece ece = {0};
+
+    record_to_struct(call_args(call), &ece);
+    if (!verbs_returned(call, CLEAN(function(qp, &ece)), name, "%p", (void *)qp))
+        return false;
+    record_from_struct(call_result(call), &ece);
+    return true;
+}
+
+static bool query_ece(struct call *call)
+{
+    return exchange_ece(call, "ibv_query_ece", ibv_query_ece);
+}
+
+static bool set_ece(struct call *call)
+{
+    return exchange_ece(call, "ibv_set_ece", ibv_set_ece);
+}
+
+static const struct operation operations[] = {
+    {"modify_qp", "Changes a queue pair's state or attributes", modify_args, NULL, modify_qp},
+    {"query_qp", "Reads a queue pair's attributes; init_ ones are from init_attr", query_args,
+     query_results, query_qp},
+    {"modify_qp_rate_limit", "Paces a queue pair's sends", rate_args, NULL, modify_qp_rate_limit},
+    {"query_qp_data_in_order", "Asks whether polling on data is safe", order_args, order_results,
+     query_qp_data_in_order},
+    {"query_ece", "Reads the options for connection establishment", query_ece_args, ece_results,
+     query_ece},
+    {"set_ece", "Sets them, and gives those accepted", set_ece_args, ece_results, set_ece},
+    {0},
+};
+
+const struct module qp_attr_module = {.operations = operations};
