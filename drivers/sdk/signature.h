@@ -29,7 +29,7 @@ enum c_form {
 
 enum c_direction {
     C_IN,
-    C_OUT, /* read after a call that succeeded */
+    C_OUT, /* read after a call that succeeded; of a C_POINTER with no TO, only its members are */
     C_IN_OUT,
     C_OUT_ON_FAILURE,
 };
@@ -45,6 +45,7 @@ struct c_value {
     const char *new_handle; /* see NEW_HANDLE */
     /* Whether a member is in use, as in a union. It is given the struct. */
     bool (*when)(const void *owner);
+    uint64_t mask; /* of a member: it is in use only if the signature's `mask` has one of these */
     enum c_form form;
     enum c_direction direction; /* of a parameter */
     bool is_resource;
@@ -66,6 +67,8 @@ enum returns {
     RETURNS_ERRNO,          /* 0, or an error: as itself, as its negative, or as -1 with errno */
     RETURNS_NEGATIVE_ERRNO, /* 0, or the negative of an error, and nothing else */
     RETURNS_COUNT,          /* or the negative of an error */
+    RETURNS_COUNT_OR_ERRNO, /* the same, but -1 comes with errno */
+    RETURNS_STATUS,         /* 0, or a code with errno; `result` has the form */
 };
 
 /* Which calls a trace need not repeat. That is also so of any call that gives EAGAIN. */
@@ -79,7 +82,8 @@ enum quiet {
 struct signature {
     const char *function;
     const struct c_value *parameters; /* one for each argument, then a zeroed row; NULL for none */
-    struct c_value result;            /* for RETURNS_VALUE and RETURNS_POINTER */
+    struct c_value result;            /* for RETURNS_VALUE, RETURNS_POINTER and RETURNS_STATUS */
+    const char *mask; /* the parameter that says which members are in use, if one does */
     enum returns returns;
     enum quiet quiet;
 };

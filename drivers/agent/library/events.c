@@ -68,8 +68,9 @@ static void add_result(json_object *event, const struct invocation *invocation)
 {
     static const struct c_value number = {.form = C_SIGNED};
     const struct signature *signature = invocation->signature;
-    const bool is_described =
-        signature->returns == RETURNS_VALUE || signature->returns == RETURNS_POINTER;
+    const bool is_described = signature->returns == RETURNS_VALUE ||
+                              signature->returns == RETURNS_POINTER ||
+                              signature->returns == RETURNS_STATUS;
 
     if (signature->returns != RETURNS_NOTHING)
         json_object_object_add(
@@ -99,8 +100,9 @@ static void add_outputs(json_object *event, const struct invocation *invocation,
 /* NULL for a call that is always worth showing. */
 static const char *quiet_kind(const struct signature *signature, int64_t result, int error)
 {
-    const bool is_empty =
-        library_failed(signature, result) || (signature->returns == RETURNS_COUNT && result == 0);
+    const bool counts =
+        signature->returns == RETURNS_COUNT || signature->returns == RETURNS_COUNT_OR_ERRNO;
+    const bool is_empty = library_failed(signature, result) || (counts && result == 0);
 
     if (signature->quiet == QUIET_ALWAYS)
         return "minor";

@@ -134,6 +134,38 @@ static json_object *sockaddr_value(struct place place)
     return tagged("sockaddr", json_object_new_string(text));
 }
 
+static int64_t sibling_number(const struct owner *owner, const struct c_value *row,
+                              const char *name)
+{
+    const struct c_value *sibling = owner->rows;
+
+    if (strcmp(name, "return") == 0)
+        return (int64_t)owner->invocation->result.bits;
+    while (sibling->name && strcmp(sibling->name, name) != 0)
+        sibling++;
+    if (!sibling->name)
+        driver_bug("'%s' of %s depends on '%s', which is not there", row->name,
+                   owner->invocation->signature->function, name);
+    struct place place = place_of(owner, sibling);
+
+    if (sibling->pointee)
+        place = (struct place){(const void *)load(place, false), sibling->pointee};
+    return is_mapped((uintptr_t)place.bytes, place.size)
+               ? (int64_t)load(place, sibling->form == C_SIGNED)
+               : 0;
+}
+
+static bool is_in_use(const struct owner *owner, const struct c_value *row)
+{
+    const struct signature *signature = owner->invocation->signature;
+    const struct owner arguments = {owner->invocation, signature->parameters, NULL};
+
+    if (row->mask && signature->mask &&
+        !(row->mask & (uint64_t)sibling_number(&arguments, row, signature->mask)))
+        return false;
+    return !row->when || row->when(owner->bytes);
+}
+
 static json_object *row_value(const struct owner *owner, const struct c_value *row);
 
 static json_object *add_members(json_object *value, const struct invocation *invocation,
@@ -143,7 +175,7 @@ static json_object *add_members(json_object *value, const struct invocation *inv
     json_object *members = json_object_new_object();
 
     for (const struct c_value *row = layout->members; row->name; row++) {
-        if (!row->when || row->when(bytes))
+        if (is_in_use(&owner, row))
             json_object_object_add(members, row->name, row_value(&owner, row));
     }
     json_set_text(value, "type", layout->name);
@@ -197,30 +229,10 @@ static json_object *item_value(const struct invocation *invocation, const struct
     return NULL;
 }
 
-static int64_t count_of(const struct owner *owner, const struct c_value *row)
-{
-    const struct c_value *sibling = owner->rows;
-
-    if (strcmp(row->count, "return") == 0)
-        return (int64_t)owner->invocation->result.bits;
-    while (sibling->name && strcmp(sibling->name, row->count) != 0)
-        sibling++;
-    if (!sibling->name)
-        driver_bug("'%s' of %s is counted by '%s', which is not there", row->name,
-                   owner->invocation->signature->function, row->count);
-    struct place place = place_of(owner, sibling);
-
-    if (sibling->pointee)
-        place = (struct place){(const void *)load(place, false), sibling->pointee};
-    return is_mapped((uintptr_t)place.bytes, place.size)
-               ? (int64_t)load(place, sibling->form == C_SIGNED)
-               : 0;
-}
-
 static json_object *array_value(const struct owner *owner, const struct c_value *row,
                                 uintptr_t address)
 {
-    const int64_t wanted = count_of(owner, row);
+    const int64_t wanted = sibling_number(owner, row, row->count);
     const size_t count = (size_t)MIN(MAX(wanted, 0), MOST_ITEMS);
     const unsigned char *bytes = (const void *)address;
 
@@ -291,5 +303,12 @@ json_object *values_of_result(const struct invocation *invocation, const struct 
 
 json_object *values_of_room(const struct invocation *invocation, size_t index)
 {
-    return invocation->arguments[index].bits ? tagged("out", json_object_new_boolean(true)) : NULL;
+    const struct c_value *row = &invocation->signature->parameters[index];
+    const uintptr_t address = invocation->arguments[index].bits;
+
+    if (!address)
+        return NULL;
+    if (row->form == C_POINTER && row->layout && !row->pointee)
+        return names_describe(address);
+    return tagged("out", json_object_new_boolean(true));
 }
