@@ -2,6 +2,17 @@
 
 #include "drivers/verbs/common/constants.h"
 
+static SIGNATURE(ibv_rate_to_mult, RETURNS_VALUE,
+                 PARAMETERS(ARG(rate, C_CONSTANT, .constants = &rates)),
+                 .result = {.form = C_SIGNED});
+static SIGNATURE(mult_to_ibv_rate, RETURNS_VALUE, PARAMETERS(ARG(mult, C_SIGNED)),
+                 .result = {.form = C_CONSTANT, .constants = &rates});
+static SIGNATURE(ibv_rate_to_mbps, RETURNS_VALUE,
+                 PARAMETERS(ARG(rate, C_CONSTANT, .constants = &rates)),
+                 .result = {.form = C_SIGNED});
+static SIGNATURE(mbps_to_ibv_rate, RETURNS_VALUE, PARAMETERS(ARG(mbps, C_SIGNED)),
+                 .result = {.form = C_CONSTANT, .constants = &rates});
+
 static const struct field rate_row[] = {F_ENUM("rate", rates, "The rate", .width = 4), {0}};
 
 static const struct field mult_row[] = {
@@ -19,31 +30,30 @@ static int argument(const struct call *call, const char *name)
     return record_u64(call_args(call), name);
 }
 
-static bool converted(struct call *call, const char *function, const char *name, int value)
+static bool converted(struct call *call, const char *name, int value)
 {
-    TRACE("%s() = %d", function, value);
     record_put_u64(call_result(call), name, value);
     return true;
 }
 
 static bool to_mult(struct call *call)
 {
-    return converted(call, "ibv_rate_to_mult", "mult", ibv_rate_to_mult(argument(call, "rate")));
+    return converted(call, "mult", LIBRARY(ibv_rate_to_mult, argument(call, "rate")));
 }
 
 static bool from_mult(struct call *call)
 {
-    return converted(call, "mult_to_ibv_rate", "rate", mult_to_ibv_rate(argument(call, "mult")));
+    return converted(call, "rate", LIBRARY(mult_to_ibv_rate, argument(call, "mult")));
 }
 
 static bool to_mbps(struct call *call)
 {
-    return converted(call, "ibv_rate_to_mbps", "mbps", ibv_rate_to_mbps(argument(call, "rate")));
+    return converted(call, "mbps", LIBRARY(ibv_rate_to_mbps, argument(call, "rate")));
 }
 
 static bool from_mbps(struct call *call)
 {
-    return converted(call, "mbps_to_ibv_rate", "rate", mbps_to_ibv_rate(argument(call, "mbps")));
+    return converted(call, "rate", LIBRARY(mbps_to_ibv_rate, argument(call, "mbps")));
 }
 
 static const struct operation operations[] = {

@@ -3,6 +3,7 @@
 #define RDMASPEC_VERBS_COMMON_VERBS_H
 
 #include "drivers/sdk/call.h"
+#include "drivers/sdk/library.h"
 #include "drivers/sdk/object.h"
 
 #include <infiniband/verbs.h>
@@ -14,21 +15,14 @@
 #define IBV_QP_EX_WITH_ATOMIC_WRITE (1 << 12)
 #endif
 
-/* Fills what the library is about to write, so that a field it leaves out cannot pass for 0. */
-#define POISON_BYTE 0xa5
-#define POISON(output) memset(&(output), POISON_BYTE, sizeof(output))
-
-/* Runs a library call with errno cleared, so that an older error is never taken for its own. */
-#define CLEAN(library_call) (errno = 0, (library_call))
-
-/* The positive errno behind a failed call, whether it returned that, its negative or -1. */
-int verbs_error(int returned);
-
-/* Traces a call that returns an int, and reports its error unless it returned 0. */
-bool verbs_returned(struct call *call, int returned, const char *function, const char *format, ...)
-    PRINTF_LIKE(4);
-/* The same for a call that gives a new object, or NULL and errno. */
-bool verbs_created(struct call *call, const void *made, const char *function, const char *format,
-                   ...) PRINTF_LIKE(4);
+/* Parameters of a SIGNATURE: a plain pointer, and a struct that the call reads, fills or both. */
+#define ARG_POINTER(name) ARG(name, C_POINTER)
+#define ARG_IN(name, type, layout_) ARG(name, C_STRUCT, TO(type), .layout = &(layout_))
+#define ARG_OUT(name, type, layout_)                                                               \
+    ARG(name, C_STRUCT, TO(type), .layout = &(layout_), .direction = C_OUT)
+#define ARG_IN_OUT(name, type, layout_)                                                            \
+    ARG(name, C_STRUCT, TO(type), .layout = &(layout_), .direction = C_IN_OUT)
+/* One of the library's objects, whose members the call changes. */
+#define ARG_CHANGED(name, layout_) ARG(name, C_POINTER, .layout = &(layout_), .direction = C_OUT)
 
 #endif

@@ -3,8 +3,18 @@
 #include "drivers/verbs/common/constants.h"
 #include "drivers/verbs/connect/cm_address.h"
 #include "drivers/verbs/connect/cm_handshake.h"
+#include "drivers/verbs/connect/cm_signatures.h"
 #include "drivers/verbs/device/cm_id.h"
 #include "drivers/verbs/queues/qp.h"
+
+static SIGNATURE(rdma_reject, RETURNS_ERRNO,
+                 PARAMETERS(ARG_POINTER(id), ARG(private_data, PRIVATE_DATA_FORM),
+                            ARG(private_data_len, C_UNSIGNED)));
+static SIGNATURE(rdma_disconnect, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(id)));
+static SIGNATURE(rdma_join_multicast, RETURNS_ERRNO,
+                 PARAMETERS(ARG_POINTER(id), ARG_SOCKADDR(addr), ARG_POINTER(context)));
+static SIGNATURE(rdma_leave_multicast, RETURNS_ERRNO,
+                 PARAMETERS(ARG_POINTER(id), ARG_SOCKADDR(addr)));
 
 /* Every operation may change its addresses. */
 static struct rdma_cm_id *call_id(const struct call *call)
@@ -36,8 +46,7 @@ static bool bind_addr(struct call *call)
     struct sockaddr_storage address;
 
     return call_address(call, "addr", record_u64(call_args(call), "port"), &address) &&
-           verbs_returned(call, CLEAN(rdma_bind_addr(id, (struct sockaddr *)&address)),
-                          "rdma_bind_addr", "%p", (void *)id);
+           CALLED(call, rdma_bind_addr, id, (struct sockaddr *)&address);
 }
 
 static const struct field listen_args[] = {
@@ -50,8 +59,7 @@ static bool listen_on(struct call *call)
 {
     struct rdma_cm_id *id = call_id(call);
 
-    return verbs_returned(call, CLEAN(rdma_listen(id, record_u64(call_args(call), "backlog"))),
-                          "rdma_listen", "%p", (void *)id);
+    return CALLED(call, rdma_listen, id, (int)record_u64(call_args(call), "backlog"));
 }
 
 #define TIMEOUT_ROW F_INTEGER("timeout_ms", "How long it may take", .fallback = "5000", .width = 4)
@@ -69,17 +77,14 @@ static bool resolve_addr(struct call *call)
 {
     const struct record *args = call_args(call);
     struct rdma_cm_id *id = call_id(call);
-    const bool bound = !record_has(args, "src_addr") && rdma_get_src_port(id) != 0;
+    const bool bound = !record_has(args, "src_addr") && LIBRARY(rdma_get_src_port, id) != 0;
     struct sockaddr_storage source;
     struct sockaddr_storage destination;
 
     return (bound || call_address(call, "src_addr", 0, &source)) &&
            call_address(call, "dst_addr", record_u64(args, "dst_port"), &destination) &&
-           verbs_returned(call,
-                          CLEAN(rdma_resolve_addr(id, bound ? NULL : (struct sockaddr *)&source,
-                                                  (struct sockaddr *)&destination,
-                                                  record_u64(args, "timeout_ms"))),
-                          "rdma_resolve_addr", "%p, %s", (void *)id, record_text(args, "dst_addr"));
+           CALLED(call, rdma_resolve_addr, id, bound ? NULL : (struct sockaddr *)&source,
+                  (struct sockaddr *)&destination, (int)record_u64(args, "timeout_ms"));
 }
 
 static const struct field resolve_route_args[] = {CM_ID_ROW, TIMEOUT_ROW, {0}};
@@ -88,9 +93,7 @@ static bool resolve_route(struct call *call)
 {
     struct rdma_cm_id *id = call_id(call);
 
-    return verbs_returned(call,
-                          CLEAN(rdma_resolve_route(id, record_u64(call_args(call), "timeout_ms"))),
-                          "rdma_resolve_route", "%p", (void *)id);
+    return CALLED(call, rdma_resolve_route, id, (int)record_u64(call_args(call), "timeout_ms"));
 }
 
 #define OWN_QP_ROW F_OBJECT("qp", "qp", "Its queue pair, unless that was made with `cm_id`")
@@ -161,8 +164,7 @@ static bool reject(struct call *call)
     struct rdma_conn_param param;
 
     return call_param(call, &param) &&
-           verbs_returned(call, CLEAN(rdma_reject(id, param.private_data, param.private_data_len)),
-                          "rdma_reject", "%p, %u bytes", (void *)id, param.private_data_len);
+           CALLED(call, rdma_reject, id, param.private_data, param.private_data_len);
 }
 
 static const struct field id_only[] = {CM_ID_ROW, {0}};
@@ -171,12 +173,20 @@ static bool disconnect(struct call *call)
 {
     struct rdma_cm_id *id = call_id(call);
 
-    return verbs_returned(call, CLEAN(rdma_disconnect(id)), "rdma_disconnect", "%p", (void *)id);
+    return CALLED(call, rdma_disconnect, id);
 }
 
 #define OPTION(name) CONSTANT(RDMA_OPTION_ID_, name)
 static CONSTANT_SET(id_options, OPTION(TOS), OPTION(REUSEADDR), OPTION(AFONLY),
                     OPTION(ACK_TIMEOUT));
+
+static CONSTANT_SET(option_levels, CONSTANT(RDMA_OPTION_, ID));
+
+static SIGNATURE(rdma_set_option, RETURNS_ERRNO,
+                 PARAMETERS(ARG_POINTER(id), ARG(level, C_CONSTANT, .constants = &option_levels),
+                            ARG(optname, C_CONSTANT, .constants = &id_options),
+                            ARG(optval, C_BYTES, TO(char), .count = "optlen"),
+                            ARG(optlen, C_UNSIGNED)));
 
 static const struct field option_args[] = {
     CM_ID_ROW,
@@ -193,11 +203,8 @@ static bool set_option(struct call *call)
     uint8_t byte = record_u64(call_args(call), "optval");
     int word = byte;
 
-    return verbs_returned(
-        call,
-        CLEAN(rdma_set_option(id, RDMA_OPTION_ID, name, is_byte ? (void *)&byte : (void *)&word,
-                              is_byte ? sizeof(byte) : sizeof(word))),
-        "rdma_set_option", "%p, %d, %d", (void *)id, name, word);
+    return CALLED(call, rdma_set_option, id, RDMA_OPTION_ID, name,
+                  is_byte ? (void *)&byte : (void *)&word, is_byte ? sizeof(byte) : sizeof(word));
 }
 
 static const struct field group_args[] = {
@@ -212,8 +219,7 @@ static bool join_multicast(struct call *call)
     struct sockaddr_storage group;
 
     return call_address(call, "addr", 0, &group) &&
-           verbs_returned(call, CLEAN(rdma_join_multicast(id, (struct sockaddr *)&group, NULL)),
-                          "rdma_join_multicast", "%p", (void *)id);
+           CALLED(call, rdma_join_multicast, id, (struct sockaddr *)&group, NULL);
 }
 
 static bool leave_multicast(struct call *call)
@@ -222,8 +228,7 @@ static bool leave_multicast(struct call *call)
     struct sockaddr_storage group;
 
     return call_address(call, "addr", 0, &group) &&
-           verbs_returned(call, CLEAN(rdma_leave_multicast(id, (struct sockaddr *)&group)),
-                          "rdma_leave_multicast", "%p", (void *)id);
+           CALLED(call, rdma_leave_multicast, id, (struct sockaddr *)&group);
 }
 
 static const struct operation operations[] = {

@@ -5,8 +5,10 @@
 #include "drivers/verbs/connect/cm_address.h"
 #include "drivers/verbs/connect/cm_event.h"
 #include "drivers/verbs/connect/cm_handshake.h"
+#include "drivers/verbs/connect/cm_signatures.h"
 #include "drivers/verbs/device/cm_id.h"
 #include "drivers/verbs/queues/qp_attr.h"
+#include "drivers/verbs/queues/qp_signatures.h"
 
 #include <poll.h>
 
@@ -50,13 +52,12 @@ static bool listen_for_peer(struct call *call, struct verbs_cm_id *listener)
     struct sockaddr_storage own;
 
     if (!cm_own_address(call, 0, &own) ||
-        !verbs_returned(call, CLEAN(rdma_bind_addr(id, (struct sockaddr *)&own)), "rdma_bind_addr",
-                        "%p", (void *)id) ||
-        !verbs_returned(call, CLEAN(rdma_listen(id, 1)), "rdma_listen", "%p", (void *)id))
+        !CALLED(call, rdma_bind_addr, id, (struct sockaddr *)&own) ||
+        !CALLED(call, rdma_listen, id, 1))
         return false;
 
     json_object *note = json_object_new_object();
-    note_put_bytes(note, "listener", rdma_get_local_addr(id), sizeof(own));
+    note_put_bytes(note, "listener", LIBRARY(rdma_get_local_addr, id), sizeof(own));
     end_tell(call, note);
     return await(call, listener, RDMA_CM_EVENT_CONNECT_REQUEST);
 }
@@ -86,13 +87,10 @@ static bool find_peer(struct call *call, struct verbs_cm_id *cm)
     if (peer.ss_family == AF_INET6 && own.ss_family == AF_INET6)
         ((struct sockaddr_in6 *)&peer)->sin6_scope_id =
             ((struct sockaddr_in6 *)&own)->sin6_scope_id;
-    return verbs_returned(call,
-                          CLEAN(rdma_resolve_addr(cm->id, (struct sockaddr *)&own,
-                                                  (struct sockaddr *)&peer, RESOLVE_TIMEOUT_MS)),
-                          "rdma_resolve_addr", "%p", (void *)cm->id) &&
+    return CALLED(call, rdma_resolve_addr, cm->id, (struct sockaddr *)&own,
+                  (struct sockaddr *)&peer, RESOLVE_TIMEOUT_MS) &&
            await(call, cm, RDMA_CM_EVENT_ADDR_RESOLVED) &&
-           verbs_returned(call, CLEAN(rdma_resolve_route(cm->id, RESOLVE_TIMEOUT_MS)),
-                          "rdma_resolve_route", "%p", (void *)cm->id) &&
+           CALLED(call, rdma_resolve_route, cm->id, RESOLVE_TIMEOUT_MS) &&
            await(call, cm, RDMA_CM_EVENT_ROUTE_RESOLVED);
 }
 
@@ -134,5 +132,5 @@ bool cm_connect_ends(struct call *call, struct verbs_qp *qp)
     if (!(end_side(call) == 0 ? dial(call, qp, &param) : answer(call, qp, &param)))
         return false;
     return !(settings.given & afterwards) ||
-           qp_modify(call, qp->qp, &settings.attr, settings.given & afterwards);
+           CALLED(call, ibv_modify_qp, qp->qp, &settings.attr, settings.given & afterwards);
 }

@@ -2,7 +2,9 @@
 
 #include "drivers/verbs/common/arguments.h"
 #include "drivers/verbs/common/constants.h"
+#include "drivers/verbs/connect/cm_signatures.h"
 #include "drivers/verbs/device/gid.h"
+#include "drivers/verbs/queues/path.h"
 
 #define EVENT(name) CONSTANT(RDMA_CM_EVENT_, name)
 CONSTANT_SET(cm_events, EVENT(ADDR_RESOLVED), EVENT(ADDR_ERROR), EVENT(ROUTE_RESOLVED),
@@ -11,12 +13,61 @@ CONSTANT_SET(cm_events, EVENT(ADDR_RESOLVED), EVENT(ADDR_ERROR), EVENT(ROUTE_RES
              EVENT(DISCONNECTED), EVENT(DEVICE_REMOVAL), EVENT(MULTICAST_JOIN),
              EVENT(MULTICAST_ERROR), EVENT(ADDR_CHANGE), EVENT(TIMEWAIT_EXIT));
 
+static bool is_request(const void *event)
+{
+    return ((const struct rdma_cm_event *)event)->event == RDMA_CM_EVENT_CONNECT_REQUEST;
+}
+
+static bool is_for_known_id(const void *event)
+{
+    return !is_request(event);
+}
+
+static bool has_param(const struct rdma_cm_event *event)
+{
+    return event->event >= RDMA_CM_EVENT_CONNECT_REQUEST &&
+           event->event <= RDMA_CM_EVENT_MULTICAST_ERROR &&
+           event->event != RDMA_CM_EVENT_DISCONNECTED &&
+           event->event != RDMA_CM_EVENT_DEVICE_REMOVAL;
+}
+
+static bool has_ud(const void *event)
+{
+    return has_param(event) && ((const struct rdma_cm_event *)event)->id->qp_type == IBV_QPT_UD;
+}
+
+static bool has_conn(const void *event)
+{
+    return has_param(event) && !has_ud(event);
+}
+
+#define UD_MEMBER(...) MEMBER(struct rdma_ud_param, __VA_ARGS__)
+static const struct c_struct ud_layout =
+    LAYOUT(struct rdma_ud_param, UD_MEMBER(private_data, PRIVATE_DATA_FORM),
+           UD_MEMBER(private_data_len, C_UNSIGNED),
+           UD_MEMBER(ah_attr, C_STRUCT, .layout = &ah_attr_layout), UD_MEMBER(qp_num, C_UNSIGNED),
+           UD_MEMBER(qkey, C_HEX));
+
+#define EVENT_MEMBER(...) MEMBER(struct rdma_cm_event, __VA_ARGS__)
+static const struct c_struct event_layout =
+    LAYOUT(struct rdma_cm_event, EVENT_MEMBER(id, C_POINTER, .when = is_for_known_id),
+           EVENT_MEMBER(id, C_POINTER, NEW_HANDLE("id"), .when = is_request),
+           EVENT_MEMBER(listen_id, C_POINTER, .when = is_request),
+           EVENT_MEMBER(event, C_CONSTANT, .constants = &cm_events), EVENT_MEMBER(status, C_SIGNED),
+           EVENT_MEMBER(param.conn, C_STRUCT, .layout = &conn_param_layout, .when = has_conn),
+           EVENT_MEMBER(param.ud, C_STRUCT, .layout = &ud_layout, .when = has_ud));
+
+static SIGNATURE(rdma_get_cm_event, RETURNS_ERRNO,
+                 PARAMETERS(ARG_POINTER(channel),
+                            ARG(event, C_POINTER, TO(struct rdma_cm_event *), NEW_HANDLE("event"),
+                                .layout = &event_layout, .direction = C_OUT)));
+static SIGNATURE(rdma_ack_cm_event, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(event)));
+
 struct rdma_cm_event *cm_take_event(struct call *call, struct verbs_cm_id *cm)
 {
     struct rdma_cm_event *event = NULL;
 
-    if (!verbs_returned(call, CLEAN(rdma_get_cm_event(cm->channel, &event)), "rdma_get_cm_event",
-                        "%p", (void *)cm->channel))
+    if (!CALLED(call, rdma_get_cm_event, cm->channel, &event))
         return NULL;
     if (event->event == RDMA_CM_EVENT_CONNECT_REQUEST) {
         struct cm_request **end = &cm->requests;
@@ -30,9 +81,7 @@ struct rdma_cm_event *cm_take_event(struct call *call, struct verbs_cm_id *cm)
 
 bool cm_acknowledge(struct call *call, struct rdma_cm_event *event)
 {
-    const char *name = constant_name(&cm_events, event->event);
-
-    return verbs_returned(call, CLEAN(rdma_ack_cm_event(event)), "rdma_ack_cm_event", "%s", name);
+    return CALLED(call, rdma_ack_cm_event, event);
 }
 
 static const struct field event_args[] = {CM_ID_ROW, WITHIN_ROW, {0}};

@@ -8,6 +8,7 @@
 #include "drivers/verbs/queues/path.h"
 #include "drivers/verbs/queues/qp.h"
 #include "drivers/verbs/queues/qp_attr.h"
+#include "drivers/verbs/queues/qp_signatures.h"
 
 enum connect_way {
     VIA_VERBS,
@@ -55,7 +56,7 @@ static bool enter(struct call *call, struct ibv_qp *qp, struct qp_settings *sett
     if (state <= IBV_QPS_RTS && (size_t)qp->qp_type < ARRAY_SIZE(required))
         mask |= required[qp->qp_type][state] | (optional[state] & settings->given);
     settings->attr.qp_state = state;
-    return qp_modify(call, qp, &settings->attr, mask);
+    return CALLED(call, ibv_modify_qp, qp, &settings->attr, mask);
 }
 
 /* Even an empty send queue takes time to drain, and changes may be refused until then. */
@@ -66,7 +67,7 @@ static bool await_drain(struct call *call, struct ibv_qp *qp)
     struct ibv_qp_init_attr init;
 
     do {
-        if (!qp_query(call, qp, &attr, IBV_QP_STATE, &init))
+        if (!CALLED(call, ibv_query_qp, qp, &attr, IBV_QP_STATE, &init))
             return false;
     } while (attr.sq_draining && wait_turn(call, deadline));
     return !attr.sq_draining ||
@@ -98,17 +99,15 @@ static bool is_ready_ud(const struct verbs_qp *qp, const struct qp_settings *set
     if (qp->type != IBV_QPT_UD || qp->qp->state != IBV_QPS_RTS ||
         settings->given & (JOIN | IBV_QP_QKEY | IBV_QP_SQ_PSN))
         return false;
-
-    const int error = ibv_query_qp(qp->qp, &attr, IBV_QP_STATE, &init);
-    TRACE("ibv_query_qp(%p, attr_mask %#x) = %d", (void *)qp->qp, IBV_QP_STATE, error);
-    return error == 0 && attr.qp_state == IBV_QPS_RTS;
+    return LIBRARY(ibv_query_qp, qp->qp, &attr, IBV_QP_STATE, &init) == 0 &&
+           attr.qp_state == IBV_QPS_RTS;
 }
 
 static bool point_at_peer(struct call *call, struct verbs_qp *qp, struct ibv_ah_attr *vector)
 {
-    if (qp->ah && !ah_destroy(call, qp->ah))
+    if (qp->ah && !CALLED(call, ibv_destroy_ah, qp->ah))
         return false;
-    qp->ah = ah_create(call, qp->pd, vector);
+    qp->ah = MADE(call, ibv_create_ah, qp->pd, vector);
     return qp->ah != NULL;
 }
 

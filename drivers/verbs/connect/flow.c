@@ -17,6 +17,41 @@ static CONSTANT_SET(flow_types, TYPE(NORMAL), TYPE(ALL_DEFAULT), TYPE(MC_DEFAULT
 static CONSTANT_SET(flow_flags, CONSTANT(IBV_FLOW_ATTR_FLAGS_, DONT_TRAP),
                     CONSTANT(IBV_FLOW_ATTR_FLAGS_, EGRESS));
 
+static CONSTANT_SET(spec_types, CONSTANT(IBV_FLOW_SPEC_, ETH));
+
+static bool has_spec(const void *rule)
+{
+    return ((const struct flow_rule *)rule)->attr.num_of_specs > 0;
+}
+
+#define ATTR_MEMBER(...) MEMBER(struct ibv_flow_attr, __VA_ARGS__)
+static const struct c_struct attr_layout =
+    LAYOUT(struct ibv_flow_attr, ATTR_MEMBER(type, C_CONSTANT, .constants = &flow_types),
+           ATTR_MEMBER(size, C_UNSIGNED), ATTR_MEMBER(priority, C_UNSIGNED),
+           ATTR_MEMBER(num_of_specs, C_UNSIGNED), ATTR_MEMBER(port, C_UNSIGNED),
+           ATTR_MEMBER(flags, C_FLAGS, .constants = &flow_flags));
+
+static const struct c_struct filter_layout =
+    LAYOUT(struct ibv_flow_eth_filter, MEMBER(struct ibv_flow_eth_filter, dst_mac, C_BYTES),
+           MEMBER(struct ibv_flow_eth_filter, src_mac, C_BYTES),
+           MEMBER(struct ibv_flow_eth_filter, ether_type, C_HEX, .big_endian = true));
+
+#define ETH_MEMBER(...) MEMBER(struct ibv_flow_spec_eth, __VA_ARGS__)
+static const struct c_struct eth_layout =
+    LAYOUT(struct ibv_flow_spec_eth, ETH_MEMBER(type, C_CONSTANT, .constants = &spec_types),
+           ETH_MEMBER(size, C_UNSIGNED), ETH_MEMBER(val, C_STRUCT, .layout = &filter_layout),
+           ETH_MEMBER(mask, C_STRUCT, .layout = &filter_layout));
+
+/* The library reads the specifications from behind the attributes. */
+static const struct c_struct rule_layout =
+    LAYOUT(struct flow_rule, MEMBER(struct flow_rule, attr, C_STRUCT, .layout = &attr_layout),
+           MEMBER(struct flow_rule, eth, C_STRUCT, .layout = &eth_layout, .when = has_spec));
+
+static SIGNATURE(ibv_create_flow, RETURNS_POINTER,
+                 PARAMETERS(ARG_POINTER(qp), ARG_IN(flow_attr, struct flow_rule, rule_layout)),
+                 .result = {NEW_RESOURCE("flow")});
+static SIGNATURE(ibv_destroy_flow, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(flow_id)));
+
 static const struct field flow_args[] = {
     F_OBJECT("qp", "qp", "The queue pair that gets the packets", .required = true),
     F_ENUM("flow_type", flow_types, "Which packets", AT(struct flow_rule, attr.type)),
@@ -66,16 +101,15 @@ static bool flow_create(struct call *call, struct object *object)
     record_to_struct(call_args(call), &rule);
     if (rule.attr.type == IBV_FLOW_ATTR_NORMAL && !match_ethernet(call, &rule))
         return false;
-    *flow = CLEAN(ibv_create_flow(qp, &rule.attr));
-    return verbs_created(call, *flow, "ibv_create_flow", "%p, type %d", (void *)qp, rule.attr.type);
+    *flow = MADE(call, ibv_create_flow, qp, &rule.attr);
+    return *flow != NULL;
 }
 
 static bool flow_destroy(struct call *call, struct object *object)
 {
     struct ibv_flow **flow = object->data;
 
-    return verbs_returned(call, CLEAN(ibv_destroy_flow(*flow)), "ibv_destroy_flow", "%p",
-                          (void *)*flow);
+    return CALLED(call, ibv_destroy_flow, *flow);
 }
 
 static const struct object_type flow_type = {

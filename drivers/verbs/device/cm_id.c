@@ -8,27 +8,43 @@
 #define SPACE(name) CONSTANT(RDMA_PS_, name)
 static CONSTANT_SET(port_spaces, SPACE(TCP), SPACE(UDP), SPACE(IB), SPACE(IPOIB));
 
+static SIGNATURE(rdma_create_event_channel, RETURNS_POINTER, .result = {NEW_HANDLE("channel")});
+static SIGNATURE(rdma_destroy_event_channel, RETURNS_NOTHING, PARAMETERS(ARG_POINTER(channel)));
+static SIGNATURE(rdma_create_id, RETURNS_ERRNO,
+                 PARAMETERS(ARG_POINTER(channel),
+                            ARG(id, C_POINTER, TO(struct rdma_cm_id *), NEW_RESOURCE("id"),
+                                .direction = C_OUT),
+                            ARG_POINTER(context), ARG(ps, C_CONSTANT, .constants = &port_spaces)));
+static SIGNATURE(rdma_migrate_id, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(id), ARG_POINTER(channel)));
+static SIGNATURE(rdma_destroy_id, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(id)));
+SIGNATURE(rdma_get_local_addr, RETURNS_VALUE, PARAMETERS(ARG_POINTER(id)),
+          .result = {.form = C_SOCKADDR, TO(struct sockaddr)}, .quiet = QUIET_ALWAYS);
+static SIGNATURE(rdma_get_peer_addr, RETURNS_VALUE, PARAMETERS(ARG_POINTER(id)),
+                 .result = {.form = C_SOCKADDR, TO(struct sockaddr)}, .quiet = QUIET_ALWAYS);
+SIGNATURE(rdma_get_src_port, RETURNS_VALUE, PARAMETERS(ARG_POINTER(id)),
+          .result = {.form = C_UNSIGNED, .big_endian = true}, .quiet = QUIET_ALWAYS);
+static SIGNATURE(rdma_get_dst_port, RETURNS_VALUE, PARAMETERS(ARG_POINTER(id)),
+                 .result = {.form = C_UNSIGNED, .big_endian = true}, .quiet = QUIET_ALWAYS);
+
 static void close_channel(struct verbs_cm_id *cm)
 {
-    TRACE("rdma_destroy_event_channel(%p)", (void *)cm->channel);
-    rdma_destroy_event_channel(cm->channel);
+    LIBRARY_VOID(rdma_destroy_event_channel, cm->channel);
     cm->channel = NULL;
 }
 
 static bool open_channel(struct call *call, struct verbs_cm_id *cm)
 {
-    cm->channel = CLEAN(rdma_create_event_channel());
+    cm->channel = LIBRARY(rdma_create_event_channel);
     if (!cm->channel && (errno == ENODEV || errno == ENOENT))
         return call_unsupported(call, errno, "rdma_create_event_channel (is rdma_ucm loaded?)");
-    return verbs_created(call, cm->channel, "rdma_create_event_channel", "%s", "");
+    return cm->channel || call_create_errno(call, errno, "rdma_create_event_channel");
 }
 
 bool cm_open(struct call *call, struct verbs_cm_id *cm, enum rdma_port_space space)
 {
     if (!open_channel(call, cm))
         return false;
-    if (verbs_returned(call, CLEAN(rdma_create_id(cm->channel, &cm->id, NULL, space)),
-                       "rdma_create_id", "%p, %#x", (void *)cm->channel, space))
+    if (CALLED(call, rdma_create_id, cm->channel, &cm->id, NULL, space))
         return true;
     close_channel(cm);
     return false;
@@ -49,8 +65,7 @@ bool cm_open_request(struct call *call, struct verbs_cm_id *cm, struct verbs_cm_
     if (!open_channel(call, cm))
         return false;
     cm->id = listener->requests->id;
-    if (!verbs_returned(call, CLEAN(rdma_migrate_id(cm->id, cm->channel)), "rdma_migrate_id",
-                        "%p, %p", (void *)cm->id, (void *)cm->channel)) {
+    if (!CALLED(call, rdma_migrate_id, cm->id, cm->channel)) {
         close_channel(cm);
         return false;
     }
@@ -60,7 +75,7 @@ bool cm_open_request(struct call *call, struct verbs_cm_id *cm, struct verbs_cm_
 
 static bool destroy_id(struct call *call, struct rdma_cm_id *id)
 {
-    return verbs_returned(call, CLEAN(rdma_destroy_id(id)), "rdma_destroy_id", "%p", (void *)id);
+    return CALLED(call, rdma_destroy_id, id);
 }
 
 bool cm_close(struct call *call, struct verbs_cm_id *cm)
@@ -106,10 +121,12 @@ static void id_describe(const struct object *object, struct record *fields)
     struct rdma_cm_id *id = ((const struct verbs_cm_id *)object->data)->id;
     const socklen_t room = sizeof(struct sockaddr_storage);
 
-    record_put_text(fields, "src_addr", ip_address_text(rdma_get_local_addr(id), room).text);
-    record_put_u64(fields, "src_port", ntohs(rdma_get_src_port(id)));
-    record_put_text(fields, "dst_addr", ip_address_text(rdma_get_peer_addr(id), room).text);
-    record_put_u64(fields, "dst_port", ntohs(rdma_get_dst_port(id)));
+    record_put_text(fields, "src_addr",
+                    ip_address_text(LIBRARY(rdma_get_local_addr, id), room).text);
+    record_put_u64(fields, "src_port", ntohs(LIBRARY(rdma_get_src_port, id)));
+    record_put_text(fields, "dst_addr",
+                    ip_address_text(LIBRARY(rdma_get_peer_addr, id), room).text);
+    record_put_u64(fields, "dst_port", ntohs(LIBRARY(rdma_get_dst_port, id)));
     record_put_text(fields, "device", id->verbs ? id->verbs->device->name : "");
     record_put_u64(fields, "port_num", id->port_num);
 }

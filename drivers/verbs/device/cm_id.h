@@ -27,4 +27,7 @@ bool cm_open(struct call *call, struct verbs_cm_id *cm, enum rdma_port_space spa
 bool cm_open_request(struct call *call, struct verbs_cm_id *cm, struct verbs_cm_id *listener);
 bool cm_close(struct call *call, struct verbs_cm_id *cm);
 
+DECLARE_SIGNATURE(rdma_get_local_addr);
+DECLARE_SIGNATURE(rdma_get_src_port);
+
 #endif

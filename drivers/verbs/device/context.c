@@ -2,9 +2,13 @@
 
 #include "drivers/verbs/device/cm_id.h"
 #include "drivers/verbs/device/session.h"
+#include "drivers/verbs/device/targets.h"
 
 #include <fcntl.h>
 #include <unistd.h>
+
+static SIGNATURE(ibv_import_device, RETURNS_POINTER, PARAMETERS(ARG(cmd_fd, C_SIGNED)),
+                 .result = {NEW_RESOURCE("context")});
 
 struct verbs_context_data {
     struct ibv_context *context;
@@ -33,8 +37,8 @@ static struct ibv_context *import_device(struct call *call, const struct ibv_con
         call_errno(call, errno, "dup");
         return NULL;
     }
-    struct ibv_context *context = CLEAN(ibv_import_device(fd));
-    if (!verbs_created(call, context, "ibv_import_device", "%d", fd))
+    struct ibv_context *context = MADE(call, ibv_import_device, fd);
+    if (!context)
         close(fd);
     return context;
 }
@@ -48,7 +52,10 @@ static bool context_create(struct call *call, struct object *object)
     if (cm) {
         data->borrowed = true;
         data->context = ((const struct verbs_cm_id *)cm->data)->id->verbs;
-        return data->context || call_misuse(call, "%s is not bound to a device yet", cm->name);
+        if (!data->context)
+            return call_misuse(call, "%s is not bound to a device yet", cm->name);
+        library_name(data->context, object->name);
+        return true;
     }
     if (record_bool(call_args(call), "import"))
         data->context = import_device(call, session->context);
@@ -61,8 +68,7 @@ static bool context_destroy(struct call *call, struct object *object)
 {
     const struct verbs_context_data *data = object->data;
 
-    return data->borrowed || verbs_returned(call, CLEAN(ibv_close_device(data->context)),
-                                            "ibv_close_device", "%p", (void *)data->context);
+    return data->borrowed || CALLED(call, ibv_close_device, data->context);
 }
 
 static const struct object_type context_type = {

@@ -1,11 +1,28 @@
 #include "drivers/verbs/device/gid.h"
 
+#include "drivers/verbs/common/constants.h"
+
 #include <arpa/inet.h>
 #include <stdlib.h>
 
 enum {
     GID_TABLE_LIMIT = 1024
 };
+
+#define ENTRY_MEMBER(...) MEMBER(struct ibv_gid_entry, __VA_ARGS__)
+static const struct c_struct entry_layout = LAYOUT(
+    struct ibv_gid_entry, ENTRY_MEMBER(gid, C_BYTES), ENTRY_MEMBER(gid_index, C_UNSIGNED),
+    ENTRY_MEMBER(port_num, C_UNSIGNED), ENTRY_MEMBER(gid_type, C_CONSTANT, .constants = &gid_types),
+    ENTRY_MEMBER(ndev_ifindex, C_UNSIGNED));
+
+SIGNATURE(ibv_query_gid_ex, RETURNS_ERRNO,
+          PARAMETERS(ARG_POINTER(context), ARG(port_num, C_UNSIGNED), ARG(gid_index, C_UNSIGNED),
+                     ARG_OUT(entry, struct ibv_gid_entry, entry_layout), ARG(flags, C_HEX)));
+SIGNATURE(ibv_query_gid_table, RETURNS_COUNT_OR_ERRNO,
+          PARAMETERS(ARG_POINTER(context),
+                     ARG(entries, C_STRUCT, .layout = &entry_layout, TO(struct ibv_gid_entry),
+                         .count = "return", .direction = C_OUT),
+                     ARG(max_entries, C_UNSIGNED), ARG(flags, C_HEX)));
 
 static int gid_rank(const struct ibv_gid_entry *entry)
 {
@@ -28,8 +45,7 @@ static ssize_t read_gid_table(struct ibv_context *context, struct ibv_gid_entry 
 
     for (size_t room = 32; count == -EINVAL && room <= GID_TABLE_LIMIT; room *= 2) {
         *entries = xrealloc(*entries, room, sizeof(**entries));
-        count = ibv_query_gid_table(context, *entries, room, 0);
-        TRACE("ibv_query_gid_table(%p, %zu) = %zd", (void *)context, room, count);
+        count = LIBRARY(ibv_query_gid_table, context, *entries, room, 0);
     }
     return count;
 }

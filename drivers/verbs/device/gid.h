@@ -19,4 +19,7 @@ void record_put_gid(struct record *record, const char *name, const union ibv_gid
 /* Leaves `gid` alone if the argument is absent. False if the call has failed. */
 bool call_gid(struct call *call, const char *name, union ibv_gid *gid);
 
+DECLARE_SIGNATURE(ibv_query_gid_ex);
+DECLARE_SIGNATURE(ibv_query_gid_table);
+
 #endif

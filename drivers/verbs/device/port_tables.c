@@ -7,6 +7,17 @@
 
 #include <arpa/inet.h>
 
+static SIGNATURE(ibv_query_gid, RETURNS_ERRNO,
+                 PARAMETERS(ARG_POINTER(context), ARG(port_num, C_UNSIGNED), ARG(index, C_SIGNED),
+                            ARG(gid, C_BYTES, TO(union ibv_gid), .direction = C_OUT)));
+static SIGNATURE(ibv_query_pkey, RETURNS_ERRNO,
+                 PARAMETERS(ARG_POINTER(context), ARG(port_num, C_UNSIGNED), ARG(index, C_SIGNED),
+                            ARG(pkey, C_HEX, .big_endian = true, TO(__be16), .direction = C_OUT)));
+static SIGNATURE(ibv_get_pkey_index, RETURNS_VALUE,
+                 PARAMETERS(ARG_POINTER(context), ARG(port_num, C_UNSIGNED),
+                            ARG(pkey, C_HEX, .big_endian = true)),
+                 .result = {.form = C_SIGNED});
+
 static uint32_t call_port_num(const struct call *call)
 {
     const struct verbs_session *session = call_session(call);
@@ -40,9 +51,8 @@ static bool query_gid(struct call *call)
     const int index = call_gid_index(call, "index");
     union ibv_gid gid;
 
-    POISON(gid);
-    if (!verbs_returned(call, CLEAN(ibv_query_gid(context, port_num, index, &gid)), "ibv_query_gid",
-                        "%p, %u, %d", (void *)context, port_num, index))
+    poison(&gid, sizeof(gid));
+    if (!CALLED(call, ibv_query_gid, context, port_num, index, &gid))
         return false;
     record_put_gid(call_result(call), "gid", &gid);
     return true;
@@ -81,9 +91,8 @@ static bool query_gid_ex(struct call *call)
     const uint32_t flags = record_u64(call_args(call), "flags");
     struct ibv_gid_entry entry;
 
-    POISON(entry);
-    if (!verbs_returned(call, CLEAN(ibv_query_gid_ex(context, port_num, index, &entry, flags)),
-                        "ibv_query_gid_ex", "%p, %u, %u", (void *)context, port_num, index))
+    poison(&entry, sizeof(entry));
+    if (!CALLED(call, ibv_query_gid_ex, context, port_num, index, &entry, flags))
         return false;
     put_entry(call_result(call), &entry);
     return true;
@@ -110,12 +119,11 @@ static bool query_gid_table(struct call *call)
     const size_t room = record_u64(call_args(call), "max_entries");
     struct ibv_gid_entry *entries = call_alloc(call, room + 1, sizeof(*entries));
 
-    memset(entries, POISON_BYTE, room * sizeof(*entries));
+    poison(entries, room * sizeof(*entries));
     const ssize_t count =
-        CLEAN(ibv_query_gid_table(context, entries, room, record_u64(call_args(call), "flags")));
-    TRACE("ibv_query_gid_table(%p, %zu) = %zd", (void *)context, room, count);
+        LIBRARY(ibv_query_gid_table, context, entries, room, record_u64(call_args(call), "flags"));
     if (count < 0)
-        return call_errno(call, verbs_error(count), "ibv_query_gid_table");
+        return library_called(call, &signature_of_ibv_query_gid_table, count);
     if ((size_t)count > room)
         return call_fail(call, "ibv_query_gid_table gave %zd entries in room for %zu", count, room);
 
@@ -147,9 +155,8 @@ static bool query_pkey(struct call *call)
     const int index = record_u64(call_args(call), "index");
     __be16 pkey;
 
-    POISON(pkey);
-    if (!verbs_returned(call, CLEAN(ibv_query_pkey(context, port_num, index, &pkey)),
-                        "ibv_query_pkey", "%p, %u, %d", (void *)context, port_num, index))
+    poison(&pkey, sizeof(pkey));
+    if (!CALLED(call, ibv_query_pkey, context, port_num, index, &pkey))
         return false;
     record_put_u64(call_result(call), "pkey", ntohs(pkey));
     return true;
@@ -171,10 +178,8 @@ static bool get_pkey_index(struct call *call)
 {
     struct ibv_context *context = call_context(call);
     const uint16_t pkey = record_u64(call_args(call), "pkey");
-    const int index = ibv_get_pkey_index(context, call_port_num(call), htons(pkey));
+    const int index = LIBRARY(ibv_get_pkey_index, context, call_port_num(call), htons(pkey));
 
-    TRACE("ibv_get_pkey_index(%p, %u, %#x) = %d", (void *)context, call_port_num(call), pkey,
-          index);
     record_put_u64(call_result(call), "index", index);
     return true;
 }

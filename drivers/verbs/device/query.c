@@ -4,6 +4,8 @@
 #include "drivers/verbs/device/attributes.h"
 #include "drivers/verbs/device/context.h"
 #include "drivers/verbs/device/session.h"
+#include "drivers/verbs/device/software.h"
+#include "drivers/verbs/device/targets.h"
 
 #include <endian.h>
 
@@ -21,13 +23,36 @@ static bool query_device(struct call *call)
     struct ibv_context *context = call_context(call);
     struct ibv_device_attr_ex attr;
 
-    POISON(attr);
-    if (!verbs_returned(call, CLEAN(ibv_query_device(context, &attr.orig_attr)), "ibv_query_device",
-                        "%p", (void *)context))
+    poison(&attr, sizeof(attr));
+    if (!CALLED(call, ibv_query_device, context, &attr.orig_attr))
         return false;
     record_put_device(call_result(call), &attr);
     return true;
 }
+
+static const struct c_struct input_layout = LAYOUT(
+    struct ibv_query_device_ex_input, MEMBER(struct ibv_query_device_ex_input, comp_mask, C_HEX));
+
+#define EXTENDED_MEMBER(...) MEMBER(struct ibv_device_attr_ex, __VA_ARGS__)
+static const struct c_struct extended_layout = LAYOUT(
+    struct ibv_device_attr_ex, EXTENDED_MEMBER(orig_attr, C_STRUCT, .layout = &device_attr_layout),
+    EXTENDED_MEMBER(odp_caps.general_caps, C_FLAGS, .constants = &odp_general_caps),
+    EXTENDED_MEMBER(odp_caps.per_transport_caps.rc_odp_caps, C_FLAGS, .constants = &odp_caps),
+    EXTENDED_MEMBER(odp_caps.per_transport_caps.uc_odp_caps, C_FLAGS, .constants = &odp_caps),
+    EXTENDED_MEMBER(odp_caps.per_transport_caps.ud_odp_caps, C_FLAGS, .constants = &odp_caps),
+    EXTENDED_MEMBER(xrc_odp_caps, C_FLAGS, .constants = &odp_caps),
+    EXTENDED_MEMBER(completion_timestamp_mask, C_HEX), EXTENDED_MEMBER(hca_core_clock, C_UNSIGNED),
+    EXTENDED_MEMBER(device_cap_flags_ex, C_FLAGS, .constants = &device_caps),
+    EXTENDED_MEMBER(tso_caps.max_tso, C_UNSIGNED),
+    EXTENDED_MEMBER(raw_packet_caps, C_FLAGS, .constants = &raw_packet_caps),
+    EXTENDED_MEMBER(cq_mod_caps.max_cq_count, C_UNSIGNED),
+    EXTENDED_MEMBER(cq_mod_caps.max_cq_period, C_UNSIGNED),
+    EXTENDED_MEMBER(max_dm_size, C_UNSIGNED), EXTENDED_MEMBER(phys_port_cnt_ex, C_UNSIGNED));
+
+static SIGNATURE(ibv_query_device_ex, RETURNS_ERRNO,
+                 PARAMETERS(ARG_POINTER(context),
+                            ARG_IN(input, struct ibv_query_device_ex_input, input_layout),
+                            ARG_OUT(attr, struct ibv_device_attr_ex, extended_layout)));
 
 static const struct field query_device_ex_args[] = {
     CONTEXT_ROW,
@@ -41,9 +66,8 @@ static bool query_device_ex(struct call *call)
     const struct ibv_query_device_ex_input input = {record_u64(call_args(call), "comp_mask")};
     struct ibv_device_attr_ex attr;
 
-    POISON(attr);
-    if (!verbs_returned(call, CLEAN(ibv_query_device_ex(context, &input, &attr)),
-                        "ibv_query_device_ex", "%p", (void *)context))
+    poison(&attr, sizeof(attr));
+    if (!CALLED(call, ibv_query_device_ex, context, &input, &attr))
         return false;
     record_put_device(call_result(call), &attr);
     return true;
@@ -62,13 +86,24 @@ static bool query_port(struct call *call)
     const uint8_t port_num = record_u64_or(call_args(call), "port_num", session->port_num);
     struct ibv_port_attr attr;
 
-    POISON(attr);
-    if (!verbs_returned(call, CLEAN(ibv_query_port(context, port_num, &attr)), "ibv_query_port",
-                        "%p, %u", (void *)context, port_num))
+    poison(&attr, sizeof(attr));
+    if (!CALLED(call, ibv_query_port, context, port_num, &attr))
         return false;
     record_from_struct(call_result(call), &attr);
     return true;
 }
+
+static CONSTANT_SET(values_mask, CONSTANT(IBV_VALUES_MASK_, RAW_CLOCK));
+
+static const struct c_struct values_layout =
+    LAYOUT(struct ibv_values_ex,
+           MEMBER(struct ibv_values_ex, comp_mask, C_FLAGS, .constants = &values_mask),
+           MEMBER(struct ibv_values_ex, raw_clock.tv_sec, C_SIGNED),
+           MEMBER(struct ibv_values_ex, raw_clock.tv_nsec, C_SIGNED));
+
+static SIGNATURE(ibv_query_rt_values_ex, RETURNS_ERRNO,
+                 PARAMETERS(ARG_POINTER(context),
+                            ARG_IN_OUT(values, struct ibv_values_ex, values_layout)));
 
 static const struct field clock_results[] = {
     F_INTEGER("raw_clock", "The device's clock, in its own cycles"),
@@ -80,15 +115,17 @@ static bool query_rt_values_ex(struct call *call)
     struct ibv_context *context = call_context(call);
     struct ibv_values_ex values;
 
-    POISON(values);
+    poison(&values, sizeof(values));
     values.comp_mask = IBV_VALUES_MASK_RAW_CLOCK;
-    if (!verbs_returned(call, CLEAN(ibv_query_rt_values_ex(context, &values)),
-                        "ibv_query_rt_values_ex", "%p", (void *)context))
+    if (!CALLED(call, ibv_query_rt_values_ex, context, &values))
         return false;
     record_put_u64(call_result(call), "raw_clock",
                    (uint64_t)values.raw_clock.tv_sec * NS_PER_S + values.raw_clock.tv_nsec);
     return true;
 }
+
+static SIGNATURE(ibv_get_device_name, RETURNS_VALUE, PARAMETERS(ARG_POINTER(device)),
+                 .result = {.form = C_TEXT});
 
 static const struct field list_results[] = {
     F_INTEGER("num_devices", "How many devices the library counted"),
@@ -100,17 +137,19 @@ static bool get_device_list(struct call *call)
 {
     int count;
 
-    POISON(count);
-    struct ibv_device **list = CLEAN(ibv_get_device_list(&count));
-    TRACE("ibv_get_device_list() = %p, %d devices", (void *)list, count);
+    poison(&count, sizeof(count));
+    struct ibv_device **list = LIBRARY(ibv_get_device_list, &count);
     if (!list)
         return call_errno(call, errno, "ibv_get_device_list");
     record_put_u64(call_result(call), "num_devices", count);
     for (struct ibv_device **device = list; *device; device++)
-        record_put_text(call_result(call), "names", ibv_get_device_name(*device));
-    ibv_free_device_list(list);
+        record_put_text(call_result(call), "names", LIBRARY(ibv_get_device_name, *device));
+    LIBRARY_VOID(ibv_free_device_list, list);
     return true;
 }
+
+static SIGNATURE(ibv_get_device_guid, RETURNS_VALUE, PARAMETERS(ARG_POINTER(device)),
+                 .result = {.form = C_HEX, .big_endian = true});
 
 static const struct field guid_results[] = {
     F_INTEGER("guid", "The GUID, in host order", .hex = true),
@@ -120,9 +159,8 @@ static const struct field guid_results[] = {
 static bool get_device_guid(struct call *call)
 {
     struct ibv_device *device = call_context(call)->device;
-    const uint64_t guid = be64toh(ibv_get_device_guid(device));
+    const uint64_t guid = be64toh(LIBRARY(ibv_get_device_guid, device));
 
-    TRACE("ibv_get_device_guid(%s) = %#llx", device->name, (unsigned long long)guid);
     record_put_u64(call_result(call), "guid", guid);
     return true;
 }
@@ -135,12 +173,14 @@ static const struct field index_results[] = {
 static bool get_device_index(struct call *call)
 {
     struct ibv_device *device = call_context(call)->device;
-    const int index = ibv_get_device_index(device);
+    const int index = LIBRARY(ibv_get_device_index, device);
 
-    TRACE("ibv_get_device_index(%s) = %d", device->name, index);
     record_put_u64(call_result(call), "index", index);
     return true;
 }
+
+static SIGNATURE(ibv_is_fork_initialized, RETURNS_VALUE,
+                 .result = {.form = C_CONSTANT, .constants = &fork_states});
 
 static const struct field fork_results[] = {
     F_ENUM("fork_status", fork_states, "Whether regions are safe from fork"),
@@ -149,9 +189,8 @@ static const struct field fork_results[] = {
 
 static bool is_fork_initialized(struct call *call)
 {
-    const enum ibv_fork_status status = ibv_is_fork_initialized();
+    const enum ibv_fork_status status = LIBRARY(ibv_is_fork_initialized);
 
-    TRACE("ibv_is_fork_initialized() = %d", status);
     record_put_u64(call_result(call), "fork_status", status);
     return true;
 }

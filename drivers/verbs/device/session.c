@@ -1,14 +1,31 @@
 #include "drivers/verbs/device/session.h"
 
 #include "drivers/sdk/driver.h"
+#include "drivers/verbs/device/attributes.h"
 #include "drivers/verbs/device/gid.h"
 #include "drivers/verbs/device/targets.h"
 
+/* Every case begins with this query, so it shows only what the defaults are made from. */
+#define LIMITS_MEMBER(...) MEMBER(struct ibv_device_attr_ex, __VA_ARGS__)
+static const struct c_struct limits_layout = LAYOUT(
+    struct ibv_device_attr_ex, LIMITS_MEMBER(orig_attr.max_qp_wr, C_SIGNED),
+    LIMITS_MEMBER(orig_attr.max_sge, C_SIGNED), LIMITS_MEMBER(orig_attr.max_cqe, C_SIGNED),
+    LIMITS_MEMBER(orig_attr.max_qp_rd_atom, C_SIGNED),
+    LIMITS_MEMBER(orig_attr.max_qp_init_rd_atom, C_SIGNED),
+    LIMITS_MEMBER(orig_attr.atomic_cap, C_CONSTANT, .constants = &atomic_caps),
+    LIMITS_MEMBER(orig_attr.max_srq_wr, C_SIGNED), LIMITS_MEMBER(orig_attr.max_srq_sge, C_SIGNED));
+
+static SIGNATURE(ibv_query_device_ex, RETURNS_ERRNO,
+                 PARAMETERS(ARG_POINTER(context), ARG_POINTER(input),
+                            ARG_OUT(attr, struct ibv_device_attr_ex, limits_layout)));
+static SIGNATURE(ibv_port_state_str, RETURNS_VALUE,
+                 PARAMETERS(ARG(port_state, C_CONSTANT, .constants = &port_states)),
+                 .result = {.form = C_TEXT}, .quiet = QUIET_ALWAYS);
+
 struct ibv_context *open_device(struct call *call, struct ibv_device *device)
 {
-    struct ibv_context *context = CLEAN(ibv_open_device(device));
+    struct ibv_context *context = LIBRARY(ibv_open_device, device);
 
-    TRACE("ibv_open_device(%s) = %p", device->name, (void *)context);
     if (!context)
         call_errno(call, errno, "ibv_open_device");
     return context;
@@ -18,10 +35,8 @@ static bool query_target(struct call *call, struct verbs_session *session)
 {
     struct ibv_context *context = session->context;
 
-    return verbs_returned(call, CLEAN(ibv_query_device_ex(context, NULL, &session->device)),
-                          "ibv_query_device_ex", "%p", (void *)context) &&
-           verbs_returned(call, CLEAN(ibv_query_port(context, session->port_num, &session->port)),
-                          "ibv_query_port", "%p, %u", (void *)context, session->port_num);
+    return CALLED(call, ibv_query_device_ex, context, NULL, &session->device) &&
+           CALLED(call, ibv_query_port, context, session->port_num, &session->port);
 }
 
 static bool pick_gid(struct call *call, struct verbs_session *session)
@@ -33,12 +48,12 @@ static bool pick_gid(struct call *call, struct verbs_session *session)
                call_fail(call, "%s has no usable GID: give its network interface an address",
                          call_target(call));
     }
-    const int error =
-        CLEAN(ibv_query_gid_ex(session->context, session->port_num, index, &session->gid, 0));
-    TRACE("ibv_query_gid_ex(%p, %u, %u) = %d", (void *)session->context, session->port_num, index,
-          error);
-    return error == 0 || call_misuse(call, "--gid-index: %s has no GID %u (%s)", call_target(call),
-                                     index, strerror(verbs_error(error)));
+    const int returned =
+        LIBRARY(ibv_query_gid_ex, session->context, session->port_num, index, &session->gid, 0);
+    const int error = library_error(&signature_of_ibv_query_gid_ex, returned);
+
+    return returned == 0 || call_misuse(call, "--gid-index: %s has no GID %u (%s)",
+                                        call_target(call), index, strerror(error));
 }
 
 bool session_begin(struct call *call)
@@ -53,7 +68,7 @@ bool session_begin(struct call *call)
         return false;
     if (session->port.state != IBV_PORT_ACTIVE)
         return call_fail(call, "%s is not active: its state is %s", call_target(call),
-                         ibv_port_state_str(session->port.state));
+                         LIBRARY(ibv_port_state_str, session->port.state));
     return pick_gid(call, session);
 }
 
@@ -63,6 +78,5 @@ bool session_end(struct call *call)
     struct ibv_context *context = session->context;
 
     session->context = NULL;
-    return !context || verbs_returned(call, CLEAN(ibv_close_device(context)), "ibv_close_device",
-                                      "%p", (void *)context);
+    return !context || CALLED(call, ibv_close_device, context);
 }

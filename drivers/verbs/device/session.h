@@ -2,11 +2,7 @@
 #ifndef RDMASPEC_VERBS_DEVICE_SESSION_H
 #define RDMASPEC_VERBS_DEVICE_SESSION_H
 
-#include "drivers/sdk/call.h"
-#include "drivers/sdk/object.h"
 #include "drivers/verbs/common/verbs.h"
-
-#include <infiniband/verbs.h>
 
 /* call_session() points to this. Each case opens the device anew. */
 struct verbs_session {

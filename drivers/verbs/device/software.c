@@ -9,6 +9,9 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+SIGNATURE(ibv_get_device_index, RETURNS_VALUE, PARAMETERS(ARG_POINTER(device)),
+          .result = {.form = C_SIGNED});
+
 /* The kernel's ids are its ABI. They are spelt out because older headers lack the later ones. */
 static const char *const driver_names[] = {
     "unknown", "mlx5", "mlx4",  "cxgb3",      "cxgb4", "mthca", "bnxt_re",
@@ -46,7 +49,7 @@ const char *device_driver(struct ibv_device *device)
                    .nlmsg_type = RDMA_NL_GET_TYPE(RDMA_NL_NLDEV, RDMA_NLDEV_CMD_GET_CHARDEV),
                    .nlmsg_flags = NLM_F_REQUEST},
         .index_attribute = {NLA_HDRLEN + sizeof(uint32_t), RDMA_NLDEV_ATTR_DEV_INDEX},
-        .index = ibv_get_device_index(device),
+        .index = LIBRARY(ibv_get_device_index, device),
         .kind_attribute = {NLA_HDRLEN + sizeof("uverbs"), RDMA_NLDEV_ATTR_CHARDEV_TYPE},
         .kind = "uverbs",
     };

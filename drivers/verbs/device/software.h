@@ -9,4 +9,6 @@ const char *device_driver(struct ibv_device *device);
 /* The rdma-core release, such as 44.0. */
 const char *library_version(void);
 
+DECLARE_SIGNATURE(ibv_get_device_index);
+
 #endif

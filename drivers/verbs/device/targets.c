@@ -1,9 +1,19 @@
 #include "drivers/verbs/device/targets.h"
 
 #include "drivers/sdk/base.h"
+#include "drivers/verbs/device/attributes.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+
+SIGNATURE(ibv_get_device_list, RETURNS_POINTER,
+          PARAMETERS(ARG(num_devices, C_SIGNED, TO(int), .direction = C_OUT)),
+          .result = {NEW_HANDLE("list")});
+SIGNATURE(ibv_free_device_list, RETURNS_NOTHING, PARAMETERS(ARG_POINTER(list)),
+          .quiet = QUIET_ALWAYS);
+SIGNATURE(ibv_open_device, RETURNS_POINTER, PARAMETERS(ARG_POINTER(device)),
+          .result = {NEW_RESOURCE("context")});
+SIGNATURE(ibv_close_device, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(context)));
 
 static int compare_devices(const void *left, const void *right)
 {
@@ -22,9 +32,8 @@ struct ibv_device **sorted_devices(bool refresh)
         int count = 0;
 
         if (list)
-            ibv_free_device_list(list);
-        list = ibv_get_device_list(&count);
-        TRACE("ibv_get_device_list() = %p, %d devices", (void *)list, count);
+            LIBRARY_VOID(ibv_free_device_list, list);
+        list = LIBRARY(ibv_get_device_list, &count);
         if (list)
             qsort(list, count, sizeof(*list), compare_devices);
     }
@@ -52,20 +61,24 @@ struct ibv_device *target_device(const char *target, uint8_t *port_num)
     *port_num = number;
 
     struct ibv_device *device = find_device(target, length, false);
-    return device ? device : find_device(target, length, true);
+    if (!device)
+        device = find_device(target, length, true);
+    if (device)
+        library_name(device, device->name);
+    return device;
 }
 
 int visit_ports(struct ibv_device *device, port_visitor *visit, void *data)
 {
-    struct port port = {.context = ibv_open_device(device)};
+    struct port port = {.context = LIBRARY(ibv_open_device, device)};
     struct ibv_device_attr attr;
 
     if (!port.context)
         return errno;
-    const int error = ibv_query_device(port.context, &attr);
+    const int error = LIBRARY(ibv_query_device, port.context, &attr);
     for (unsigned int number = 1; !error && number <= attr.phys_port_cnt; number++) {
         port.number = number;
-        if (ibv_query_port(port.context, port.number, &port.attr) != 0)
+        if (LIBRARY(ibv_query_port, port.context, port.number, &port.attr) != 0)
             port.attr.state = IBV_PORT_NOP;
         if (number == 1)
             snprintf(port.target, sizeof(port.target), "%s", device->name);
@@ -73,7 +86,7 @@ int visit_ports(struct ibv_device *device, port_visitor *visit, void *data)
             snprintf(port.target, sizeof(port.target), "%s:%u", device->name, port.number);
         visit(&port, data);
     }
-    ibv_close_device(port.context);
+    LIBRARY(ibv_close_device, port.context);
     return error;
 }
 

@@ -5,8 +5,6 @@
 #include "drivers/sdk/driver.h"
 #include "drivers/verbs/common/verbs.h"
 
-#include <infiniband/verbs.h>
-
 enum {
     TARGET_NAME_SIZE = IBV_SYSFS_NAME_MAX + sizeof(":255")
 };
@@ -30,5 +28,10 @@ int visit_ports(struct ibv_device *device, port_visitor *visit, void *data);
 struct ibv_device *target_device(const char *target, uint8_t *port_num);
 
 void list_targets(struct target_list *list, const char *selector, bool each_device);
+
+DECLARE_SIGNATURE(ibv_get_device_list);
+DECLARE_SIGNATURE(ibv_free_device_list);
+DECLARE_SIGNATURE(ibv_open_device);
+DECLARE_SIGNATURE(ibv_close_device);
 
 #endif

@@ -3,6 +3,22 @@
 #include "drivers/verbs/device/context.h"
 #include "drivers/verbs/memory/buffer.h"
 
+static const struct c_struct dm_attr_layout =
+    LAYOUT(struct ibv_alloc_dm_attr, MEMBER(struct ibv_alloc_dm_attr, length, C_UNSIGNED),
+           MEMBER(struct ibv_alloc_dm_attr, log_align_req, C_UNSIGNED));
+
+static SIGNATURE(ibv_alloc_dm, RETURNS_POINTER,
+                 PARAMETERS(ARG_POINTER(context),
+                            ARG_IN(attr, struct ibv_alloc_dm_attr, dm_attr_layout)),
+                 .result = {NEW_RESOURCE("dm")});
+static SIGNATURE(ibv_free_dm, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(dm)));
+static SIGNATURE(ibv_memcpy_to_dm, RETURNS_ERRNO,
+                 PARAMETERS(ARG_POINTER(dm), ARG(dm_offset, C_UNSIGNED), ARG_POINTER(host_addr),
+                            ARG(length, C_UNSIGNED)));
+static SIGNATURE(ibv_memcpy_from_dm, RETURNS_ERRNO,
+                 PARAMETERS(ARG_POINTER(host_addr), ARG_POINTER(dm), ARG(dm_offset, C_UNSIGNED),
+                            ARG(length, C_UNSIGNED)));
+
 struct ibv_dm *dm_of(const struct object *object)
 {
     return *(struct ibv_dm **)object->data;
@@ -23,15 +39,15 @@ static bool dm_create(struct call *call, struct object *object)
     struct ibv_alloc_dm_attr attr = {0};
 
     record_to_struct(call_args(call), &attr);
-    *dm = CLEAN(ibv_alloc_dm(context, &attr));
-    return verbs_created(call, *dm, "ibv_alloc_dm", "%p, %zu", (void *)context, attr.length);
+    *dm = MADE(call, ibv_alloc_dm, context, &attr);
+    return *dm != NULL;
 }
 
 static bool dm_destroy(struct call *call, struct object *object)
 {
     struct ibv_dm *dm = dm_of(object);
 
-    return verbs_returned(call, CLEAN(ibv_free_dm(dm)), "ibv_free_dm", "%p", (void *)dm);
+    return CALLED(call, ibv_free_dm, dm);
 }
 
 static const struct object_type dm_type = {
@@ -60,11 +76,9 @@ static bool copy(struct call *call, bool to_device)
     void *host = (void *)(uintptr_t)(local->buffer + record_u64(args, "offset"));
     const size_t dm_offset = record_u64(args, "dm_offset");
     const size_t length = mr_span(local, args);
-    const int returned = to_device ? CLEAN(ibv_memcpy_to_dm(dm, dm_offset, host, length))
-                                   : CLEAN(ibv_memcpy_from_dm(host, dm, dm_offset, length));
 
-    return verbs_returned(call, returned, to_device ? "ibv_memcpy_to_dm" : "ibv_memcpy_from_dm",
-                          "dm %p + %zu, host %p, %zu", (void *)dm, dm_offset, host, length);
+    return to_device ? CALLED(call, ibv_memcpy_to_dm, dm, dm_offset, host, length)
+                     : CALLED(call, ibv_memcpy_from_dm, host, dm, dm_offset, length);
 }
 
 static bool memcpy_to_dm(struct call *call)

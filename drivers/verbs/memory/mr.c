@@ -7,32 +7,55 @@
 #include "drivers/verbs/memory/pd.h"
 #include "drivers/verbs/memory/scatter.h"
 
-#include <inttypes.h>
-
 /* verbs.h's macros pick an entry point by whether the flags are constant, as ours never are. */
+#undef ibv_reg_mr
+#undef ibv_reg_mr_iova
+
+/* `addr` is a number here, so that a peer's remote_addr can be compared with it. */
+#define MR_MEMBER(...) MEMBER(struct ibv_mr, __VA_ARGS__)
+static const struct c_struct mr_layout =
+    LAYOUT(struct ibv_mr, MR_MEMBER(addr, C_HEX), MR_MEMBER(length, C_UNSIGNED),
+           MR_MEMBER(lkey, C_HEX), MR_MEMBER(rkey, C_HEX), MR_MEMBER(handle, C_UNSIGNED));
+
+#define NEW_MR .result = {NEW_RESOURCE("mr"), .layout = &mr_layout}
+static SIGNATURE(ibv_reg_mr, RETURNS_POINTER,
+                 PARAMETERS(ARG_POINTER(pd), ARG_POINTER(addr), ARG(length, C_UNSIGNED),
+                            ARG(access, C_FLAGS, .constants = &access_flags)),
+                 NEW_MR);
+static SIGNATURE(ibv_reg_mr_iova, RETURNS_POINTER,
+                 PARAMETERS(ARG_POINTER(pd), ARG_POINTER(addr), ARG(length, C_UNSIGNED),
+                            ARG_POINTER(hca_va), ARG(access, C_FLAGS, .constants = &access_flags)),
+                 NEW_MR);
+static SIGNATURE(ibv_reg_mr_iova2, RETURNS_POINTER,
+                 PARAMETERS(ARG_POINTER(pd), ARG_POINTER(addr), ARG(length, C_UNSIGNED),
+                            ARG_POINTER(iova), ARG(access, C_FLAGS, .constants = &access_flags)),
+                 NEW_MR);
+static SIGNATURE(ibv_reg_dm_mr, RETURNS_POINTER,
+                 PARAMETERS(ARG_POINTER(pd), ARG_POINTER(dm), ARG(dm_offset, C_UNSIGNED),
+                            ARG(length, C_UNSIGNED),
+                            ARG(access, C_FLAGS, .constants = &access_flags)),
+                 NEW_MR);
+static SIGNATURE(ibv_alloc_null_mr, RETURNS_POINTER, PARAMETERS(ARG_POINTER(pd)), NEW_MR);
+static SIGNATURE(ibv_import_mr, RETURNS_POINTER,
+                 PARAMETERS(ARG_POINTER(pd), ARG(mr_handle, C_UNSIGNED)), NEW_MR);
+static SIGNATURE(ibv_unimport_mr, RETURNS_NOTHING, PARAMETERS(ARG_POINTER(mr)));
+SIGNATURE(ibv_dereg_mr, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(mr)));
+
 struct ibv_mr *mr_register(struct ibv_pd *pd, void *address, size_t length, unsigned int access)
 {
-    struct ibv_mr *mr =
-        access & IBV_ACCESS_OPTIONAL_RANGE
-            ? CLEAN(ibv_reg_mr_iova2(pd, address, length, (uintptr_t)address, access))
-            : CLEAN((ibv_reg_mr)(pd, address, length, access));
-
-    TRACE("ibv_reg_mr(%p, %p, %zu, %#x) = %p", (void *)pd, address, length, access, (void *)mr);
-    return mr;
+    if (access & IBV_ACCESS_OPTIONAL_RANGE)
+        return LIBRARY(ibv_reg_mr_iova2, pd, address, length, (uintptr_t)address, access);
+    return LIBRARY(ibv_reg_mr, pd, address, length, access);
 }
 
 static struct ibv_mr *register_at(struct ibv_pd *pd, const struct verbs_mr *data,
                                   unsigned int access)
 {
     void *address = (void *)(uintptr_t)data->buffer;
-    struct ibv_mr *mr =
-        access & IBV_ACCESS_OPTIONAL_RANGE
-            ? CLEAN(ibv_reg_mr_iova2(pd, address, data->length, data->iova, access))
-            : CLEAN((ibv_reg_mr_iova)(pd, address, data->length, data->iova, access));
 
-    TRACE("ibv_reg_mr_iova(%p, %p, %" PRIu64 ", %#" PRIx64 ", %#x) = %p", (void *)pd, address,
-          data->length, data->iova, access, (void *)mr);
-    return mr;
+    if (access & IBV_ACCESS_OPTIONAL_RANGE)
+        return LIBRARY(ibv_reg_mr_iova2, pd, address, data->length, data->iova, access);
+    return LIBRARY(ibv_reg_mr_iova, pd, address, data->length, data->iova, access);
 }
 
 static const struct field mr_args[] = {
@@ -87,19 +110,18 @@ static bool register_any(struct call *call, struct object *object, struct ibv_pd
     struct verbs_mr *data = object->data;
 
     if (dm) {
-        data->mr = CLEAN(ibv_reg_dm_mr(pd, dm_of(dm), record_u64(args, "dm_offset"), data->length,
-                                       record_u64(args, "access")));
-        return verbs_created(call, data->mr, "ibv_reg_dm_mr", "%p, %p, %" PRIu64, (void *)pd,
-                             (void *)dm_of(dm), data->length);
+        data->mr = MADE(call, ibv_reg_dm_mr, pd, dm_of(dm), record_u64(args, "dm_offset"),
+                        data->length, record_u64(args, "access"));
+        return data->mr != NULL;
     }
     if (record_bool(args, "null_mr")) {
-        data->mr = CLEAN(ibv_alloc_null_mr(pd));
-        return verbs_created(call, data->mr, "ibv_alloc_null_mr", "%p", (void *)pd);
+        data->mr = MADE(call, ibv_alloc_null_mr, pd);
+        return data->mr != NULL;
     }
     if (data->imported) {
         const uint32_t handle = record_u64(args, "mr_handle");
-        data->mr = CLEAN(ibv_import_mr(pd, handle));
-        return verbs_created(call, data->mr, "ibv_import_mr", "%p, %u", (void *)pd, handle);
+        data->mr = MADE(call, ibv_import_mr, pd, handle);
+        return data->mr != NULL;
     }
     return register_memory(call, object, pd);
 }
@@ -123,10 +145,8 @@ static bool mr_destroy(struct call *call, struct object *object)
     struct verbs_mr *data = object->data;
 
     if (data->imported) {
-        TRACE("ibv_unimport_mr(%p)", (void *)data->mr);
-        ibv_unimport_mr(data->mr);
-    } else if (!verbs_returned(call, CLEAN(ibv_dereg_mr(data->mr)), "ibv_dereg_mr", "%p",
-                               (void *)data->mr)) {
+        LIBRARY_VOID(ibv_unimport_mr, data->mr);
+    } else if (!CALLED(call, ibv_dereg_mr, data->mr)) {
         return false;
     }
     data->mr = NULL;
@@ -151,6 +171,13 @@ static CONSTANT_SET(rereg_flags, REREG(CHANGE_TRANSLATION), REREG(CHANGE_PD), RE
 #define REREG_ERROR(name) CONSTANT(IBV_REREG_MR_ERR_, name)
 static CONSTANT_SET(rereg_errors, REREG_ERROR(INPUT), REREG_ERROR(DONT_FORK_NEW),
                     REREG_ERROR(DO_FORK_OLD), REREG_ERROR(CMD), REREG_ERROR(CMD_AND_DO_FORK_NEW));
+
+static SIGNATURE(ibv_rereg_mr, RETURNS_STATUS,
+                 PARAMETERS(ARG_CHANGED(mr, mr_layout),
+                            ARG(flags, C_FLAGS, .constants = &rereg_flags), ARG_POINTER(pd),
+                            ARG_POINTER(addr), ARG(length, C_UNSIGNED),
+                            ARG(access, C_FLAGS, .constants = &access_flags)),
+                 .result = {.form = C_CONSTANT, .constants = &rereg_errors});
 
 static const struct field rereg_args[] = {
     F_OBJECT("mr", "mr", "The region", .required = true),
@@ -192,11 +219,9 @@ static bool rereg_mr(struct call *call)
 
     if (!data->mr)
         return call_misuse(call, "%s is deregistered", object->name);
-    const int returned =
-        CLEAN(ibv_rereg_mr(data->mr, flags, pd ? pd_of(pd) : NULL, (void *)(uintptr_t)address,
-                           length, record_u64(args, "access")));
+    const int returned = LIBRARY(ibv_rereg_mr, data->mr, flags, pd ? pd_of(pd) : NULL,
+                                 (void *)(uintptr_t)address, length, record_u64(args, "access"));
     const int error = errno;
-    TRACE("ibv_rereg_mr(%p, %#x) = %d", (void *)data->mr, flags, returned);
     if (returned != 0) {
         record_put_u64(call_result(call), "err_code", returned);
         return call_errno(call, error, "ibv_rereg_mr");
@@ -214,6 +239,11 @@ static bool rereg_mr(struct call *call)
 static CONSTANT_SET(advices, ADVICE(PREFETCH), ADVICE(PREFETCH_WRITE), ADVICE(PREFETCH_NO_FAULT));
 static CONSTANT_SET(advise_flags, CONSTANT(IBV_ADVISE_MR_FLAG_, FLUSH));
 
+static SIGNATURE(ibv_advise_mr, RETURNS_ERRNO,
+                 PARAMETERS(ARG_POINTER(pd), ARG(advice, C_CONSTANT, .constants = &advices),
+                            ARG(flags, C_FLAGS, .constants = &advise_flags),
+                            ARG(sg_list, SG_LIST_FORM), ARG(num_sge, C_UNSIGNED)));
+
 static const struct field advise_args[] = {
     SCATTER_ROWS,
     F_OBJECT("pd", PD_TYPES, "The regions' protection domain"),
@@ -230,10 +260,8 @@ static bool advise_mr(struct call *call)
 
     if (!pd || !scatter_list_build(call, args, SCATTER_REGISTERED, &list))
         return false;
-    return verbs_returned(call,
-                          CLEAN(ibv_advise_mr(pd, record_u64(args, "advice"),
-                                              record_u64(args, "flags"), list.entries, list.count)),
-                          "ibv_advise_mr", "%p, %d entries", (void *)pd, list.count);
+    return CALLED(call, ibv_advise_mr, pd, record_u64(args, "advice"), record_u64(args, "flags"),
+                  list.entries, list.count);
 }
 
 static const struct operation operations[] = {

@@ -14,6 +14,19 @@ struct verbs_mw {
 
 static CONSTANT_SET(mw_types, CONSTANT(IBV_MW_TYPE_, 1), CONSTANT(IBV_MW_TYPE_, 2));
 
+const struct c_struct mw_layout = LAYOUT(struct ibv_mw, MEMBER(struct ibv_mw, rkey, C_HEX));
+
+const struct c_struct bind_info_layout =
+    LAYOUT(struct ibv_mw_bind_info, MEMBER(struct ibv_mw_bind_info, mr, C_POINTER),
+           MEMBER(struct ibv_mw_bind_info, addr, C_POINTER),
+           MEMBER(struct ibv_mw_bind_info, length, C_UNSIGNED),
+           MEMBER(struct ibv_mw_bind_info, mw_access_flags, C_FLAGS, .constants = &access_flags));
+
+static SIGNATURE(ibv_alloc_mw, RETURNS_POINTER,
+                 PARAMETERS(ARG_POINTER(pd), ARG(type, C_CONSTANT, .constants = &mw_types)),
+                 .result = {NEW_RESOURCE("mw"), .layout = &mw_layout});
+static SIGNATURE(ibv_dealloc_mw, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(mw)));
+
 struct ibv_mw *mw_of(struct call *call, const struct object *object)
 {
     const struct verbs_mw *data = object->data;
@@ -83,8 +96,8 @@ static bool mw_create(struct call *call, struct object *object)
 
     if (!pd)
         return false;
-    data->mw = CLEAN(ibv_alloc_mw(pd, type));
-    if (!verbs_created(call, data->mw, "ibv_alloc_mw", "%p, %u", (void *)pd, type))
+    data->mw = MADE(call, ibv_alloc_mw, pd, type);
+    if (!data->mw)
         return false;
     data->type = data->mw->type;
     data->rkey = data->mw->rkey;
@@ -100,8 +113,7 @@ static bool mw_destroy(struct call *call, struct object *object)
 {
     struct verbs_mw *data = object->data;
 
-    if (data->mw && !verbs_returned(call, CLEAN(ibv_dealloc_mw(data->mw)), "ibv_dealloc_mw", "%p",
-                                    (void *)data->mw))
+    if (data->mw && !CALLED(call, ibv_dealloc_mw, data->mw))
         return false;
     data->mw = NULL;
     return true;

@@ -9,6 +9,9 @@
     F_OBJECT("mr", "mr", "The region to bind the window to"),                                      \
         F_FLAGS("mw_access_flags", access_flags, "What the window allows", .width = 4)
 
+extern const struct c_struct mw_layout;
+extern const struct c_struct bind_info_layout;
+
 /* The library's window. NULL if it is deallocated, and then the call says so. */
 struct ibv_mw *mw_of(struct call *call, const struct object *object);
 uint32_t mw_rkey(const struct object *object);

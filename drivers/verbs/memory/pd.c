@@ -16,6 +16,17 @@ struct ibv_pd *pd_of(const struct object *object)
     return ((const struct verbs_pd *)object->data)->pd;
 }
 
+static const struct c_struct pd_layout =
+    LAYOUT(struct ibv_pd, MEMBER(struct ibv_pd, handle, C_UNSIGNED));
+
+static SIGNATURE(ibv_alloc_pd, RETURNS_POINTER, PARAMETERS(ARG_POINTER(context)),
+                 .result = {NEW_RESOURCE("pd"), .layout = &pd_layout});
+static SIGNATURE(ibv_import_pd, RETURNS_POINTER,
+                 PARAMETERS(ARG_POINTER(context), ARG(pd_handle, C_UNSIGNED)),
+                 .result = {NEW_RESOURCE("pd"), .layout = &pd_layout});
+static SIGNATURE(ibv_dealloc_pd, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(pd)));
+static SIGNATURE(ibv_unimport_pd, RETURNS_NOTHING, PARAMETERS(ARG_POINTER(pd)));
+
 static const struct field pd_args[] = {
     CONTEXT_ROW,
     F_INTEGER("pd_handle", "Imports the domain with this handle (ibv_import_pd)", .width = 4),
@@ -32,11 +43,11 @@ static bool pd_create(struct call *call, struct object *object)
 
     data->imported = record_has(call_args(call), "pd_handle");
     if (data->imported) {
-        data->pd = CLEAN(ibv_import_pd(context, handle));
-        return verbs_created(call, data->pd, "ibv_import_pd", "%p, %u", (void *)context, handle);
+        data->pd = MADE(call, ibv_import_pd, context, handle);
+        return data->pd != NULL;
     }
-    data->pd = CLEAN(ibv_alloc_pd(context));
-    return verbs_created(call, data->pd, "ibv_alloc_pd", "%p", (void *)context);
+    data->pd = MADE(call, ibv_alloc_pd, context);
+    return data->pd != NULL;
 }
 
 static void pd_describe(const struct object *object, struct record *fields)
@@ -49,12 +60,10 @@ static bool pd_destroy(struct call *call, struct object *object)
     const struct verbs_pd *data = object->data;
 
     if (data->imported) {
-        TRACE("ibv_unimport_pd(%p)", (void *)data->pd);
-        ibv_unimport_pd(data->pd);
+        LIBRARY_VOID(ibv_unimport_pd, data->pd);
         return true;
     }
-    return verbs_returned(call, CLEAN(ibv_dealloc_pd(data->pd)), "ibv_dealloc_pd", "%p",
-                          (void *)data->pd);
+    return CALLED(call, ibv_dealloc_pd, data->pd);
 }
 
 static const struct object_type pd_type = {
@@ -76,6 +85,15 @@ struct ibv_pd *call_pd(struct call *call)
     return object ? pd_of(object) : NULL;
 }
 
+static const struct c_struct td_attr_layout =
+    LAYOUT(struct ibv_td_init_attr, MEMBER(struct ibv_td_init_attr, comp_mask, C_HEX));
+
+static SIGNATURE(ibv_alloc_td, RETURNS_POINTER,
+                 PARAMETERS(ARG_POINTER(context),
+                            ARG_IN(init_attr, struct ibv_td_init_attr, td_attr_layout)),
+                 .result = {NEW_RESOURCE("td")});
+static SIGNATURE(ibv_dealloc_td, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(td)));
+
 static const struct field td_args[] = {CONTEXT_ROW, {0}};
 
 static bool td_create(struct call *call, struct object *object)
@@ -84,15 +102,15 @@ static bool td_create(struct call *call, struct object *object)
     struct ibv_context *context = call_context(call);
     struct ibv_td_init_attr attr = {0};
 
-    *td = CLEAN(ibv_alloc_td(context, &attr));
-    return verbs_created(call, *td, "ibv_alloc_td", "%p", (void *)context);
+    *td = MADE(call, ibv_alloc_td, context, &attr);
+    return *td != NULL;
 }
 
 static bool td_destroy(struct call *call, struct object *object)
 {
     struct ibv_td **td = object->data;
 
-    return verbs_returned(call, CLEAN(ibv_dealloc_td(*td)), "ibv_dealloc_td", "%p", (void *)*td);
+    return CALLED(call, ibv_dealloc_td, *td);
 }
 
 static const struct object_type td_type = {
@@ -103,6 +121,15 @@ static const struct object_type td_type = {
     .create = td_create,
     .destroy = td_destroy,
 };
+
+static const struct c_struct parent_attr_layout = LAYOUT(
+    struct ibv_parent_domain_init_attr, MEMBER(struct ibv_parent_domain_init_attr, pd, C_POINTER),
+    MEMBER(struct ibv_parent_domain_init_attr, td, C_POINTER));
+
+static SIGNATURE(ibv_alloc_parent_domain, RETURNS_POINTER,
+                 PARAMETERS(ARG_POINTER(context),
+                            ARG_IN(attr, struct ibv_parent_domain_init_attr, parent_attr_layout)),
+                 .result = {NEW_RESOURCE("parent_domain")});
 
 static const struct field parent_domain_args[] = {
     F_OBJECT("pd", "pd", "The protection domain that it extends"),
@@ -121,9 +148,8 @@ static bool parent_domain_create(struct call *call, struct object *object)
 
     if (!attr.pd)
         return false;
-    data->pd = CLEAN(ibv_alloc_parent_domain(attr.pd->context, &attr));
-    return verbs_created(call, data->pd, "ibv_alloc_parent_domain", "pd %p, td %p", (void *)attr.pd,
-                         (void *)attr.td);
+    data->pd = MADE(call, ibv_alloc_parent_domain, attr.pd->context, &attr);
+    return data->pd != NULL;
 }
 
 static const struct object_type parent_domain_type = {
@@ -136,6 +162,21 @@ static const struct object_type parent_domain_type = {
 };
 
 static CONSTANT_SET(open_flags, CONSTANT(O_, CREAT), CONSTANT(O_, EXCL));
+
+static CONSTANT_SET(xrcd_mask, CONSTANT(IBV_XRCD_INIT_ATTR_, FD),
+                    CONSTANT(IBV_XRCD_INIT_ATTR_, OFLAGS));
+
+static const struct c_struct xrcd_attr_layout =
+    LAYOUT(struct ibv_xrcd_init_attr,
+           MEMBER(struct ibv_xrcd_init_attr, comp_mask, C_FLAGS, .constants = &xrcd_mask),
+           MEMBER(struct ibv_xrcd_init_attr, fd, C_SIGNED),
+           MEMBER(struct ibv_xrcd_init_attr, oflags, C_FLAGS, .constants = &open_flags));
+
+static SIGNATURE(ibv_open_xrcd, RETURNS_POINTER,
+                 PARAMETERS(ARG_POINTER(context),
+                            ARG_IN(xrcd_init_attr, struct ibv_xrcd_init_attr, xrcd_attr_layout)),
+                 .result = {NEW_RESOURCE("xrcd")});
+static SIGNATURE(ibv_close_xrcd, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(xrcd)));
 
 static const struct field xrcd_args[] = {
     F_TEXT("path", "The file, made if need be, by which processes share the domain"),
@@ -157,8 +198,7 @@ static bool xrcd_create(struct call *call, struct object *object)
 
     if (path && attr.fd < 0)
         return call_misuse(call, "path: %s: %s", path, strerror(errno));
-    *xrcd = CLEAN(ibv_open_xrcd(context, &attr));
-    verbs_created(call, *xrcd, "ibv_open_xrcd", "%p, fd %d", (void *)context, attr.fd);
+    *xrcd = MADE(call, ibv_open_xrcd, context, &attr);
     if (path)
         close(attr.fd);
     return *xrcd != NULL;
@@ -168,8 +208,7 @@ static bool xrcd_destroy(struct call *call, struct object *object)
 {
     struct ibv_xrcd **xrcd = object->data;
 
-    return verbs_returned(call, CLEAN(ibv_close_xrcd(*xrcd)), "ibv_close_xrcd", "%p",
-                          (void *)*xrcd);
+    return CALLED(call, ibv_close_xrcd, *xrcd);
 }
 
 static const struct object_type xrcd_type = {

@@ -4,6 +4,10 @@
 
 const struct field sge_rows[] = {SGE_ROWS, {0}};
 
+const struct c_struct sge_layout =
+    LAYOUT(struct ibv_sge, MEMBER(struct ibv_sge, addr, C_POINTER),
+           MEMBER(struct ibv_sge, length, C_UNSIGNED), MEMBER(struct ibv_sge, lkey, C_HEX));
+
 static bool build_entry(struct call *call, const struct record *entry, enum scatter_use use,
                         struct ibv_sge *sge)
 {

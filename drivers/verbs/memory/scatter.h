@@ -17,6 +17,11 @@ extern const struct field sge_rows[];
     SGE_ROWS, F_RECORD("sg_list", sge_rows, "Several entries, in place of `local`", .list = true), \
         F_INTEGER("num_sge", "How many entries; those not given repeat the last", .width = 2)
 
+extern const struct c_struct sge_layout;
+
+/* The form of a scatter-gather list in a signature or a layout. */
+#define SG_LIST_FORM C_STRUCT, TO(struct ibv_sge), .layout = &sge_layout, .count = "num_sge"
+
 enum scatter_use {
     SCATTER_REGISTERED,
     SCATTER_ATOMIC,

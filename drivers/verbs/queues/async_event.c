@@ -38,6 +38,58 @@ static CONSTANT_SET(event_types, EVENT(CQ_ERR), EVENT(QP_FATAL), EVENT(QP_REQ_ER
                     EVENT(SRQ_LIMIT_REACHED), EVENT(QP_LAST_WQE_REACHED), EVENT(CLIENT_REREGISTER),
                     EVENT(GID_CHANGE), EVENT(WQ_FATAL));
 
+static enum ibv_event_type type_of(const void *event)
+{
+    return ((const struct ibv_async_event *)event)->event_type;
+}
+
+static bool is_for_cq(const void *event)
+{
+    return type_of(event) == IBV_EVENT_CQ_ERR;
+}
+
+static bool is_for_qp(const void *event)
+{
+    switch (type_of(event)) {
+    case IBV_EVENT_QP_FATAL:
+    case IBV_EVENT_QP_REQ_ERR:
+    case IBV_EVENT_QP_ACCESS_ERR:
+    case IBV_EVENT_COMM_EST:
+    case IBV_EVENT_SQ_DRAINED:
+    case IBV_EVENT_PATH_MIG:
+    case IBV_EVENT_PATH_MIG_ERR:
+    case IBV_EVENT_QP_LAST_WQE_REACHED:
+        return true;
+    default:
+        return false;
+    }
+}
+
+static bool is_for_srq(const void *event)
+{
+    return type_of(event) == IBV_EVENT_SRQ_ERR || type_of(event) == IBV_EVENT_SRQ_LIMIT_REACHED;
+}
+
+static bool is_for_port(const void *event)
+{
+    return !is_for_cq(event) && !is_for_qp(event) && !is_for_srq(event) &&
+           type_of(event) != IBV_EVENT_DEVICE_FATAL && type_of(event) != IBV_EVENT_WQ_FATAL;
+}
+
+#define EVENT_MEMBER(...) MEMBER(struct ibv_async_event, __VA_ARGS__)
+static const struct c_struct event_layout =
+    LAYOUT(struct ibv_async_event, EVENT_MEMBER(event_type, C_CONSTANT, .constants = &event_types),
+           EVENT_MEMBER(element.cq, C_POINTER, .when = is_for_cq),
+           EVENT_MEMBER(element.qp, C_POINTER, .when = is_for_qp),
+           EVENT_MEMBER(element.srq, C_POINTER, .when = is_for_srq),
+           EVENT_MEMBER(element.port_num, C_SIGNED, .when = is_for_port));
+
+static SIGNATURE(ibv_get_async_event, RETURNS_ERRNO,
+                 PARAMETERS(ARG_POINTER(context),
+                            ARG_OUT(event, struct ibv_async_event, event_layout)));
+static SIGNATURE(ibv_ack_async_event, RETURNS_NOTHING,
+                 PARAMETERS(ARG_IN(event, struct ibv_async_event, event_layout)));
+
 static const struct field async_args[] = {CONTEXT_ROW, WITHIN_ROW, {0}};
 
 static const struct field async_results[] = {
@@ -60,30 +112,17 @@ static bool put_name(struct call *call, const char *field, const struct object *
 
 static bool put_element(struct call *call, const struct ibv_async_event *event)
 {
-    switch (event->event_type) {
-    case IBV_EVENT_CQ_ERR:
+    if (is_for_cq(event))
         return put_name(call, "cq", find_cq(event->element.cq));
-    case IBV_EVENT_QP_FATAL:
-    case IBV_EVENT_QP_REQ_ERR:
-    case IBV_EVENT_QP_ACCESS_ERR:
-    case IBV_EVENT_COMM_EST:
-    case IBV_EVENT_SQ_DRAINED:
-    case IBV_EVENT_PATH_MIG:
-    case IBV_EVENT_PATH_MIG_ERR:
-    case IBV_EVENT_QP_LAST_WQE_REACHED:
+    if (is_for_qp(event))
         return put_name(call, "qp", find_qp(event->element.qp));
-    case IBV_EVENT_SRQ_ERR:
-    case IBV_EVENT_SRQ_LIMIT_REACHED: {
+    if (is_for_srq(event)) {
         const struct object *srq = find_srq(event->element.srq);
         return put_name(call, "srq", srq ? srq : find_qp(event->element.srq));
     }
-    case IBV_EVENT_DEVICE_FATAL:
-    case IBV_EVENT_WQ_FATAL:
-        return true;
-    default:
+    if (is_for_port(event))
         record_put_u64(call_result(call), "port_num", event->element.port_num);
-        return true;
-    }
+    return true;
 }
 
 static bool get_async_event(struct call *call)
@@ -95,15 +134,13 @@ static bool get_async_event(struct call *call)
     record_put_u64(call_result(call), "count", came);
     if (!came)
         return true;
-    POISON(event);
-    if (!verbs_returned(call, CLEAN(ibv_get_async_event(context, &event)), "ibv_get_async_event",
-                        "%p", (void *)context))
+    poison(&event, sizeof(event));
+    if (!CALLED(call, ibv_get_async_event, context, &event))
         return false;
     record_put_u64(call_result(call), "event_type", event.event_type);
     if (!put_element(call, &event))
         return false;
-    TRACE("ibv_ack_async_event(%s)", constant_name(&event_types, event.event_type));
-    ibv_ack_async_event(&event);
+    LIBRARY_VOID(ibv_ack_async_event, &event);
     return true;
 }
 

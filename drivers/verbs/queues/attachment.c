@@ -1,8 +1,13 @@
 #include "drivers/verbs/queues/attachment.h"
 
-#include "drivers/verbs/device/gid.h"
-
 #include <stdlib.h>
+
+static SIGNATURE(ibv_attach_mcast, RETURNS_ERRNO,
+                 PARAMETERS(ARG_POINTER(qp), ARG(gid, C_BYTES, TO(union ibv_gid)),
+                            ARG(lid, C_HEX)));
+static SIGNATURE(ibv_detach_mcast, RETURNS_ERRNO,
+                 PARAMETERS(ARG_POINTER(qp), ARG(gid, C_BYTES, TO(union ibv_gid)),
+                            ARG(lid, C_HEX)));
 
 /* The link that points to the group's attachment, or else the list's end. */
 static struct attachment **find(struct attachment **link, const struct attachment *group)
@@ -16,9 +21,7 @@ static struct attachment **find(struct attachment **link, const struct attachmen
 bool attachment_add(struct call *call, struct ibv_qp *qp, struct attachment **list,
                     struct attachment group)
 {
-    if (!verbs_returned(call, CLEAN(ibv_attach_mcast(qp, &group.gid, group.lid)),
-                        "ibv_attach_mcast", "%p, %s, %#x", (void *)qp, gid_text(&group.gid).text,
-                        group.lid))
+    if (!CALLED(call, ibv_attach_mcast, qp, &group.gid, group.lid))
         return false;
 
     struct attachment **link = find(list, &group);
@@ -32,9 +35,7 @@ bool attachment_add(struct call *call, struct ibv_qp *qp, struct attachment **li
 bool attachment_remove(struct call *call, struct ibv_qp *qp, struct attachment **list,
                        struct attachment group)
 {
-    if (!verbs_returned(call, CLEAN(ibv_detach_mcast(qp, &group.gid, group.lid)),
-                        "ibv_detach_mcast", "%p, %s, %#x", (void *)qp, gid_text(&group.gid).text,
-                        group.lid))
+    if (!CALLED(call, ibv_detach_mcast, qp, &group.gid, group.lid))
         return false;
 
     struct attachment **link = find(list, &group);

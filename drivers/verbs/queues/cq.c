@@ -1,4 +1,3 @@
-/* Completion queues and their channels. */
 #include "drivers/verbs/queues/cq.h"
 
 #include "drivers/verbs/common/arguments.h"
@@ -11,6 +10,10 @@ enum {
     DEFAULT_CQE = 1023
 };
 
+static SIGNATURE(ibv_create_comp_channel, RETURNS_POINTER, PARAMETERS(ARG_POINTER(context)),
+                 .result = {NEW_RESOURCE("channel")});
+static SIGNATURE(ibv_destroy_comp_channel, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(channel)));
+
 static const struct field channel_args[] = {CONTEXT_ROW, {0}};
 
 static bool channel_create(struct call *call, struct object *object)
@@ -18,16 +21,15 @@ static bool channel_create(struct call *call, struct object *object)
     struct ibv_comp_channel **channel = object->data;
     struct ibv_context *context = call_context(call);
 
-    *channel = CLEAN(ibv_create_comp_channel(context));
-    return verbs_created(call, *channel, "ibv_create_comp_channel", "%p", (void *)context);
+    *channel = MADE(call, ibv_create_comp_channel, context);
+    return *channel != NULL;
 }
 
 static bool channel_destroy(struct call *call, struct object *object)
 {
     struct ibv_comp_channel **channel = object->data;
 
-    return verbs_returned(call, CLEAN(ibv_destroy_comp_channel(*channel)),
-                          "ibv_destroy_comp_channel", "%p", (void *)*channel);
+    return CALLED(call, ibv_destroy_comp_channel, *channel);
 }
 
 static const struct object_type channel_type = {
@@ -46,6 +48,39 @@ static CONSTANT_SET(cq_wc_flags, WITH(BYTE_LEN), WITH(IMM), WITH(QP_NUM), WITH(S
 
 static CONSTANT_SET(cq_flags, CONSTANT(IBV_CREATE_CQ_ATTR_, SINGLE_THREADED),
                     CONSTANT(IBV_CREATE_CQ_ATTR_, IGNORE_OVERRUN));
+
+static CONSTANT_SET(cq_init_mask, CONSTANT(IBV_CQ_INIT_ATTR_MASK_, FLAGS),
+                    CONSTANT(IBV_CQ_INIT_ATTR_MASK_, PD));
+
+static const struct c_struct cq_layout =
+    LAYOUT(struct ibv_cq, MEMBER(struct ibv_cq, cqe, C_SIGNED));
+
+static const struct c_struct cq_ex_layout =
+    LAYOUT(struct ibv_cq_ex, MEMBER(struct ibv_cq_ex, cqe, C_SIGNED));
+
+#define INIT_MEMBER(...) MEMBER(struct ibv_cq_init_attr_ex, __VA_ARGS__)
+static const struct c_struct init_layout = LAYOUT(
+    struct ibv_cq_init_attr_ex, INIT_MEMBER(cqe, C_UNSIGNED), INIT_MEMBER(cq_context, C_HEX),
+    INIT_MEMBER(channel, C_POINTER), INIT_MEMBER(comp_vector, C_UNSIGNED),
+    INIT_MEMBER(wc_flags, C_FLAGS, .constants = &cq_wc_flags),
+    INIT_MEMBER(comp_mask, C_FLAGS, .constants = &cq_init_mask),
+    INIT_MEMBER(flags, C_FLAGS, .constants = &cq_flags), INIT_MEMBER(parent_domain, C_POINTER));
+
+static SIGNATURE(ibv_create_cq, RETURNS_POINTER,
+                 PARAMETERS(ARG_POINTER(context), ARG(cqe, C_SIGNED), ARG(cq_context, C_HEX),
+                            ARG_POINTER(channel), ARG(comp_vector, C_SIGNED)),
+                 .result = {NEW_RESOURCE("cq"), .layout = &cq_layout});
+static SIGNATURE(ibv_create_cq_ex, RETURNS_POINTER,
+                 PARAMETERS(ARG_POINTER(context),
+                            ARG_IN(cq_attr, struct ibv_cq_init_attr_ex, init_layout)),
+                 .result = {NEW_RESOURCE("cq"), .layout = &cq_ex_layout});
+static SIGNATURE(ibv_cq_ex_to_cq, RETURNS_VALUE, PARAMETERS(ARG_POINTER(cq)),
+                 .result = {.form = C_POINTER}, .quiet = QUIET_ALWAYS);
+static SIGNATURE(ibv_resize_cq, RETURNS_ERRNO,
+                 PARAMETERS(ARG_CHANGED(cq, cq_layout), ARG(cqe, C_SIGNED)));
+static SIGNATURE(ibv_ack_cq_events, RETURNS_NOTHING,
+                 PARAMETERS(ARG_POINTER(cq), ARG(nevents, C_UNSIGNED)));
+static SIGNATURE(ibv_destroy_cq, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(cq)));
 
 #define IN_INIT(member) AT(struct ibv_cq_init_attr_ex, member)
 
@@ -82,10 +117,11 @@ static bool create_extended(struct call *call, struct verbs_cq *data,
         attr->comp_mask |= IBV_CQ_INIT_ATTR_MASK_PD;
     }
     data->wc_flags = attr->wc_flags;
-    data->extended = CLEAN(ibv_create_cq_ex(context, attr));
-    data->cq = ibv_cq_ex_to_cq(data->extended);
-    return verbs_created(call, data->cq, "ibv_create_cq_ex", "%p, %u, wc_flags %#llx",
-                         (void *)context, attr->cqe, (unsigned long long)attr->wc_flags);
+    data->extended = MADE(call, ibv_create_cq_ex, context, attr);
+    if (!data->extended)
+        return false;
+    data->cq = LIBRARY(ibv_cq_ex_to_cq, data->extended);
+    return true;
 }
 
 static bool cq_create(struct call *call, struct object *object)
@@ -105,11 +141,9 @@ static bool cq_create(struct call *call, struct object *object)
     if (record_bool(args, "extended") || attr.comp_mask || record_has(args, "wc_flags") ||
         record_has(args, "parent_domain"))
         return create_extended(call, data, &attr);
-    data->cq =
-        CLEAN(ibv_create_cq(context, attr.cqe, attr.cq_context, attr.channel, attr.comp_vector));
-    return verbs_created(call, data->cq, "ibv_create_cq", "%p, %d, channel %p, comp_vector %d",
-                         (void *)context, (int)attr.cqe, (void *)attr.channel,
-                         (int)attr.comp_vector);
+    data->cq = MADE(call, ibv_create_cq, context, (int)attr.cqe, attr.cq_context, attr.channel,
+                    (int)attr.comp_vector);
+    return data->cq != NULL;
 }
 
 static void cq_describe(const struct object *object, struct record *fields)
@@ -119,8 +153,7 @@ static void cq_describe(const struct object *object, struct record *fields)
 
 void cq_acknowledge(struct verbs_cq *cq, unsigned int events)
 {
-    TRACE("ibv_ack_cq_events(%p, %u)", (void *)cq->cq, events);
-    ibv_ack_cq_events(cq->cq, events);
+    LIBRARY_VOID(ibv_ack_cq_events, cq->cq, events);
     cq->unacknowledged_events -= events;
 }
 
@@ -130,8 +163,7 @@ static bool cq_destroy(struct call *call, struct object *object)
 
     if (data->unacknowledged_events)
         cq_acknowledge(data, data->unacknowledged_events);
-    return verbs_returned(call, CLEAN(ibv_destroy_cq(data->cq)), "ibv_destroy_cq", "%p",
-                          (void *)data->cq);
+    return CALLED(call, ibv_destroy_cq, data->cq);
 }
 
 const struct object_type cq_type = {
@@ -180,11 +212,20 @@ static bool resize_cq(struct call *call)
         return false;
     struct ibv_cq *cq = ((struct verbs_cq *)object->data)->cq;
     object_changed(object);
-    return verbs_returned(call, CLEAN(ibv_resize_cq(cq, cqe)), "ibv_resize_cq", "%p, %d",
-                          (void *)cq, cqe);
+    return CALLED(call, ibv_resize_cq, cq, cqe);
 }
 
 static CONSTANT_SET(cq_attr_mask, CONSTANT(IBV_CQ_ATTR_, MODERATE));
+
+static const struct c_struct modify_layout =
+    LAYOUT(struct ibv_modify_cq_attr,
+           MEMBER(struct ibv_modify_cq_attr, attr_mask, C_FLAGS, .constants = &cq_attr_mask),
+           MEMBER(struct ibv_modify_cq_attr, moderate.cq_count, C_UNSIGNED),
+           MEMBER(struct ibv_modify_cq_attr, moderate.cq_period, C_UNSIGNED));
+
+static SIGNATURE(ibv_modify_cq, RETURNS_ERRNO,
+                 PARAMETERS(ARG_POINTER(cq),
+                            ARG_IN(cq_attr, struct ibv_modify_cq_attr, modify_layout)));
 
 #define MODERATION(member)                                                                         \
     AT(struct ibv_modify_cq_attr, moderate.member), .mask = IBV_CQ_ATTR_MODERATE
@@ -204,8 +245,7 @@ static bool modify_cq(struct call *call)
     const uint32_t given = record_to_struct(call_args(call), &attr);
 
     attr.attr_mask = record_u64_or(call_args(call), "attr_mask", given);
-    return cq && verbs_returned(call, CLEAN(ibv_modify_cq(cq->cq, &attr)), "ibv_modify_cq",
-                                "%p, attr_mask %#x", (void *)cq->cq, attr.attr_mask);
+    return cq && CALLED(call, ibv_modify_cq, cq->cq, &attr);
 }
 
 static const struct operation operations[] = {

@@ -1,4 +1,4 @@
-/* Completion queues, plain and extended. */
+/* Completion queues, plain and extended, and their channels. */
 #ifndef RDMASPEC_VERBS_QUEUES_CQ_H
 #define RDMASPEC_VERBS_QUEUES_CQ_H
 

@@ -3,6 +3,13 @@
 #include "drivers/verbs/common/arguments.h"
 #include "drivers/verbs/queues/cq.h"
 
+static SIGNATURE(ibv_req_notify_cq, RETURNS_ERRNO,
+                 PARAMETERS(ARG_POINTER(cq), ARG(solicited_only, C_SIGNED)));
+static SIGNATURE(ibv_get_cq_event, RETURNS_ERRNO,
+                 PARAMETERS(ARG_POINTER(channel),
+                            ARG(cq, C_POINTER, TO(struct ibv_cq *), .direction = C_OUT),
+                            ARG(cq_context, C_HEX, TO(void *), .direction = C_OUT)));
+
 static const struct field notify_args[] = {
     F_OBJECT("cq", "cq", "The completion queue"),
     F_BOOL("solicited_only", "Only a solicited receive or a failure makes the event"),
@@ -14,8 +21,7 @@ static bool req_notify_cq(struct call *call)
     const struct verbs_cq *cq = call_cq(call, "cq");
     const int solicited_only = record_bool(call_args(call), "solicited_only");
 
-    return cq && verbs_returned(call, CLEAN(ibv_req_notify_cq(cq->cq, solicited_only)),
-                                "ibv_req_notify_cq", "%p, %d", (void *)cq->cq, solicited_only);
+    return cq && CALLED(call, ibv_req_notify_cq, cq->cq, solicited_only);
 }
 
 static const struct field cq_event_args[] = {
@@ -43,10 +49,9 @@ static bool get_cq_event(struct call *call)
     record_put_u64(call_result(call), "count", came);
     if (!came)
         return true;
-    POISON(cq);
-    POISON(context);
-    if (!verbs_returned(call, CLEAN(ibv_get_cq_event(channel, &cq, &context)), "ibv_get_cq_event",
-                        "%p", (void *)channel))
+    poison(&cq, sizeof(cq));
+    poison(&context, sizeof(context));
+    if (!CALLED(call, ibv_get_cq_event, channel, &cq, &context))
         return false;
 
     const struct object *object = find_cq(cq);

@@ -1,10 +1,32 @@
 #include "drivers/verbs/queues/path.h"
 
-#include "drivers/verbs/device/gid.h"
-
 enum {
     DEFAULT_HOP_LIMIT = 64
 };
+
+static bool is_global(const void *attr)
+{
+    return ((const struct ibv_ah_attr *)attr)->is_global;
+}
+
+#define ROUTE_MEMBER(...) MEMBER(struct ibv_global_route, __VA_ARGS__)
+static const struct c_struct route_layout =
+    LAYOUT(struct ibv_global_route, ROUTE_MEMBER(dgid, C_BYTES),
+           ROUTE_MEMBER(flow_label, C_UNSIGNED), ROUTE_MEMBER(sgid_index, C_UNSIGNED),
+           ROUTE_MEMBER(hop_limit, C_UNSIGNED), ROUTE_MEMBER(traffic_class, C_UNSIGNED));
+
+#define AH_ATTR_MEMBER(...) MEMBER(struct ibv_ah_attr, __VA_ARGS__)
+const struct c_struct ah_attr_layout = LAYOUT(
+    struct ibv_ah_attr, AH_ATTR_MEMBER(grh, C_STRUCT, .layout = &route_layout, .when = is_global),
+    AH_ATTR_MEMBER(dlid, C_UNSIGNED), AH_ATTR_MEMBER(sl, C_UNSIGNED),
+    AH_ATTR_MEMBER(src_path_bits, C_UNSIGNED),
+    AH_ATTR_MEMBER(static_rate, C_CONSTANT, .constants = &rates),
+    AH_ATTR_MEMBER(is_global, C_UNSIGNED), AH_ATTR_MEMBER(port_num, C_UNSIGNED));
+
+SIGNATURE(ibv_create_ah, RETURNS_POINTER,
+          PARAMETERS(ARG_POINTER(pd), ARG_IN(attr, struct ibv_ah_attr, ah_attr_layout)),
+          .result = {NEW_RESOURCE("ah")});
+SIGNATURE(ibv_destroy_ah, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(ah)));
 
 struct ibv_ah_attr address_vector(const struct verbs_session *session,
                                   const struct port_address *destination)
@@ -22,18 +44,4 @@ struct ibv_ah_attr address_vector(const struct verbs_session *session,
         .is_global = !by_lid,
         .port_num = session->port_num,
     };
-}
-
-struct ibv_ah *ah_create(struct call *call, struct ibv_pd *pd, struct ibv_ah_attr *attr)
-{
-    struct ibv_ah *ah = CLEAN(ibv_create_ah(pd, attr));
-
-    verbs_created(call, ah, "ibv_create_ah", "%p, dlid %u, dgid %s", (void *)pd, attr->dlid,
-                  gid_text(&attr->grh.dgid).text);
-    return ah;
-}
-
-bool ah_destroy(struct call *call, struct ibv_ah *ah)
-{
-    return verbs_returned(call, CLEAN(ibv_destroy_ah(ah)), "ibv_destroy_ah", "%p", (void *)ah);
 }

@@ -36,7 +36,8 @@ struct ibv_ah_attr address_vector(const struct verbs_session *session,
                   .mask = (mask_))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-struct ibv_ah *ah_create(struct call *call, struct ibv_pd *pd, struct ibv_ah_attr *attr);
-bool ah_destroy(struct call *call, struct ibv_ah *ah);
+extern const struct c_struct ah_attr_layout;
+DECLARE_SIGNATURE(ibv_create_ah);
+DECLARE_SIGNATURE(ibv_destroy_ah);
 
 #endif

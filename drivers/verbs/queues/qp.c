@@ -1,10 +1,10 @@
-/* Creating and destroying queue pairs. */
 #include "drivers/verbs/queues/qp.h"
 
 #include "drivers/verbs/common/arguments.h"
 #include "drivers/verbs/device/gid.h"
 #include "drivers/verbs/device/session.h"
 #include "drivers/verbs/memory/pd.h"
+#include "drivers/verbs/queues/qp_signatures.h"
 #include "drivers/verbs/queues/srq.h"
 
 #include <arpa/inet.h>
@@ -16,16 +16,6 @@ enum {
     DEFAULT_QKEY = 0x11223344,
     PSN_MASK = 0xffffff,
 };
-
-#define OP(name) CONSTANT(IBV_QP_EX_WITH_, name)
-static CONSTANT_SET(send_ops, OP(SEND), OP(SEND_WITH_IMM), OP(SEND_WITH_INV), OP(RDMA_WRITE),
-                    OP(RDMA_WRITE_WITH_IMM), OP(RDMA_READ), OP(ATOMIC_CMP_AND_SWP),
-                    OP(ATOMIC_FETCH_AND_ADD), OP(ATOMIC_WRITE), OP(LOCAL_INV), OP(BIND_MW),
-                    OP(TSO));
-
-#define CREATE(name) CONSTANT(IBV_QP_CREATE_, name)
-static CONSTANT_SET(create_flags, CREATE(BLOCK_SELF_MCAST_LB), CREATE(SCATTER_FCS),
-                    CREATE(CVLAN_STRIPPING), CREATE(SOURCE_QPN), CREATE(PCI_WRITE_END_PADDING));
 
 #define IN_INIT(member) AT(struct ibv_qp_init_attr_ex, member)
 
@@ -163,8 +153,8 @@ static bool gather_attributes(struct call *call, struct verbs_qp *qp,
 static struct ibv_qp *create_once(const struct verbs_qp *qp, struct ibv_qp_init_attr_ex *attr)
 {
     if (!qp->creator)
-        return CLEAN(ibv_create_qp_ex(qp->pd->context, attr));
-    return CLEAN(rdma_create_qp_ex(qp->creator, attr)) == 0 ? qp->creator->qp : NULL;
+        return LIBRARY(ibv_create_qp_ex, qp->pd->context, attr);
+    return LIBRARY(rdma_create_qp_ex, qp->creator, attr) == 0 ? qp->creator->qp : NULL;
 }
 
 static bool create_sender(struct call *call, struct verbs_qp *qp, struct ibv_qp_init_attr_ex attr)
@@ -179,9 +169,8 @@ static bool create_sender(struct call *call, struct verbs_qp *qp, struct ibv_qp_
         attr.cap.max_inline_data /= 2;
     } while (!qp->qp && errno == EINVAL && may_shrink && tried.cap.max_inline_data > 0);
     qp->cap = tried.cap;
-    return verbs_created(call, qp->qp, qp->creator ? "rdma_create_qp" : "ibv_create_qp",
-                         "pd %p, qp_type %d, comp_mask %#x", (void *)attr.pd, attr.qp_type,
-                         attr.comp_mask);
+    return qp->qp ||
+           call_create_errno(call, errno, qp->creator ? "rdma_create_qp" : "ibv_create_qp");
 }
 
 static struct ibv_qp *create_xrc_receiver(struct call *call)
@@ -199,10 +188,8 @@ static struct ibv_qp *create_xrc_receiver(struct call *call)
 
     if (!xrcd)
         return NULL;
-    struct ibv_qp *qp = opening ? CLEAN(ibv_open_qp(xrcd->context, &existing))
-                                : CLEAN(ibv_create_qp_ex(xrcd->context, &attr));
-    verbs_created(call, qp, opening ? "ibv_open_qp" : "ibv_create_qp_ex", "xrcd %p", (void *)xrcd);
-    return qp;
+    return opening ? MADE(call, ibv_open_qp, xrcd->context, &existing)
+                   : MADE(call, ibv_create_qp_ex, xrcd->context, &attr);
 }
 
 static bool create_xrc_sender(struct call *call, struct verbs_qp *qp,
@@ -214,7 +201,7 @@ static bool create_xrc_sender(struct call *call, struct verbs_qp *qp,
     return create_sender(call, qp, attr);
 }
 
-static bool create_xrc(struct call *call, struct verbs_qp *qp,
+static bool create_xrc(struct call *call, const char *name, struct verbs_qp *qp,
                        const struct ibv_qp_init_attr_ex *attr, struct verbs_srq *srq)
 {
     const struct verbs_session *session = call_session(call);
@@ -225,16 +212,20 @@ static bool create_xrc(struct call *call, struct verbs_qp *qp,
         srq->granted.max_wr = arg_within(args, "max_recv_wr", DEFAULT_QUEUE_WR, device->max_srq_wr);
         srq->granted.max_sge =
             arg_within(args, "max_recv_sge", DEFAULT_QUEUE_SGE, device->max_srq_sge);
+        library_name_next(call_printf(call, "%s.srq", name));
         if (!srq_create_xrc(call, srq, attr->recv_cq))
             return false;
         qp->srq = srq->srq;
         qp->owns_srq = true;
     }
+    library_name_next(call_printf(call, "%s.recv", name));
     qp->xrc_recv = create_xrc_receiver(call);
+    library_name_next(name);
     return qp->xrc_recv && create_xrc_sender(call, qp, *attr);
 }
 
-static bool create_parts(struct call *call, struct verbs_qp *qp, struct verbs_srq *srq)
+static bool create_parts(struct call *call, const char *name, struct verbs_qp *qp,
+                         struct verbs_srq *srq)
 {
     struct ibv_qp_init_attr_ex attr;
 
@@ -247,7 +238,7 @@ static bool create_parts(struct call *call, struct verbs_qp *qp, struct verbs_sr
     if (!gather_attributes(call, qp, &attr))
         return false;
     if (qp->type == QP_TYPE_XRC)
-        return create_xrc(call, qp, &attr, srq);
+        return create_xrc(call, name, qp, &attr, srq);
     if (qp->type == IBV_QPT_XRC_SEND)
         return create_xrc_sender(call, qp, attr);
     attr.srq = srq->srq;
@@ -272,8 +263,7 @@ static struct qp_address own_address(const struct verbs_session *session, const 
 
 static bool destroy_half(struct call *call, struct ibv_qp **half)
 {
-    if (*half &&
-        !verbs_returned(call, CLEAN(ibv_destroy_qp(*half)), "ibv_destroy_qp", "%p", (void *)*half))
+    if (*half && !CALLED(call, ibv_destroy_qp, *half))
         return false;
     *half = NULL;
     return true;
@@ -294,16 +284,15 @@ static bool qp_destroy(struct call *call, struct object *object)
     struct verbs_qp *qp = object->data;
 
     if (qp->creator && qp->qp) {
-        TRACE("rdma_destroy_qp(%p)", (void *)qp->creator);
-        rdma_destroy_qp(qp->creator);
+        LIBRARY_VOID(rdma_destroy_qp, qp->creator);
         qp->qp = NULL;
     }
     if (!destroy_half(call, &qp->qp) || !destroy_half(call, &qp->xrc_recv))
         return false;
-    if (qp->owns_srq && !srq_destroy(call, qp->srq))
+    if (qp->owns_srq && !CALLED(call, ibv_destroy_srq, qp->srq))
         return false;
     qp->owns_srq = false;
-    if (qp->ah && !ah_destroy(call, qp->ah))
+    if (qp->ah && !CALLED(call, ibv_destroy_ah, qp->ah))
         return false;
     qp->ah = NULL;
     return forget_cm(call, qp);
@@ -322,7 +311,7 @@ static bool qp_create(struct call *call, struct object *object)
     qp->sq_sig_all = record_bool(args, "sq_sig_all");
     qp->srq = srq.srq;
     qp->creator = cm ? ((struct verbs_cm_id *)cm->data)->id : NULL;
-    if (!create_parts(call, qp, &srq)) {
+    if (!create_parts(call, object->name, qp, &srq)) {
         qp_destroy(call, object);
         return false;
     }
@@ -340,8 +329,7 @@ static bool stop_half(struct call *call, struct ibv_qp *half)
     struct ibv_qp_attr attr = {.qp_state = IBV_QPS_ERR};
 
     return !half || half->state == IBV_QPS_RESET || half->state == IBV_QPS_ERR ||
-           verbs_returned(call, CLEAN(ibv_modify_qp(half, &attr, IBV_QP_STATE)), "ibv_modify_qp",
-                          "%p, qp_state err", (void *)half);
+           CALLED(call, ibv_modify_qp, half, &attr, IBV_QP_STATE);
 }
 
 static bool qp_quiesce(struct call *call, struct object *object)

@@ -1,4 +1,3 @@
-/* Modifying and querying queue pairs. */
 #include "drivers/verbs/queues/qp_attr.h"
 
 #include "drivers/verbs/device/gid.h"
@@ -10,17 +9,6 @@ enum {
     MOST_RETRIES = 7,
     QUERY_ALL = (IBV_QP_DEST_QPN << 1) - 1,
 };
-
-CONSTANT_SET(mig_states, CONSTANT(IBV_MIG_, MIGRATED), CONSTANT(IBV_MIG_, REARM),
-             CONSTANT(IBV_MIG_, ARMED));
-
-#define MASK(name) CONSTANT(IBV_QP_, name)
-static CONSTANT_SET(qp_attr_mask, MASK(STATE), MASK(CUR_STATE), MASK(EN_SQD_ASYNC_NOTIFY),
-                    MASK(ACCESS_FLAGS), MASK(PKEY_INDEX), MASK(PORT), MASK(QKEY), MASK(AV),
-                    MASK(PATH_MTU), MASK(TIMEOUT), MASK(RETRY_CNT), MASK(RNR_RETRY), MASK(RQ_PSN),
-                    MASK(MAX_QP_RD_ATOMIC), MASK(ALT_PATH), MASK(MIN_RNR_TIMER), MASK(SQ_PSN),
-                    MASK(MAX_DEST_RD_ATOMIC), MASK(PATH_MIG_STATE), MASK(CAP), MASK(DEST_QPN),
-                    MASK(RATE_LIMIT));
 
 static uint32_t least(uint32_t first, uint32_t second)
 {
@@ -84,20 +72,6 @@ void qp_adopt(const struct call *call, struct verbs_qp *qp)
     self->max_dest_rd_atomic = record_u64_or(args, "max_dest_rd_atomic", self->max_dest_rd_atomic);
 }
 
-bool qp_modify(struct call *call, struct ibv_qp *qp, struct ibv_qp_attr *attr, int mask)
-{
-    return verbs_returned(call, CLEAN(ibv_modify_qp(qp, attr, mask)), "ibv_modify_qp",
-                          "%p, qp_state %s, attr_mask %#x", (void *)qp,
-                          constant_name(&qp_states, attr->qp_state), mask);
-}
-
-bool qp_query(struct call *call, struct ibv_qp *qp, struct ibv_qp_attr *attr, int mask,
-              struct ibv_qp_init_attr *init)
-{
-    return verbs_returned(call, CLEAN(ibv_query_qp(qp, attr, mask, init)), "ibv_query_qp",
-                          "%p, attr_mask %#x", (void *)qp, mask);
-}
-
 #define QP_ROW F_OBJECT("qp", "qp", "The queue pair; for xrc, its sending half", .required = true)
 #define STATE_ROWS                                                                                 \
     F_ENUM("qp_state", qp_states, "Its state", QP_ATTR(qp_state, STATE)),                          \
@@ -141,7 +115,7 @@ static bool modify_qp(struct call *call)
     const int given = settings.given | (has_cap(args) ? IBV_QP_CAP : 0);
     const int mask = record_u64_or(args, "attr_mask", given) & ~record_u64(args, "without");
     object_changed(record_object(args, "qp"));
-    if (!qp_modify(call, qp->qp, &settings.attr, mask))
+    if (!CALLED(call, ibv_modify_qp, qp->qp, &settings.attr, mask))
         return false;
     qp_adopt(call, qp);
     if (remote)
@@ -182,8 +156,8 @@ static bool query_qp(struct call *call)
     const int mask = record_u64_or(call_args(call), "attr_mask", QUERY_ALL);
     struct queried got;
 
-    POISON(got);
-    if (!qp_query(call, qp, &got.attr, mask, &got.init))
+    poison(&got, sizeof(got));
+    if (!CALLED(call, ibv_query_qp, qp, &got.attr, mask, &got.init))
         return false;
     if (qp->qp_type != IBV_QPT_XRC_RECV &&
         (got.init.send_cq != qp->send_cq || got.init.recv_cq != qp->recv_cq ||
@@ -194,6 +168,15 @@ static bool query_qp(struct call *call)
     record_put_gid(call_result(call), "alt_dgid", &got.attr.alt_ah_attr.grh.dgid);
     return true;
 }
+
+static const struct c_struct rate_layout = LAYOUT(
+    struct ibv_qp_rate_limit_attr, MEMBER(struct ibv_qp_rate_limit_attr, rate_limit, C_UNSIGNED),
+    MEMBER(struct ibv_qp_rate_limit_attr, max_burst_sz, C_UNSIGNED),
+    MEMBER(struct ibv_qp_rate_limit_attr, typical_pkt_sz, C_UNSIGNED));
+
+static SIGNATURE(ibv_modify_qp_rate_limit, RETURNS_ERRNO,
+                 PARAMETERS(ARG_POINTER(qp),
+                            ARG_IN(attr, struct ibv_qp_rate_limit_attr, rate_layout)));
 
 #define IN_RATE(member) AT(struct ibv_qp_rate_limit_attr, member)
 
@@ -211,9 +194,13 @@ static bool modify_qp_rate_limit(struct call *call)
     struct ibv_qp_rate_limit_attr attr = {0};
 
     record_to_struct(call_args(call), &attr);
-    return verbs_returned(call, CLEAN(ibv_modify_qp_rate_limit(qp, &attr)),
-                          "ibv_modify_qp_rate_limit", "%p, %u", (void *)qp, attr.rate_limit);
+    return CALLED(call, ibv_modify_qp_rate_limit, qp, &attr);
 }
+
+static SIGNATURE(ibv_query_qp_data_in_order, RETURNS_VALUE,
+                 PARAMETERS(ARG_POINTER(qp), ARG(op, C_CONSTANT, .constants = &wr_opcodes),
+                            ARG(flags, C_HEX)),
+                 .result = {.form = C_SIGNED});
 
 static const struct field order_args[] = {
     QP_ROW,
@@ -230,13 +217,21 @@ static const struct field order_results[] = {
 static bool query_qp_data_in_order(struct call *call)
 {
     struct ibv_qp *qp = call_qp(call)->qp;
-    const int in_order = ibv_query_qp_data_in_order(qp, record_u64(call_args(call), "op"),
-                                                    record_u64(call_args(call), "flags"));
+    const int in_order = LIBRARY(ibv_query_qp_data_in_order, qp, record_u64(call_args(call), "op"),
+                                 record_u64(call_args(call), "flags"));
 
-    TRACE("ibv_query_qp_data_in_order(%p) = %d", (void *)qp, in_order);
     record_put_u64(call_result(call), "in_order", in_order);
     return true;
 }
+
+static const struct c_struct ece_layout =
+    LAYOUT(struct ibv_ece, MEMBER(struct ibv_ece, vendor_id, C_HEX),
+           MEMBER(struct ibv_ece, options, C_HEX));
+
+static SIGNATURE(ibv_query_ece, RETURNS_ERRNO,
+                 PARAMETERS(ARG_POINTER(qp), ARG_OUT(ece, struct ibv_ece, ece_layout)));
+static SIGNATURE(ibv_set_ece, RETURNS_ERRNO,
+                 PARAMETERS(ARG_POINTER(qp), ARG_IN_OUT(ece, struct ibv_ece, ece_layout)));
 
 #define ECE_ROWS                                                                                   \
     F_INTEGER("vendor_id", "The vendor's IEEE id", .hex = true, AT(struct ibv_ece, vendor_id)),    \
@@ -246,14 +241,13 @@ static const struct field query_ece_args[] = {QP_ROW, {0}};
 static const struct field set_ece_args[] = {QP_ROW, ECE_ROWS, {0}};
 static const struct field ece_results[] = {ECE_ROWS, {0}};
 
-static bool exchange_ece(struct call *call, const char *name,
-                         int (*function)(struct ibv_qp *, struct ibv_ece *))
+static bool exchange_ece(struct call *call, bool sets)
 {
     struct ibv_qp *qp = call_qp(call)->qp;
     struct ibv_ece ece = {0};
 
     record_to_struct(call_args(call), &ece);
-    if (!verbs_returned(call, CLEAN(function(qp, &ece)), name, "%p", (void *)qp))
+    if (!(sets ? CALLED(call, ibv_set_ece, qp, &ece) : CALLED(call, ibv_query_ece, qp, &ece)))
         return false;
     record_from_struct(call_result(call), &ece);
     return true;
@@ -261,12 +255,12 @@ static bool exchange_ece(struct call *call, const char *name,
 
 static bool query_ece(struct call *call)
 {
-    return exchange_ece(call, "ibv_query_ece", ibv_query_ece);
+    return exchange_ece(call, false);
 }
 
 static bool set_ece(struct call *call)
 {
-    return exchange_ece(call, "ibv_set_ece", ibv_set_ece);
+    return exchange_ece(call, true);
 }
 
 static const struct operation operations[] = {

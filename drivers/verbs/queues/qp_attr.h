@@ -5,8 +5,7 @@
 #include "drivers/verbs/common/constants.h"
 #include "drivers/verbs/queues/path.h"
 #include "drivers/verbs/queues/qp.h"
-
-extern const struct constant_set mig_states;
+#include "drivers/verbs/queues/qp_signatures.h"
 
 #define QP_ATTR(member, bit) AT(struct ibv_qp_attr, member), .mask = IBV_QP_##bit
 #define QP_NUMBER(member, bit, help) F_INTEGER(#member, help, QP_ATTR(member, bit))
@@ -54,10 +53,6 @@ bool qp_settings_for(struct call *call, const struct verbs_qp *qp, const struct 
 
 /* Takes what the spec gave into qp->self, which is what peers are told. */
 void qp_adopt(const struct call *call, struct verbs_qp *qp);
-
-bool qp_modify(struct call *call, struct ibv_qp *qp, struct ibv_qp_attr *attr, int mask);
-bool qp_query(struct call *call, struct ibv_qp *qp, struct ibv_qp_attr *attr, int mask,
-              struct ibv_qp_init_attr *init);
 
 extern const struct module qp_attr_module;
 

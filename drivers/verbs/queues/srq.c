@@ -10,6 +10,46 @@
 static CONSTANT_SET(srq_types, CONSTANT(IBV_SRQT_, BASIC), CONSTANT(IBV_SRQT_, XRC));
 static CONSTANT_SET(srq_attr_mask, CONSTANT(IBV_SRQ_, MAX_WR), CONSTANT(IBV_SRQ_, LIMIT));
 
+static CONSTANT_SET(srq_init_mask, CONSTANT(IBV_SRQ_INIT_ATTR_, TYPE),
+                    CONSTANT(IBV_SRQ_INIT_ATTR_, PD), CONSTANT(IBV_SRQ_INIT_ATTR_, XRCD),
+                    CONSTANT(IBV_SRQ_INIT_ATTR_, CQ));
+
+static const struct c_struct attr_layout =
+    LAYOUT(struct ibv_srq_attr, MEMBER(struct ibv_srq_attr, max_wr, C_UNSIGNED),
+           MEMBER(struct ibv_srq_attr, max_sge, C_UNSIGNED),
+           MEMBER(struct ibv_srq_attr, srq_limit, C_UNSIGNED));
+
+static const struct c_struct init_layout =
+    LAYOUT(struct ibv_srq_init_attr,
+           MEMBER(struct ibv_srq_init_attr, attr, C_STRUCT, .layout = &attr_layout));
+
+#define EXTENDED_MEMBER(...) MEMBER(struct ibv_srq_init_attr_ex, __VA_ARGS__)
+static const struct c_struct extended_layout = LAYOUT(
+    struct ibv_srq_init_attr_ex, EXTENDED_MEMBER(attr, C_STRUCT, .layout = &attr_layout),
+    EXTENDED_MEMBER(comp_mask, C_FLAGS, .constants = &srq_init_mask),
+    EXTENDED_MEMBER(srq_type, C_CONSTANT, .constants = &srq_types), EXTENDED_MEMBER(pd, C_POINTER),
+    EXTENDED_MEMBER(xrcd, C_POINTER), EXTENDED_MEMBER(cq, C_POINTER));
+
+static SIGNATURE(ibv_create_srq, RETURNS_POINTER,
+                 PARAMETERS(ARG_POINTER(pd),
+                            ARG_IN_OUT(srq_init_attr, struct ibv_srq_init_attr, init_layout)),
+                 .result = {NEW_RESOURCE("srq")});
+static SIGNATURE(ibv_create_srq_ex, RETURNS_POINTER,
+                 PARAMETERS(ARG_POINTER(context),
+                            ARG_IN_OUT(srq_init_attr_ex, struct ibv_srq_init_attr_ex,
+                                       extended_layout)),
+                 .result = {NEW_RESOURCE("srq")});
+static SIGNATURE(ibv_get_srq_num, RETURNS_ERRNO,
+                 PARAMETERS(ARG_POINTER(srq),
+                            ARG(srq_num, C_UNSIGNED, TO(uint32_t), .direction = C_OUT)));
+static SIGNATURE(ibv_modify_srq, RETURNS_ERRNO,
+                 PARAMETERS(ARG_POINTER(srq),
+                            ARG_IN_OUT(srq_attr, struct ibv_srq_attr, attr_layout),
+                            ARG(srq_attr_mask, C_FLAGS, .constants = &srq_attr_mask)));
+static SIGNATURE(ibv_query_srq, RETURNS_ERRNO,
+                 PARAMETERS(ARG_POINTER(srq), ARG_OUT(srq_attr, struct ibv_srq_attr, attr_layout)));
+SIGNATURE(ibv_destroy_srq, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(srq)));
+
 #define IN_ATTR(member) AT(struct ibv_srq_attr, member)
 #define MAX_WR_ROW F_INTEGER("max_wr", "The most receives", IN_ATTR(max_wr), .mask = IBV_SRQ_MAX_WR)
 #define MAX_SGE_ROW F_INTEGER("max_sge", "The most entries in each", IN_ATTR(max_sge))
@@ -43,10 +83,9 @@ static bool create_extended(struct call *call, struct verbs_srq *data,
     attr->pd = call_pd(call);
     if (!attr->pd)
         return false;
-    data->srq = CLEAN(ibv_create_srq_ex(attr->pd->context, attr));
+    data->srq = MADE(call, ibv_create_srq_ex, attr->pd->context, attr);
     data->granted = attr->attr;
-    return verbs_created(call, data->srq, "ibv_create_srq_ex", "pd %p, srq_type %d",
-                         (void *)attr->pd, attr->srq_type);
+    return data->srq != NULL;
 }
 
 bool srq_create_xrc(struct call *call, struct verbs_srq *srq, struct ibv_cq *cq)
@@ -60,10 +99,9 @@ bool srq_create_xrc(struct call *call, struct verbs_srq *srq, struct ibv_cq *cq)
 
     if (!attr.xrcd || !create_extended(call, srq, &attr))
         return false;
-    if (verbs_returned(call, CLEAN(ibv_get_srq_num(srq->srq, &srq->srq_num)), "ibv_get_srq_num",
-                       "%p", (void *)srq->srq))
+    if (CALLED(call, ibv_get_srq_num, srq->srq, &srq->srq_num))
         return true;
-    srq_destroy(call, srq->srq);
+    CALLED(call, ibv_destroy_srq, srq->srq);
     return false;
 }
 
@@ -74,10 +112,9 @@ static bool create_plain(struct call *call, struct verbs_srq *data)
 
     if (!pd)
         return false;
-    data->srq = CLEAN(ibv_create_srq(pd, &attr));
+    data->srq = MADE(call, ibv_create_srq, pd, &attr);
     data->granted = attr.attr;
-    return verbs_created(call, data->srq, "ibv_create_srq", "%p, max_wr %u, max_sge %u", (void *)pd,
-                         attr.attr.max_wr, attr.attr.max_sge);
+    return data->srq != NULL;
 }
 
 static bool create_object(struct call *call, struct object *object)
@@ -108,14 +145,9 @@ static void describe(const struct object *object, struct record *fields)
     record_put_u64(fields, "srq_num", data->srq_num);
 }
 
-bool srq_destroy(struct call *call, struct ibv_srq *srq)
-{
-    return verbs_returned(call, CLEAN(ibv_destroy_srq(srq)), "ibv_destroy_srq", "%p", (void *)srq);
-}
-
 static bool destroy_object(struct call *call, struct object *object)
 {
-    return srq_destroy(call, ((struct verbs_srq *)object->data)->srq);
+    return CALLED(call, ibv_destroy_srq, ((struct verbs_srq *)object->data)->srq);
 }
 
 const struct object_type srq_type = {
@@ -152,8 +184,7 @@ static bool modify_srq(struct call *call)
     const int given = record_to_struct(call_args(call), &attr);
     const int mask = record_u64_or(call_args(call), "srq_attr_mask", given);
 
-    return verbs_returned(call, CLEAN(ibv_modify_srq(srq, &attr, mask)), "ibv_modify_srq",
-                          "%p, srq_attr_mask %#x", (void *)srq, mask);
+    return CALLED(call, ibv_modify_srq, srq, &attr, mask);
 }
 
 static const struct field query_args[] = {SRQ_ROW, {0}};
@@ -164,8 +195,8 @@ static bool query_srq(struct call *call)
     struct ibv_srq *srq = call_srq(call);
     struct ibv_srq_attr attr;
 
-    POISON(attr);
-    if (!verbs_returned(call, CLEAN(ibv_query_srq(srq, &attr)), "ibv_query_srq", "%p", (void *)srq))
+    poison(&attr, sizeof(attr));
+    if (!CALLED(call, ibv_query_srq, srq, &attr))
         return false;
     record_from_struct(call_result(call), &attr);
     return true;

@@ -8,6 +8,7 @@
 #include "drivers/verbs/queues/cq.h"
 #include "drivers/verbs/queues/path.h"
 #include "drivers/verbs/queues/qp.h"
+#include "drivers/verbs/transfer/completion.h"
 
 struct verbs_ah {
     struct ibv_ah *ah;
@@ -37,6 +38,15 @@ static const struct field ah_args[] = {
 };
 
 static const struct field vector_rows[] = {VECTOR_ROWS, {0}};
+
+static SIGNATURE(ibv_create_ah_from_wc, RETURNS_POINTER,
+                 PARAMETERS(ARG_POINTER(pd), ARG_IN(wc, struct ibv_wc, wc_layout), ARG_POINTER(grh),
+                            ARG(port_num, C_UNSIGNED)),
+                 .result = {NEW_RESOURCE("ah")});
+static SIGNATURE(ibv_init_ah_from_wc, RETURNS_ERRNO,
+                 PARAMETERS(ARG_POINTER(context), ARG(port_num, C_UNSIGNED),
+                            ARG_IN(wc, struct ibv_wc, wc_layout), ARG_POINTER(grh),
+                            ARG_OUT(ah_attr, struct ibv_ah_attr, ah_attr_layout)));
 
 struct received {
     struct ibv_wc *wc;
@@ -68,9 +78,8 @@ static bool create_from_wc(struct call *call, struct verbs_ah *data, struct ibv_
 
     if (!call_received(call, &received))
         return false;
-    data->ah = CLEAN(ibv_create_ah_from_wc(pd, received.wc, received.grh, received.port_num));
-    return verbs_created(call, data->ah, "ibv_create_ah_from_wc", "%p, grh %p", (void *)pd,
-                         (void *)received.grh);
+    data->ah = MADE(call, ibv_create_ah_from_wc, pd, received.wc, received.grh, received.port_num);
+    return data->ah != NULL;
 }
 
 static bool create_object(struct call *call, struct object *object)
@@ -93,13 +102,13 @@ static bool create_object(struct call *call, struct object *object)
     record_to_struct(args, data);
     if (!call_gid(call, "dgid", &data->attr.grh.dgid))
         return false;
-    data->ah = ah_create(call, pd, &data->attr);
+    data->ah = MADE(call, ibv_create_ah, pd, &data->attr);
     return data->ah != NULL;
 }
 
 static bool destroy_object(struct call *call, struct object *object)
 {
-    return ah_destroy(call, ah_of(object));
+    return CALLED(call, ibv_destroy_ah, ah_of(object));
 }
 
 static const struct object_type ah_type = {
@@ -124,12 +133,10 @@ static bool init_ah_from_wc(struct call *call)
     struct received received = {0};
     struct verbs_ah found;
 
-    POISON(found);
+    poison(&found, sizeof(found));
     if (!call_received(call, &received) ||
-        !verbs_returned(call,
-                        CLEAN(ibv_init_ah_from_wc(context, received.port_num, received.wc,
-                                                  received.grh, &found.attr)),
-                        "ibv_init_ah_from_wc", "%p, grh %p", (void *)context, (void *)received.grh))
+        !CALLED(call, ibv_init_ah_from_wc, context, received.port_num, received.wc, received.grh,
+                &found.attr))
         return false;
     record_from_struct(call_result(call), &found);
     record_put_gid(call_result(call), "dgid", &found.attr.grh.dgid);

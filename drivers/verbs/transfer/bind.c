@@ -4,7 +4,14 @@
 #include "drivers/verbs/memory/mw.h"
 #include "drivers/verbs/queues/qp.h"
 
-#include <inttypes.h>
+static const struct c_struct bind_layout =
+    LAYOUT(struct ibv_mw_bind, MEMBER(struct ibv_mw_bind, wr_id, C_UNSIGNED),
+           MEMBER(struct ibv_mw_bind, send_flags, C_FLAGS, .constants = &send_flags),
+           MEMBER(struct ibv_mw_bind, bind_info, C_STRUCT, .layout = &bind_info_layout));
+
+static SIGNATURE(ibv_bind_mw, RETURNS_ERRNO,
+                 PARAMETERS(ARG_POINTER(qp), ARG_CHANGED(mw, mw_layout),
+                            ARG_IN(mw_bind, struct ibv_mw_bind, bind_layout)));
 
 static const struct field bind_args[] = {
     F_OBJECT("qp", "qp", "The queue pair that carries the bind", .required = true),
@@ -31,9 +38,7 @@ static bool bind_mw(struct call *call)
 
     if (!mw || !mw_bind_info(call, args, &bind.bind_info))
         return false;
-    if (!verbs_returned(call, CLEAN(ibv_bind_mw(qp, mw, &bind)), "ibv_bind_mw",
-                        "%p, %p, addr %#" PRIx64 ", length %" PRIu64, (void *)qp, (void *)mw,
-                        bind.bind_info.addr, bind.bind_info.length))
+    if (!CALLED(call, ibv_bind_mw, qp, mw, &bind))
         return false;
     mw_bound(object, mw->rkey, &bind.bind_info);
     return true;

@@ -4,18 +4,13 @@
 #include "drivers/verbs/common/arguments.h"
 #include "drivers/verbs/common/constants.h"
 #include "drivers/verbs/queues/cq.h"
+#include "drivers/verbs/transfer/completion.h"
 
 #include <arpa/inet.h>
 
 enum {
     POLL_LIMIT = 1 << 22
 };
-
-#define WC(name) CONSTANT(IBV_WC_, name)
-static CONSTANT_SET(wc_opcodes, WC(SEND), WC(RDMA_WRITE), WC(RDMA_READ), WC(COMP_SWAP),
-                    WC(FETCH_ADD), WC(BIND_MW), WC(LOCAL_INV), WC(TSO), WC(ATOMIC_WRITE), WC(RECV),
-                    WC(RECV_RDMA_WITH_IMM));
-static CONSTANT_SET(wc_flags, WC(GRH), WC(WITH_IMM), WC(IP_CSUM_OK), WC(WITH_INV));
 
 static const struct field poll_args[] = {
     F_OBJECT("cq", "cq", "The completion queue"),
@@ -55,34 +50,69 @@ static const struct field poll_results[] = {
     {0},
 };
 
+static const struct c_struct current_layout =
+    LAYOUT(struct ibv_cq_ex, MEMBER(struct ibv_cq_ex, wr_id, C_UNSIGNED),
+           MEMBER(struct ibv_cq_ex, status, C_CONSTANT, .constants = &wc_statuses));
+
+static const struct c_struct poll_attr_layout =
+    LAYOUT(struct ibv_poll_cq_attr, MEMBER(struct ibv_poll_cq_attr, comp_mask, C_HEX));
+
+static SIGNATURE(ibv_start_poll, RETURNS_ERRNO,
+                 PARAMETERS(ARG_CHANGED(cq, current_layout),
+                            ARG_IN(attr, struct ibv_poll_cq_attr, poll_attr_layout)),
+                 .quiet = QUIET_WHEN_EMPTY);
+static SIGNATURE(ibv_next_poll, RETURNS_ERRNO, PARAMETERS(ARG_CHANGED(cq, current_layout)),
+                 .quiet = QUIET_WHEN_EMPTY);
+static SIGNATURE(ibv_end_poll, RETURNS_NOTHING, PARAMETERS(ARG_POINTER(cq)));
+
+#define READER(function, ...)                                                                      \
+    static SIGNATURE(function, RETURNS_VALUE, PARAMETERS(ARG_POINTER(cq)),                         \
+                     .result = {.form = __VA_ARGS__})
+READER(ibv_wc_read_opcode, C_CONSTANT, .constants = &wc_opcodes);
+READER(ibv_wc_read_wc_flags, C_FLAGS, .constants = &wc_flags);
+READER(ibv_wc_read_imm_data, C_HEX, .big_endian = true);
+READER(ibv_wc_read_vendor_err, C_HEX);
+READER(ibv_wc_read_invalidated_rkey, C_HEX);
+READER(ibv_wc_read_byte_len, C_UNSIGNED);
+READER(ibv_wc_read_qp_num, C_UNSIGNED);
+READER(ibv_wc_read_src_qp, C_UNSIGNED);
+READER(ibv_wc_read_slid, C_UNSIGNED);
+READER(ibv_wc_read_sl, C_UNSIGNED);
+READER(ibv_wc_read_dlid_path_bits, C_UNSIGNED);
+READER(ibv_wc_read_completion_ts, C_UNSIGNED);
+READER(ibv_wc_read_completion_wallclock_ns, C_UNSIGNED);
+READER(ibv_wc_read_cvlan, C_UNSIGNED);
+READER(ibv_wc_read_flow_tag, C_UNSIGNED);
+
 static void read_optional_fields(struct ibv_cq_ex *cq, uint64_t flags, struct ibv_wc *wc)
 {
     if (flags & IBV_WC_EX_WITH_BYTE_LEN)
-        wc->byte_len = ibv_wc_read_byte_len(cq);
+        wc->byte_len = LIBRARY(ibv_wc_read_byte_len, cq);
     if (flags & IBV_WC_EX_WITH_IMM)
-        wc->imm_data = wc->wc_flags & IBV_WC_WITH_INV ? ibv_wc_read_invalidated_rkey(cq)
-                                                      : ibv_wc_read_imm_data(cq);
+        wc->imm_data = wc->wc_flags & IBV_WC_WITH_INV ? LIBRARY(ibv_wc_read_invalidated_rkey, cq)
+                                                      : LIBRARY(ibv_wc_read_imm_data, cq);
     if (flags & IBV_WC_EX_WITH_SRC_QP)
-        wc->src_qp = ibv_wc_read_src_qp(cq);
+        wc->src_qp = LIBRARY(ibv_wc_read_src_qp, cq);
     if (flags & IBV_WC_EX_WITH_SLID)
-        wc->slid = ibv_wc_read_slid(cq);
+        wc->slid = LIBRARY(ibv_wc_read_slid, cq);
     if (flags & IBV_WC_EX_WITH_SL)
-        wc->sl = ibv_wc_read_sl(cq);
+        wc->sl = LIBRARY(ibv_wc_read_sl, cq);
     if (flags & IBV_WC_EX_WITH_DLID_PATH_BITS)
-        wc->dlid_path_bits = ibv_wc_read_dlid_path_bits(cq);
+        wc->dlid_path_bits = LIBRARY(ibv_wc_read_dlid_path_bits, cq);
 }
 
 /* The fields that struct ibv_wc has no room for. */
 static void put_extended_fields(struct ibv_cq_ex *cq, uint64_t flags, struct record *result)
 {
     if (flags & IBV_WC_EX_WITH_COMPLETION_TIMESTAMP)
-        record_put_u64(result, "completion_ts", ibv_wc_read_completion_ts(cq));
+        record_put_u64(result, "completion_ts", LIBRARY(ibv_wc_read_completion_ts, cq));
     if (flags & IBV_WC_EX_WITH_COMPLETION_TIMESTAMP_WALLCLOCK)
-        record_put_u64(result, "completion_wallclock_ns", ibv_wc_read_completion_wallclock_ns(cq));
+        record_put_u64(result, "completion_wallclock_ns",
+                       LIBRARY(ibv_wc_read_completion_wallclock_ns, cq));
     if (flags & IBV_WC_EX_WITH_CVLAN)
-        record_put_u64(result, "cvlan", ibv_wc_read_cvlan(cq));
+        record_put_u64(result, "cvlan", LIBRARY(ibv_wc_read_cvlan, cq));
     if (flags & IBV_WC_EX_WITH_FLOW_TAG)
-        record_put_u64(result, "flow_tag", ibv_wc_read_flow_tag(cq));
+        record_put_u64(result, "flow_tag", LIBRARY(ibv_wc_read_flow_tag, cq));
 }
 
 static void read_current(struct call *call, const struct verbs_cq *data, struct ibv_wc *wc)
@@ -91,14 +121,14 @@ static void read_current(struct call *call, const struct verbs_cq *data, struct 
 
     wc->wr_id = cq->wr_id;
     wc->status = cq->status;
-    wc->vendor_err = ibv_wc_read_vendor_err(cq);
+    wc->vendor_err = LIBRARY(ibv_wc_read_vendor_err, cq);
     if (data->wc_flags & IBV_WC_EX_WITH_QP_NUM)
-        wc->qp_num = ibv_wc_read_qp_num(cq);
+        wc->qp_num = LIBRARY(ibv_wc_read_qp_num, cq);
     /* Nothing else is defined after an error. */
     if (wc->status != IBV_WC_SUCCESS)
         return;
-    wc->opcode = ibv_wc_read_opcode(cq);
-    wc->wc_flags = ibv_wc_read_wc_flags(cq);
+    wc->opcode = LIBRARY(ibv_wc_read_opcode, cq);
+    wc->wc_flags = LIBRARY(ibv_wc_read_wc_flags, cq);
     read_optional_fields(cq, data->wc_flags, wc);
     put_extended_fields(cq, data->wc_flags, call_result(call));
 }
@@ -108,24 +138,18 @@ static int poll_extended(struct call *call, const struct verbs_cq *data, int roo
                          struct ibv_wc *entries)
 {
     struct ibv_poll_cq_attr attr = {0};
-    int error = CLEAN(ibv_start_poll(data->extended, &attr));
+    int error = LIBRARY(ibv_start_poll, data->extended, &attr);
     int count = 0;
 
     if (error)
-        return error == ENOENT ? 0 : -verbs_error(error);
+        return error == ENOENT ? 0 : -library_error(&signature_of_ibv_start_poll, error);
     do
         read_current(call, data, &entries[count++]);
-    while (count < room && (error = CLEAN(ibv_next_poll(data->extended))) == 0);
+    while (count < room && (error = LIBRARY(ibv_next_poll, data->extended)) == 0);
     /* The manual page asks for this after a failed ibv_next_poll too. */
-    ibv_end_poll(data->extended);
-    return error == 0 || error == ENOENT ? count : -verbs_error(error);
-}
-
-static bool is_poison(const struct ibv_wc *wc)
-{
-    const unsigned char *bytes = (const unsigned char *)wc;
-
-    return bytes[0] == POISON_BYTE && memcmp(bytes, bytes + 1, sizeof(*wc) - 1) == 0;
+    LIBRARY_VOID(ibv_end_poll, data->extended);
+    return error == 0 || error == ENOENT ? count
+                                         : -library_error(&signature_of_ibv_next_poll, error);
 }
 
 static void put_completions(struct record *result, struct verbs_cq *cq,
@@ -167,18 +191,17 @@ static bool poll_cq(struct call *call)
     int room;
     int taken;
 
-    memset(entries, POISON_BYTE, (wanted + 1) * sizeof(*entries));
+    poison(entries, (wanted + 1) * sizeof(*entries));
     do {
         room = wanted - count;
         taken = cq->extended ? poll_extended(call, cq, room, entries + count)
-                             : CLEAN(ibv_poll_cq(cq->cq, room, entries + count));
+                             : LIBRARY(ibv_poll_cq, cq->cq, room, entries + count);
         count += taken;
     } while (taken >= 0 && taken < room && wait_turn(call, deadline));
 
-    TRACE("%s(%p, %d) = %d", function, (void *)cq->cq, room, taken);
     if (taken < 0)
-        return call_errno(call, verbs_error(taken), "%s", function);
-    if (taken > room || !is_poison(&entries[wanted]))
+        return call_errno(call, library_error(&signature_of_ibv_poll_cq, taken), "%s", function);
+    if (taken > room || !is_poison(&entries[wanted], sizeof(*entries)))
         return call_fail(call, "%s went past the %d entries asked for", function, room);
     put_completions(call_result(call), cq, entries, count);
     return true;

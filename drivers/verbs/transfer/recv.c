@@ -4,9 +4,8 @@
 #include "drivers/verbs/memory/scatter.h"
 #include "drivers/verbs/queues/qp.h"
 #include "drivers/verbs/queues/srq.h"
+#include "drivers/verbs/transfer/post.h"
 #include "drivers/verbs/transfer/request.h"
-
-#include <inttypes.h>
 
 static const struct field next_rows[];
 
@@ -61,10 +60,8 @@ static bool post(struct call *call, bool to_srq, void *queue)
 
     if (length == 0 || !build_chain(call, chain))
         return false;
-    const int returned = to_srq ? CLEAN(ibv_post_srq_recv(queue, chain, &bad_wr))
-                                : CLEAN(ibv_post_recv(queue, chain, &bad_wr));
-    if (verbs_returned(call, returned, to_srq ? "ibv_post_srq_recv" : "ibv_post_recv",
-                       "%p, %zu from wr_id %" PRIu64, queue, length, chain->wr_id))
+    if (to_srq ? CALLED(call, ibv_post_srq_recv, queue, chain, &bad_wr)
+               : CALLED(call, ibv_post_recv, queue, chain, &bad_wr))
         return true;
     put_bad_wr(call, bad_wr, chain, length, sizeof(*chain));
     return false;

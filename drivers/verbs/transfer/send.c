@@ -6,11 +6,11 @@
 #include "drivers/verbs/memory/scatter.h"
 #include "drivers/verbs/queues/qp.h"
 #include "drivers/verbs/transfer/ah.h"
+#include "drivers/verbs/transfer/post.h"
 #include "drivers/verbs/transfer/request.h"
 #include "drivers/verbs/transfer/send_wr.h"
 
 #include <arpa/inet.h>
-#include <inttypes.h>
 
 static const struct field next_rows[];
 
@@ -50,11 +50,6 @@ static const struct field post_send_args[] = {
 
 static const struct field post_send_results[] = {BAD_WR_ROW, {0}};
 
-static bool is_atomic(enum ibv_wr_opcode opcode)
-{
-    return opcode == IBV_WR_ATOMIC_CMP_AND_SWP || opcode == IBV_WR_ATOMIC_FETCH_AND_ADD;
-}
-
 static uint64_t remote_field(const struct record *request, const char *name)
 {
     const struct record *remote = record_child(request, "remote");
@@ -68,7 +63,7 @@ static void set_remote_memory(const struct record *request, struct ibv_send_wr *
     const uint64_t address = record_u64_or(request, "remote_addr", remote_field(request, "iova")) +
                              record_u64(request, "remote_offset");
 
-    if (is_atomic(wr->opcode)) {
+    if (wr_is_atomic(wr)) {
         wr->wr.atomic.remote_addr = address;
         wr->wr.atomic.rkey = rkey;
         wr->wr.atomic.compare_add = record_u64(request, "compare_add");
@@ -83,7 +78,7 @@ static void set_immediate(const struct record *request, struct ibv_send_wr *wr)
 {
     const struct object *window = record_object(request, "mw");
 
-    if (wr->opcode == IBV_WR_LOCAL_INV || wr->opcode == IBV_WR_SEND_WITH_INV)
+    if (wr_invalidates(wr))
         wr->invalidate_rkey = record_u64_or(
             request, "invalidate_rkey", window ? mw_rkey(window) : remote_field(request, "rkey"));
     else
@@ -108,6 +103,9 @@ static bool set_destination(struct call *call, const struct verbs_qp *qp,
     return wr->wr.ud.ah || call_misuse(call, "a UD request needs `ah`, or a connected queue pair");
 }
 
+static SIGNATURE(ibv_inc_rkey, RETURNS_VALUE, PARAMETERS(ARG(rkey, C_HEX)),
+                 .result = {.form = C_HEX}, .quiet = QUIET_ALWAYS);
+
 static bool set_bind(struct call *call, const struct record *request, struct ibv_send_wr *wr)
 {
     const struct object *window = record_object(request, "mw");
@@ -115,7 +113,7 @@ static bool set_bind(struct call *call, const struct record *request, struct ibv
     if (!window || !record_has(request, "mr"))
         return call_misuse(call, "bind_mw needs `mw` and `mr`");
     wr->bind_mw.mw = mw_of(call, window);
-    wr->bind_mw.rkey = record_u64_or(request, "rkey", ibv_inc_rkey(mw_rkey(window)));
+    wr->bind_mw.rkey = record_u64_or(request, "rkey", LIBRARY(ibv_inc_rkey, mw_rkey(window)));
     return wr->bind_mw.mw && mw_bind_info(call, request, &wr->bind_mw.bind_info);
 }
 
@@ -135,7 +133,7 @@ static bool set_local_memory(struct call *call, const struct record *request,
     enum scatter_use use = SCATTER_REGISTERED;
     struct scatter_list list;
 
-    if (is_atomic(wr->opcode) || wr->opcode == IBV_WR_ATOMIC_WRITE)
+    if (wr_is_atomic(wr) || wr->opcode == IBV_WR_ATOMIC_WRITE)
         use = SCATTER_ATOMIC;
     else if (wr->send_flags & IBV_SEND_INLINE)
         use = SCATTER_INLINE;
@@ -200,10 +198,7 @@ static bool post_chain(struct call *call, struct ibv_qp *qp, struct ibv_send_wr 
                        size_t length)
 {
     struct ibv_send_wr *bad_wr = NULL;
-    const bool posted = verbs_returned(
-        call, CLEAN(ibv_post_send(qp, chain, &bad_wr)), "ibv_post_send",
-        "%p, %zu from wr_id %" PRIu64 ", opcode %d, send_flags %#x, num_sge %d", (void *)qp, length,
-        chain->wr_id, chain->opcode, chain->send_flags, chain->num_sge);
+    const bool posted = post_send_requests(call, qp, chain, &bad_wr);
 
     if (!posted)
         put_bad_wr(call, bad_wr, chain, length, sizeof(*chain));

@@ -6,6 +6,9 @@
 #include "drivers/verbs/memory/mr.h"
 #include "drivers/verbs/queues/path.h"
 #include "drivers/verbs/queues/qp.h"
+#include "drivers/verbs/queues/qp_signatures.h"
+#include "drivers/verbs/transfer/completion.h"
+#include "drivers/verbs/transfer/post.h"
 
 #include <endian.h>
 #include <errno.h>
@@ -113,8 +116,8 @@ static bool meet(struct call *call, void *self, const json_object *hello)
 
     struct ibv_ah_attr attr = address_vector(call_session(call), &peer.port);
     end->qp.peer = peer;
-    end->qp.ah = end->own_ah = CLEAN(ibv_create_ah(end->qp.pd, &attr));
-    return end->own_ah || call_create_errno(call, errno, "ibv_create_ah");
+    end->qp.ah = end->own_ah = MADE(call, ibv_create_ah, end->qp.pd, &attr);
+    return end->own_ah != NULL;
 }
 
 static bool expose(struct call *call, void *self, const struct memory *memory, json_object *keys)
@@ -144,20 +147,12 @@ static bool take_keys(struct call *call, void *self, const json_object *keys)
     return true;
 }
 
-static enum posted outcome_of(struct call *call, int returned, const char *function)
-{
-    if (returned == 0)
-        return POST_PENDING;
-    call_errno(call, verbs_error(returned), "%s", function);
-    return POST_FAILED;
-}
-
 /* A message of no bytes has no entry: some devices take a length of 0 for 2 GiB. */
 static enum posted post(struct call *call, void *self, const struct request *request)
 {
     const struct verbs_end *end = self;
     struct ibv_sge sge = {(uintptr_t)request->bytes, request->size, end->mr->lkey};
-    struct ibv_send_wr *bad_wr;
+    struct ibv_send_wr *bad_wr = NULL;
     struct ibv_send_wr wr = {
         .wr_id = (uintptr_t)request->context,
         .sg_list = &sge,
@@ -168,14 +163,7 @@ static enum posted post(struct call *call, void *self, const struct request *req
         .wr.rdma = {end->remote_address + request->remote_offset, end->rkey},
     };
     qp_address_request(&end->qp, &wr);
-    return outcome_of(call, ibv_post_send(end->qp.qp, &wr, &bad_wr), "ibv_post_send");
-}
-
-/* Posts receives to wherever this queue pair takes them from. */
-static int qp_post_receives(const struct verbs_qp *qp, struct ibv_recv_wr *wr,
-                            struct ibv_recv_wr **bad_wr)
-{
-    return qp->srq ? ibv_post_srq_recv(qp->srq, wr, bad_wr) : ibv_post_recv(qp->qp, wr, bad_wr);
+    return post_send_requests(call, end->qp.qp, &wr, &bad_wr) ? POST_PENDING : POST_FAILED;
 }
 
 static enum posted post_receive(struct call *call, void *self, const struct request *request)
@@ -184,11 +172,17 @@ static enum posted post_receive(struct call *call, void *self, const struct requ
     const size_t prefix = prefix_of(end);
     struct ibv_sge sge = {(uintptr_t)request->bytes - prefix, request->size + prefix,
                           end->mr->lkey};
-    struct ibv_recv_wr *bad_wr;
+    struct ibv_recv_wr *bad_wr = NULL;
     struct ibv_recv_wr wr = {
         .wr_id = (uintptr_t)request->context, .sg_list = &sge, .num_sge = sge.length > 0};
-    return outcome_of(call, qp_post_receives(&end->qp, &wr, &bad_wr),
-                      end->qp.srq ? "ibv_post_srq_recv" : "ibv_post_recv");
+    const int returned = end->qp.srq ? LIBRARY(ibv_post_srq_recv, end->qp.srq, &wr, &bad_wr)
+                                     : LIBRARY(ibv_post_recv, end->qp.qp, &wr, &bad_wr);
+    if (returned == 0)
+        return POST_PENDING;
+    library_called(call,
+                   end->qp.srq ? &signature_of_ibv_post_srq_recv : &signature_of_ibv_post_recv,
+                   returned);
+    return POST_FAILED;
 }
 
 /* The first field that does not fit the request that `owner` posted; NULL if all do. */
@@ -235,7 +229,7 @@ static bool take(struct call *call, struct flow *flow, const struct ibv_wc *wc)
 static bool poll_one(struct call *call, struct flow *flow, struct ibv_cq *cq)
 {
     struct ibv_wc wcs[POLL_BATCH];
-    const int count = ibv_poll_cq(cq, POLL_BATCH, wcs);
+    const int count = LIBRARY(ibv_poll_cq, cq, POLL_BATCH, wcs);
     if (count < 0 || count > POLL_BATCH)
         return call_fail(call, "ibv_poll_cq returned %d", count);
     for (int i = 0; i < count; i++)
@@ -271,11 +265,11 @@ static bool withdraw(struct call *call, void *self, void *const *contexts, size_
     struct ibv_qp_attr attr;
     struct ibv_qp_init_attr init_attr;
     const int saved = steps[1].mask | steps[2].mask | steps[3].mask;
-    if (end->qp.srq || ibv_query_qp(end->qp.qp, &attr, saved, &init_attr) != 0)
+    if (end->qp.srq || LIBRARY(ibv_query_qp, end->qp.qp, &attr, saved, &init_attr) != 0)
         return false;
     for (size_t i = 0; i < ARRAY_SIZE(steps); i++) {
         attr.qp_state = steps[i].state;
-        if (ibv_modify_qp(end->qp.qp, &attr, IBV_QP_STATE | steps[i].mask) != 0)
+        if (LIBRARY(ibv_modify_qp, end->qp.qp, &attr, IBV_QP_STATE | steps[i].mask) != 0)
             return false;
     }
     return true;
@@ -284,11 +278,8 @@ static bool withdraw(struct call *call, void *self, void *const *contexts, size_
 static bool close_end(struct call *call, void *self)
 {
     const struct verbs_end *end = self;
-    const bool ah_gone = !end->own_ah || verbs_returned(call, CLEAN(ibv_destroy_ah(end->own_ah)),
-                                                        "ibv_destroy_ah", "traffic");
-    return (!end->mr ||
-            verbs_returned(call, CLEAN(ibv_dereg_mr(end->mr)), "ibv_dereg_mr", "traffic")) &&
-           ah_gone;
+    const bool ah_gone = !end->own_ah || CALLED(call, ibv_destroy_ah, end->own_ah);
+    return (!end->mr || CALLED(call, ibv_dereg_mr, end->mr)) && ah_gone;
 }
 
 static bool run(struct call *call)
