@@ -9,14 +9,16 @@ $(LIBEXEC)/rdmaspec-guest: $(call objects,engine/vm/host engine/vm/channel engin
 	@echo "LD $@"
 	@$(LINK) -o $@ $^ -ljson-c
 
-# Static, so it takes no CFLAGS: they may name a sanitizer.
+# The initramfs has only the libraries that engine/vm/host/image.c puts in /lib64. So it takes no
+# CFLAGS: they may name a sanitizer.
 GUEST_INIT_SOURCES := $(sort $(wildcard engine/vm/init/*.c)) engine/vm/channel/mux.c \
 	$(addprefix engine/base/,alloc.c arena.c buffer.c clock.c)
 $(LIBEXEC)/rdmaspec-guest-init: $(GUEST_INIT_SOURCES) \
 		$(wildcard engine/vm/init/*.h engine/vm/channel/*.h engine/base/*.h)
 	@mkdir -p $(@D)
 	@echo "LD $@"
-	@$(CC) $(PROJECT_CFLAGS) $(filter -W%,$(CFLAGS)) -O2 -static -s -o $@ $(GUEST_INIT_SOURCES)
+	@$(CC) $(PROJECT_CFLAGS) $(filter -W%,$(CFLAGS)) -O2 -s -o $@ $(GUEST_INIT_SOURCES) \
+		-Wl,--as-needed,-rpath,/lib64 -lmnl
 
 $(LIBEXEC)/rdmaspec-prepare-kernel: engine/vm/host/prepare-kernel
 	@install -D $< $@

@@ -1,13 +1,11 @@
 #include "drivers/verbs/device/software.h"
 
+#include "drivers/sdk/nldev.h"
+
 #include <dlfcn.h>
 #include <limits.h>
 #include <link.h>
-#include <linux/netlink.h>
-#include <rdma/rdma_netlink.h>
 #include <stdlib.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 SIGNATURE(ibv_get_device_index, RETURNS_VALUE, PARAMETERS(ARG_POINTER(device)),
           .result = {.form = C_SIGNED});
@@ -19,51 +17,23 @@ static const char *const driver_names[] = {
     "rxe",     "hfi1", "qib",   "efa",        "siw",   "erdma", "mana",
 };
 
-static uint32_t driver_id_in(const char *reply, size_t length)
+static void keep(uint32_t value, void *place)
 {
-    struct nlattr attribute;
-    uint32_t id = 0;
-
-    for (size_t at = NLMSG_HDRLEN; at + NLA_HDRLEN + sizeof(id) <= length;
-         at += NLA_ALIGN(attribute.nla_len)) {
-        memcpy(&attribute, reply + at, sizeof(attribute));
-        if (attribute.nla_len < NLA_HDRLEN)
-            break;
-        if (attribute.nla_type == RDMA_NLDEV_ATTR_UVERBS_DRIVER_ID)
-            memcpy(&id, reply + at + NLA_HDRLEN, sizeof(id));
-    }
-    return id;
+    *(uint32_t *)place = value;
 }
 
 /* A software device has no driver link in sysfs, but netlink knows every device's driver. */
 const char *device_driver(struct ibv_device *device)
 {
-    const struct {
-        struct nlmsghdr header;
-        struct nlattr index_attribute;
-        uint32_t index;
-        struct nlattr kind_attribute;
-        char kind[NLA_ALIGN(sizeof("uverbs"))];
-    } request = {
-        .header = {.nlmsg_len = sizeof(request),
-                   .nlmsg_type = RDMA_NL_GET_TYPE(RDMA_NL_NLDEV, RDMA_NLDEV_CMD_GET_CHARDEV),
-                   .nlmsg_flags = NLM_F_REQUEST},
-        .index_attribute = {NLA_HDRLEN + sizeof(uint32_t), RDMA_NLDEV_ATTR_DEV_INDEX},
-        .index = LIBRARY(ibv_get_device_index, device),
-        .kind_attribute = {NLA_HDRLEN + sizeof("uverbs"), RDMA_NLDEV_ATTR_CHARDEV_TYPE},
-        .kind = "uverbs",
+    const struct nldev_query query = {
+        .command = RDMA_NLDEV_CMD_GET_CHARDEV,
+        .device = LIBRARY(ibv_get_device_index, device),
+        .chardev_type = "uverbs",
+        .path = (const uint16_t[]){RDMA_NLDEV_ATTR_UVERBS_DRIVER_ID, 0},
     };
-    const int fd = socket(AF_NETLINK, SOCK_RAW | SOCK_CLOEXEC, NETLINK_RDMA);
-    char reply[1024];
-    ssize_t length = 0;
+    uint32_t id = 0;
 
-    if (fd < 0)
-        return driver_names[0];
-    if (send(fd, &request, sizeof(request), 0) > 0)
-        length = recv(fd, reply, sizeof(reply), MSG_DONTWAIT);
-    close(fd);
-
-    const uint32_t id = length > 0 ? driver_id_in(reply, length) : 0;
+    nldev_search(&query, keep, &id);
     return driver_names[id < ARRAY_SIZE(driver_names) ? id : 0];
 }
 

@@ -5,8 +5,10 @@
 #include "engine/base/program.h"
 #include "engine/vm/host/environment.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <link.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -79,19 +81,62 @@ static void pad_to_word(struct buffer *archive)
 }
 
 /* One member of a "newc" cpio archive. The kernel unpacks archives that follow one another. */
-static void add_program(struct buffer *archive, const char *name, const struct buffer *program)
+static void add_member(struct buffer *archive, const char *name, mode_t type,
+                       const struct buffer *content)
 {
     const size_t name_size = strlen(name) + 1;
     const size_t header[13] = {
-        [1] = S_IFREG | 0755, [4] = 1 /* link */, [6] = program->length, [11] = name_size};
+        [1] = type | 0755, [4] = 1 /* link */, [6] = content->length, [11] = name_size};
 
     buffer_puts(archive, "070701");
     for (size_t i = 0; i < ARRAY_SIZE(header); i++)
         buffer_printf(archive, "%08zx", header[i]);
     buffer_add(archive, name, name_size);
     pad_to_word(archive);
-    buffer_add(archive, program->bytes, program->length);
+    buffer_add(archive, buffer_text(content), content->length);
     pad_to_word(archive);
+}
+
+static bool add_program(struct buffer *archive, const char *name, const char *path)
+{
+    struct buffer program = {0};
+    const bool is_read = read_to_end(open(path, O_RDONLY | O_CLOEXEC), &program);
+
+    if (is_read)
+        add_member(archive, name, S_IFREG, &program);
+    buffer_free(&program);
+    return is_read;
+}
+
+/* The host's own loader says where the library is. */
+static bool add_library(struct buffer *archive, const char *soname)
+{
+    void *library = dlopen(soname, RTLD_LAZY);
+    struct link_map *map;
+
+    if (!library)
+        return false;
+    char *name = xasprintf("lib64/%s", soname);
+    const bool added =
+        dlinfo(library, RTLD_DI_LINKMAP, &map) == 0 && add_program(archive, name, map->l_name);
+
+    free(name);
+    dlclose(library);
+    return added;
+}
+
+/* Debian has no static libmnl, so the first process needs libraries. Gives what is missing, or
+ * NULL. */
+static const char *add_init(struct buffer *archive, const char *path)
+{
+    static const char *const libraries[] = {"ld-linux-x86-64.so.2", "libc.so.6", "libmnl.so.0"};
+
+    add_member(archive, "lib64", S_IFDIR, &(struct buffer){0});
+    for (size_t i = 0; i < ARRAY_SIZE(libraries); i++) {
+        if (!add_library(archive, libraries[i]))
+            return libraries[i];
+    }
+    return add_program(archive, "init", path) ? NULL : path;
 }
 
 static int open_cached(const struct image *image, const char *name)
@@ -103,21 +148,33 @@ static int open_cached(const struct image *image, const char *name)
     return fd;
 }
 
-static bool load(struct image *image, const char *init_path)
+static bool load(struct image *image, const struct buffer *init)
 {
     struct buffer archive = {0};
-    struct buffer init = {0};
     bool loaded = (image->kernel = open_cached(image, "kernel")) >= 0 &&
-                  read_to_end(open_cached(image, "modules.cpio"), &archive) &&
-                  read_to_end(open(init_path, O_RDONLY | O_CLOEXEC), &init);
+                  read_to_end(open_cached(image, "modules.cpio"), &archive);
 
     if (loaded) {
-        add_program(&archive, "init", &init);
-        image->init_digest = digest_add(0, init.bytes, init.length);
+        buffer_add(&archive, init->bytes, init->length);
+        image->init_digest = digest_add(0, init->bytes, init->length);
         image->initramfs = memfd_create("initramfs", MFD_CLOEXEC);
         loaded = write_all(image->initramfs, archive.bytes, archive.length);
     }
     buffer_free(&archive);
+    return loaded;
+}
+
+static bool assemble(struct image *image, const char *init_path, char **problem)
+{
+    struct buffer init = {0};
+    const char *missing = add_init(&init, init_path);
+    const bool loaded = !missing && load(image, &init);
+
+    if (missing)
+        *problem = xasprintf("cannot read %s, which the guest's first process needs", missing);
+    else if (!loaded)
+        *problem = xasprintf("cannot load the guest from %s: %s; remove that folder", image->folder,
+                             strerror(errno));
     buffer_free(&init);
     return loaded;
 }
@@ -132,10 +189,7 @@ bool image_open(struct image *image, const char *kernel, char **problem)
     if (!script || !init) {
         *problem = xstrdup("this rdmaspec was built without the guest, which needs x86-64");
     } else if ((image->folder = prepare_kernel(script, kernel, problem))) {
-        opened = load(image, init);
-        if (!opened)
-            *problem = xasprintf("cannot load the guest from %s: %s; remove that folder",
-                                 image->folder, strerror(errno));
+        opened = assemble(image, init, problem);
     }
     free(script);
     free(init);

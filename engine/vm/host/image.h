@@ -11,7 +11,7 @@ struct image {
     char *folder;
     int kernel;
     int initramfs;
-    /* Tells one build of the guest's first process from another. */
+    /* Tells one build of the guest's first process, with its libraries, from another. */
     uint64_t init_digest;
 };
 

@@ -12,75 +12,67 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <libmnl/libmnl.h>
 #include <linux/rtnetlink.h>
 #include <rdma/rdma_netlink.h>
 
-struct message {
-    struct nlmsghdr header;
-    char body[256];
+enum {
+    MESSAGE_SIZE = 1024
 };
 
-static struct message new_message(uint16_t type, uint16_t flags, size_t fixed_part)
+struct message {
+    _Alignas(struct nlmsghdr) char bytes[MESSAGE_SIZE];
+};
+
+static struct nlmsghdr *begin_request(struct message *message, uint16_t type, uint16_t flags)
 {
-    return (struct message){.header = {.nlmsg_len = NLMSG_LENGTH(fixed_part),
-                                       .nlmsg_type = type,
-                                       .nlmsg_flags = NLM_F_REQUEST | NLM_F_ACK | flags}};
+    struct nlmsghdr *request = mnl_nlmsg_put_header(message->bytes);
+
+    request->nlmsg_type = type;
+    request->nlmsg_flags = NLM_F_REQUEST | NLM_F_ACK | flags;
+    return request;
 }
 
-/* With no text, it begins a nest, whose length the caller corrects. */
-static struct nlattr *add_attribute(struct message *message, uint16_t type, const char *text)
+static bool ask_kernel(int protocol, const struct nlmsghdr *request)
 {
-    struct nlattr *attribute = (struct nlattr *)((char *)message + message->header.nlmsg_len);
-    const size_t length = text ? strlen(text) + 1 : 0;
+    struct mnl_socket *kernel = mnl_socket_open(protocol);
+    struct message answer;
+    ssize_t length = -1;
 
-    *attribute = (struct nlattr){.nla_len = NLA_HDRLEN + length, .nla_type = type};
-    if (text)
-        memcpy(attribute + 1, text, length);
-    message->header.nlmsg_len += NLA_ALIGN(attribute->nla_len);
-    return attribute;
-}
-
-static bool ask_kernel(int protocol, const struct message *message)
-{
-    const int fd = socket(AF_NETLINK, SOCK_RAW, protocol);
-    struct {
-        struct nlmsghdr header;
-        struct nlmsgerr outcome;
-    } answer;
-
-    if (fd < 0)
+    if (!kernel)
         return false;
-    const bool answered = send(fd, message, message->header.nlmsg_len, 0) > 0 &&
-                          recv(fd, &answer, sizeof(answer), 0) == sizeof(answer);
-
-    close(fd);
-    if (answered)
-        errno = -answer.outcome.error;
-    return answered && errno == 0;
+    if (mnl_socket_sendto(kernel, request, request->nlmsg_len) > 0)
+        length = mnl_socket_recvfrom(kernel, answer.bytes, sizeof(answer.bytes));
+    mnl_socket_close(kernel);
+    return length > 0 && mnl_cb_run(answer.bytes, length, 0, 0, NULL, NULL) == MNL_CB_STOP;
 }
 
 /* The kernel names them veth0 and veth1. */
 static void add_veth_pair(void)
 {
-    struct message message =
-        new_message(RTM_NEWLINK, NLM_F_CREATE | NLM_F_EXCL, sizeof(struct ifinfomsg));
-    struct nlattr *nest = add_attribute(&message, IFLA_LINKINFO, NULL);
+    struct message message = {0};
+    struct nlmsghdr *request = begin_request(&message, RTM_NEWLINK, NLM_F_CREATE | NLM_F_EXCL);
 
-    nest->nla_len += NLA_ALIGN(add_attribute(&message, IFLA_INFO_KIND, "veth")->nla_len);
-    must(ask_kernel(NETLINK_ROUTE, &message), "make a veth pair");
+    mnl_nlmsg_put_extra_header(request, sizeof(struct ifinfomsg));
+    struct nlattr *info = mnl_attr_nest_start(request, IFLA_LINKINFO);
+
+    mnl_attr_put_strz(request, IFLA_INFO_KIND, "veth");
+    mnl_attr_nest_end(request, info);
+    must(ask_kernel(NETLINK_ROUTE, request), "make a veth pair");
 }
 
 static void add_rxe(unsigned int number, const char *interface)
 {
-    struct message message =
-        new_message(RDMA_NL_GET_TYPE(RDMA_NL_NLDEV, RDMA_NLDEV_CMD_NEWLINK), 0, 0);
+    struct message message = {0};
+    struct nlmsghdr *request =
+        begin_request(&message, RDMA_NL_GET_TYPE(RDMA_NL_NLDEV, RDMA_NLDEV_CMD_NEWLINK), 0);
     char name[IFNAMSIZ];
 
     snprintf(name, sizeof(name), "rxe%u", number);
-    add_attribute(&message, RDMA_NLDEV_ATTR_DEV_NAME, name);
-    add_attribute(&message, RDMA_NLDEV_ATTR_LINK_TYPE, "rxe");
-    add_attribute(&message, RDMA_NLDEV_ATTR_NDEV_NAME, interface);
-    must(ask_kernel(NETLINK_RDMA, &message), "make the Soft-RoCE device %s", name);
+    mnl_attr_put_strz(request, RDMA_NLDEV_ATTR_DEV_NAME, name);
+    mnl_attr_put_strz(request, RDMA_NLDEV_ATTR_LINK_TYPE, "rxe");
+    mnl_attr_put_strz(request, RDMA_NLDEV_ATTR_NDEV_NAME, interface);
+    must(ask_kernel(NETLINK_RDMA, request), "make the Soft-RoCE device %s", name);
 }
 
 static bool set_address(int fd, unsigned long request, struct ifreq *interface, const char *text)

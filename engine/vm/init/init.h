@@ -1,4 +1,4 @@
-/* The guest's first process. It is linked statically, and is all that its initramfs runs. */
+/* The guest's first process. It is all that its initramfs runs. */
 #ifndef RDMASPEC_VM_INIT_INIT_H
 #define RDMASPEC_VM_INIT_INIT_H
 
