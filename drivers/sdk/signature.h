@@ -39,9 +39,10 @@ struct c_value {
     const char *name;
     const struct constant_set *constants;
     const struct c_struct *layout;
-    size_t offset, size; /* of a member: see MEMBER */
-    size_t pointee;      /* see TO */
-    const char *count;   /* with TO, of an array: the sibling that holds its length, or "return" */
+    const struct c_struct *written; /* of a C_IN_OUT struct: the part that the call changes */
+    size_t offset, size;            /* of a member: see MEMBER */
+    size_t pointee;                 /* see TO */
+    const char *count; /* with TO, of an array: the sibling that holds its length, or "return" */
     const char *new_handle; /* see NEW_HANDLE */
     /* Whether a member is in use, as in a union. It is given the struct. */
     bool (*when)(const void *owner);

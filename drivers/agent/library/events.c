@@ -92,7 +92,7 @@ static void add_outputs(json_object *event, const struct invocation *invocation,
         const struct c_value *row = &invocation->signature->parameters[i];
 
         if (invocation->arguments[i].bits && is_written(row, failed))
-            json_object_object_add(values, row->name, values_of_parameter(invocation, i));
+            json_object_object_add(values, row->name, values_of_output(invocation, i));
     }
     json_object_object_add(event, "out", values);
 }

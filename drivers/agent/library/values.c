@@ -294,6 +294,16 @@ json_object *values_of_parameter(const struct invocation *invocation, size_t ind
     return row_value(&owner, &owner.rows[index]);
 }
 
+json_object *values_of_output(const struct invocation *invocation, size_t index)
+{
+    const struct owner owner = {invocation, invocation->signature->parameters, NULL};
+    struct c_value row = owner.rows[index];
+
+    if (row.written)
+        row.layout = row.written;
+    return value_at(&owner, &row, place_of(&owner, &owner.rows[index]));
+}
+
 json_object *values_of_result(const struct invocation *invocation, const struct c_value *row)
 {
     const struct owner owner = {invocation, invocation->signature->parameters, NULL};

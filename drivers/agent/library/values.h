@@ -14,6 +14,7 @@ struct invocation {
 
 /* The caller owns each, and NULL stands for a null pointer. */
 json_object *values_of_parameter(const struct invocation *invocation, size_t index);
+json_object *values_of_output(const struct invocation *invocation, size_t index);
 json_object *values_of_result(const struct invocation *invocation, const struct c_value *row);
 /* A parameter that the call is yet to fill. */
 json_object *values_of_room(const struct invocation *invocation, size_t index);
