@@ -41,28 +41,6 @@ CONSTANT_SET(port_flags, CONSTANT(IBV_QPF_, GRH_REQUIRED));
 CONSTANT_SET(link_layers, CONSTANT(IBV_LINK_LAYER_, UNSPECIFIED),
              CONSTANT(IBV_LINK_LAYER_, INFINIBAND), CONSTANT(IBV_LINK_LAYER_, ETHERNET));
 
-#define DEVICE_MEMBER(...) MEMBER(struct ibv_device_attr, __VA_ARGS__)
-const struct c_struct device_attr_layout = LAYOUT(
-    struct ibv_device_attr, DEVICE_MEMBER(fw_ver, C_CHARS),
-    DEVICE_MEMBER(node_guid, C_HEX, .big_endian = true),
-    DEVICE_MEMBER(sys_image_guid, C_HEX, .big_endian = true), DEVICE_MEMBER(max_mr_size, C_HEX),
-    DEVICE_MEMBER(page_size_cap, C_HEX), DEVICE_MEMBER(vendor_id, C_HEX),
-    DEVICE_MEMBER(vendor_part_id, C_UNSIGNED), DEVICE_MEMBER(hw_ver, C_UNSIGNED),
-    DEVICE_MEMBER(max_qp, C_SIGNED), DEVICE_MEMBER(max_qp_wr, C_SIGNED),
-    DEVICE_MEMBER(device_cap_flags, C_FLAGS, .constants = &device_caps),
-    DEVICE_MEMBER(max_sge, C_SIGNED), DEVICE_MEMBER(max_sge_rd, C_SIGNED),
-    DEVICE_MEMBER(max_cq, C_SIGNED), DEVICE_MEMBER(max_cqe, C_SIGNED),
-    DEVICE_MEMBER(max_mr, C_SIGNED), DEVICE_MEMBER(max_pd, C_SIGNED),
-    DEVICE_MEMBER(max_qp_rd_atom, C_SIGNED), DEVICE_MEMBER(max_res_rd_atom, C_SIGNED),
-    DEVICE_MEMBER(max_qp_init_rd_atom, C_SIGNED),
-    DEVICE_MEMBER(atomic_cap, C_CONSTANT, .constants = &atomic_caps),
-    DEVICE_MEMBER(max_mw, C_SIGNED), DEVICE_MEMBER(max_mcast_grp, C_SIGNED),
-    DEVICE_MEMBER(max_mcast_qp_attach, C_SIGNED),
-    DEVICE_MEMBER(max_total_mcast_qp_attach, C_SIGNED), DEVICE_MEMBER(max_ah, C_SIGNED),
-    DEVICE_MEMBER(max_srq, C_SIGNED), DEVICE_MEMBER(max_srq_wr, C_SIGNED),
-    DEVICE_MEMBER(max_srq_sge, C_SIGNED), DEVICE_MEMBER(max_pkeys, C_UNSIGNED),
-    DEVICE_MEMBER(local_ca_ack_delay, C_UNSIGNED), DEVICE_MEMBER(phys_port_cnt, C_UNSIGNED));
-
 #define PORT_MEMBER(...) MEMBER(struct ibv_port_attr, __VA_ARGS__)
 static const struct c_struct port_layout = LAYOUT(
     struct ibv_port_attr, PORT_MEMBER(state, C_CONSTANT, .constants = &port_states),
@@ -77,9 +55,6 @@ static const struct c_struct port_layout = LAYOUT(
     PORT_MEMBER(link_layer, C_CONSTANT, .constants = &link_layers),
     PORT_MEMBER(flags, C_FLAGS, .constants = &port_flags));
 
-SIGNATURE(ibv_query_device, RETURNS_ERRNO,
-          PARAMETERS(ARG_POINTER(context),
-                     ARG_OUT(device_attr, struct ibv_device_attr, device_attr_layout)));
 SIGNATURE(ibv_query_port, RETURNS_ERRNO,
           PARAMETERS(ARG_POINTER(context), ARG(port_num, C_UNSIGNED),
                      ARG_OUT(port_attr, struct ibv_port_attr, port_layout)));

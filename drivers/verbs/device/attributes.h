@@ -108,8 +108,6 @@ extern const struct constant_set raw_packet_caps;
 /* Puts DEVICE_ROWS, and EXTENDED_ROWS if the record has them. */
 void record_put_device(struct record *record, const struct ibv_device_attr_ex *attr);
 
-extern const struct c_struct device_attr_layout;
-DECLARE_SIGNATURE(ibv_query_device);
 DECLARE_SIGNATURE(ibv_query_port);
 
 #endif

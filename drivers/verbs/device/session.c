@@ -6,18 +6,20 @@
 #include "drivers/verbs/device/targets.h"
 
 /* Every case begins with this query, so it shows only what the defaults are made from. */
-#define LIMITS_MEMBER(...) MEMBER(struct ibv_device_attr_ex, __VA_ARGS__)
-static const struct c_struct limits_layout = LAYOUT(
-    struct ibv_device_attr_ex, LIMITS_MEMBER(orig_attr.max_qp_wr, C_SIGNED),
-    LIMITS_MEMBER(orig_attr.max_sge, C_SIGNED), LIMITS_MEMBER(orig_attr.max_cqe, C_SIGNED),
-    LIMITS_MEMBER(orig_attr.max_qp_rd_atom, C_SIGNED),
-    LIMITS_MEMBER(orig_attr.max_qp_init_rd_atom, C_SIGNED),
-    LIMITS_MEMBER(orig_attr.atomic_cap, C_CONSTANT, .constants = &atomic_caps),
-    LIMITS_MEMBER(orig_attr.max_srq_wr, C_SIGNED), LIMITS_MEMBER(orig_attr.max_srq_sge, C_SIGNED));
+#define LIMIT_MEMBER(...) MEMBER(struct ibv_device_attr, __VA_ARGS__)
+static const struct c_struct limits_layout =
+    LAYOUT(struct ibv_device_attr, LIMIT_MEMBER(max_qp_wr, C_SIGNED),
+           LIMIT_MEMBER(max_sge, C_SIGNED), LIMIT_MEMBER(max_cqe, C_SIGNED),
+           LIMIT_MEMBER(max_qp_rd_atom, C_SIGNED), LIMIT_MEMBER(max_qp_init_rd_atom, C_SIGNED),
+           LIMIT_MEMBER(atomic_cap, C_CONSTANT, .constants = &atomic_caps),
+           LIMIT_MEMBER(max_srq_wr, C_SIGNED), LIMIT_MEMBER(max_srq_sge, C_SIGNED));
+static const struct c_struct attr_layout =
+    LAYOUT(struct ibv_device_attr_ex,
+           MEMBER(struct ibv_device_attr_ex, orig_attr, C_STRUCT, .layout = &limits_layout));
 
 static SIGNATURE(ibv_query_device_ex, RETURNS_ERRNO,
                  PARAMETERS(ARG_POINTER(context), ARG_POINTER(input),
-                            ARG_OUT(attr, struct ibv_device_attr_ex, limits_layout)));
+                            ARG_OUT(attr, struct ibv_device_attr_ex, attr_layout)));
 static SIGNATURE(ibv_port_state_str, RETURNS_VALUE,
                  PARAMETERS(ARG(port_state, C_CONSTANT, .constants = &port_states)),
                  .result = {.form = C_TEXT}, .quiet = QUIET_ALWAYS);

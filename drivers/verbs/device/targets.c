@@ -68,6 +68,13 @@ struct ibv_device *target_device(const char *target, uint8_t *port_num)
     return device;
 }
 
+/* Only this much of it matters here. */
+static const struct c_struct ports_layout =
+    LAYOUT(struct ibv_device_attr, MEMBER(struct ibv_device_attr, phys_port_cnt, C_UNSIGNED));
+static SIGNATURE(ibv_query_device, RETURNS_ERRNO,
+                 PARAMETERS(ARG_POINTER(context),
+                            ARG_OUT(device_attr, struct ibv_device_attr, ports_layout)));
+
 int visit_ports(struct ibv_device *device, port_visitor *visit, void *data)
 {
     struct port port = {.context = LIBRARY(ibv_open_device, device)};

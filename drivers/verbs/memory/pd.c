@@ -16,14 +16,11 @@ struct ibv_pd *pd_of(const struct object *object)
     return ((const struct verbs_pd *)object->data)->pd;
 }
 
-static const struct c_struct pd_layout =
-    LAYOUT(struct ibv_pd, MEMBER(struct ibv_pd, handle, C_UNSIGNED));
-
 static SIGNATURE(ibv_alloc_pd, RETURNS_POINTER, PARAMETERS(ARG_POINTER(context)),
-                 .result = {NEW_RESOURCE("pd"), .layout = &pd_layout});
+                 .result = {NEW_RESOURCE("pd")});
 static SIGNATURE(ibv_import_pd, RETURNS_POINTER,
                  PARAMETERS(ARG_POINTER(context), ARG(pd_handle, C_UNSIGNED)),
-                 .result = {NEW_RESOURCE("pd"), .layout = &pd_layout});
+                 .result = {NEW_RESOURCE("pd")});
 static SIGNATURE(ibv_dealloc_pd, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(pd)));
 static SIGNATURE(ibv_unimport_pd, RETURNS_NOTHING, PARAMETERS(ARG_POINTER(pd)));
 

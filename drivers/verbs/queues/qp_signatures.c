@@ -75,6 +75,12 @@ static const struct c_struct extended_layout = LAYOUT(
     EXTENDED_MEMBER(source_qpn, C_UNSIGNED, .when = has_create_flags),
     EXTENDED_MEMBER(send_ops_flags, C_FLAGS, .constants = &send_ops, .when = has_send_ops));
 
+static const struct c_struct granted_layout =
+    LAYOUT(struct ibv_qp_init_attr_ex, EXTENDED_MEMBER(cap, C_STRUCT, .layout = &cap_layout));
+#define INIT_ATTR_ARG                                                                              \
+    ARG(qp_init_attr, C_STRUCT, TO(struct ibv_qp_init_attr_ex), .layout = &extended_layout,        \
+        .direction = C_IN_OUT, .written = &granted_layout)
+
 #define OPEN_MEMBER(...) MEMBER(struct ibv_qp_open_attr, __VA_ARGS__)
 static const struct c_struct open_layout =
     LAYOUT(struct ibv_qp_open_attr, OPEN_MEMBER(comp_mask, C_FLAGS, .constants = &qp_open_mask),
@@ -85,9 +91,7 @@ static const struct c_struct creator_layout =
     LAYOUT(struct rdma_cm_id,
            MEMBER(struct rdma_cm_id, qp, C_POINTER, NEW_RESOURCE("qp"), .layout = &qp_layout));
 
-SIGNATURE(ibv_create_qp_ex, RETURNS_POINTER,
-          PARAMETERS(ARG_POINTER(context),
-                     ARG_IN_OUT(qp_init_attr, struct ibv_qp_init_attr_ex, extended_layout)),
+SIGNATURE(ibv_create_qp_ex, RETURNS_POINTER, PARAMETERS(ARG_POINTER(context), INIT_ATTR_ARG),
           .result = {NEW_RESOURCE("qp"), .layout = &qp_layout});
 SIGNATURE(ibv_open_qp, RETURNS_POINTER,
           PARAMETERS(ARG_POINTER(context),
@@ -95,8 +99,7 @@ SIGNATURE(ibv_open_qp, RETURNS_POINTER,
           .result = {NEW_RESOURCE("qp"), .layout = &qp_layout});
 SIGNATURE(ibv_destroy_qp, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(qp)));
 SIGNATURE(rdma_create_qp_ex, RETURNS_ERRNO,
-          PARAMETERS(ARG_CHANGED(id, creator_layout),
-                     ARG_IN_OUT(qp_init_attr, struct ibv_qp_init_attr_ex, extended_layout)));
+          PARAMETERS(ARG_CHANGED(id, creator_layout), INIT_ATTR_ARG));
 SIGNATURE(rdma_destroy_qp, RETURNS_NOTHING, PARAMETERS(ARG_POINTER(id)));
 
 static bool is_in_sqd(const void *attr)
