@@ -1,7 +1,8 @@
 ifneq ($(filter verbs,$(DRIVERS)),)
-TEST_PROGRAMS += $(BUILD)/t/slow_drain.so
+VERBS_PRELOADS := $(BUILD)/t/slow_drain.so $(BUILD)/t/failing_call.so
+TEST_PROGRAMS += $(VERBS_PRELOADS)
 
-$(BUILD)/t/slow_drain.so: t/verbs/slow_drain.c t/mutants/verbs.h
+$(VERBS_PRELOADS): $(BUILD)/t/%.so: t/verbs/%.c t/mutants/verbs.h
 	@mkdir -p $(@D)
 	@echo "CC $<"
 	@$(COMPILE_PRELOAD) -o $@ $< -ldl

@@ -24,7 +24,7 @@ my $run = in_guest($facts, '--trace');
 passes($run, 'the facts describe Soft-RoCE, and the IPv4 GID is chosen');
 is_deeply([ map { $_->{name} =~ /target=(\w+)/ } @{ $run->{cases} } ], [qw(rxe0 rxe1)], 'every active port is a target');
 like($run->{stdout}, qr/^# rxe0: driver rxe, firmware \S+, GID 1, kernel 6\.12\.\d+, libibverbs \d+\.\d+$/m, 'the banner');
-like($run->{stderr}, qr/ibv_open_device\(rxe1\) = 0x/, '--trace shows library calls');
+like($run->{stderr}, qr/ibv_open_device\(device=rxe1\) = context#1$/m, '--trace shows library calls');
 
 is(in_guest($facts, qw(--device rxe0:2))->{exit}, 2, 'a port that the device lacks is a wrong call');
 

@@ -25,7 +25,7 @@ static bool has_immediate(const void *entry)
 {
     const struct ibv_wc *wc = entry;
 
-    return succeeded(wc) && wc->wc_flags & IBV_WC_WITH_IMM;
+    return succeeded(wc) && wc->opcode & IBV_WC_RECV && wc->wc_flags & IBV_WC_WITH_IMM;
 }
 
 static bool has_invalidated(const void *entry)
