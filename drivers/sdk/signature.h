@@ -50,6 +50,7 @@ struct c_value {
     enum c_form form;
     enum c_direction direction; /* of a parameter */
     bool is_resource;
+    bool is_freed; /* of a C_POINTER parameter: once the call succeeds, its name is forgotten */
     bool big_endian;
 };
 
