@@ -48,6 +48,14 @@ tests:
       - advance_qp: qp
       - modify_qp: {qp: qp, qp_state: sqd, en_sqd_async_notify: 1}
       - get_async_event: {}
+  - name: names of freed objects do not pile up
+    steps:
+      - repeat: 52
+        steps:
+          - {create: {type: pd}, as: it}
+          - destroy: it
+          - {usage_mark: {}, when: i == 11}
+      - {usage_growth: {}, expect: {assert: result.heap_bytes < 1KiB}}
   - name: crash
     resources:
       buf: {type: mr, length: 1111, access: [local_write]}
@@ -59,7 +67,7 @@ tests:
     steps: [{query_port: {}}]
 YAML
 
-is_deeply([ map { $_->{ok} ? 'ok' : 'not ok' } @{ $run->{cases} } ], [ ('ok') x 3, ('not ok') x 2 ], 'only the crash and the hang fail')
+is_deeply([ map { $_->{ok} ? 'ok' : 'not ok' } @{ $run->{cases} } ], [ ('ok') x 4, ('not ok') x 2 ], 'only the crash and the hang fail')
   or diag($run->{stdout});
 
 # The lines of each case, without the word `trace` and without the notices that a call is slow.

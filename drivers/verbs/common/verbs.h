@@ -22,7 +22,8 @@
     ARG(name, C_STRUCT, TO(type), .layout = &(layout_), .direction = C_OUT)
 #define ARG_IN_OUT(name, type, layout_)                                                            \
     ARG(name, C_STRUCT, TO(type), .layout = &(layout_), .direction = C_IN_OUT)
-/* One of the library's objects, whose members the call changes. */
+/* One of the library's objects, which the call changes or frees. */
+#define ARG_FREED(name) ARG(name, C_POINTER, .is_freed = true)
 #define ARG_CHANGED(name, layout_) ARG(name, C_POINTER, .layout = &(layout_), .direction = C_OUT)
 
 #endif

@@ -61,7 +61,7 @@ static SIGNATURE(rdma_get_cm_event, RETURNS_ERRNO,
                  PARAMETERS(ARG_POINTER(channel),
                             ARG(event, C_POINTER, TO(struct rdma_cm_event *), NEW_HANDLE("event"),
                                 .layout = &event_layout, .direction = C_OUT)));
-static SIGNATURE(rdma_ack_cm_event, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(event)));
+static SIGNATURE(rdma_ack_cm_event, RETURNS_ERRNO, PARAMETERS(ARG_FREED(event)));
 
 struct rdma_cm_event *cm_take_event(struct call *call, struct verbs_cm_id *cm)
 {

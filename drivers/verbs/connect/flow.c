@@ -50,7 +50,7 @@ static const struct c_struct rule_layout =
 static SIGNATURE(ibv_create_flow, RETURNS_POINTER,
                  PARAMETERS(ARG_POINTER(qp), ARG_IN(flow_attr, struct flow_rule, rule_layout)),
                  .result = {NEW_RESOURCE("flow")});
-static SIGNATURE(ibv_destroy_flow, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(flow_id)));
+static SIGNATURE(ibv_destroy_flow, RETURNS_ERRNO, PARAMETERS(ARG_FREED(flow_id)));
 
 static const struct field flow_args[] = {
     F_OBJECT("qp", "qp", "The queue pair that gets the packets", .required = true),

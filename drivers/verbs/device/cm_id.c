@@ -9,14 +9,14 @@
 static CONSTANT_SET(port_spaces, SPACE(TCP), SPACE(UDP), SPACE(IB), SPACE(IPOIB));
 
 static SIGNATURE(rdma_create_event_channel, RETURNS_POINTER, .result = {NEW_HANDLE("channel")});
-static SIGNATURE(rdma_destroy_event_channel, RETURNS_NOTHING, PARAMETERS(ARG_POINTER(channel)));
+static SIGNATURE(rdma_destroy_event_channel, RETURNS_NOTHING, PARAMETERS(ARG_FREED(channel)));
 static SIGNATURE(rdma_create_id, RETURNS_ERRNO,
                  PARAMETERS(ARG_POINTER(channel),
                             ARG(id, C_POINTER, TO(struct rdma_cm_id *), NEW_RESOURCE("id"),
                                 .direction = C_OUT),
                             ARG_POINTER(context), ARG(ps, C_CONSTANT, .constants = &port_spaces)));
 static SIGNATURE(rdma_migrate_id, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(id), ARG_POINTER(channel)));
-static SIGNATURE(rdma_destroy_id, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(id)));
+static SIGNATURE(rdma_destroy_id, RETURNS_ERRNO, PARAMETERS(ARG_FREED(id)));
 SIGNATURE(rdma_get_local_addr, RETURNS_VALUE, PARAMETERS(ARG_POINTER(id)),
           .result = {.form = C_SOCKADDR, TO(struct sockaddr)}, .quiet = QUIET_ALWAYS);
 static SIGNATURE(rdma_get_peer_addr, RETURNS_VALUE, PARAMETERS(ARG_POINTER(id)),

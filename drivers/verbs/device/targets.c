@@ -9,11 +9,11 @@
 SIGNATURE(ibv_get_device_list, RETURNS_POINTER,
           PARAMETERS(ARG(num_devices, C_SIGNED, TO(int), .direction = C_OUT)),
           .result = {NEW_HANDLE("list")});
-SIGNATURE(ibv_free_device_list, RETURNS_NOTHING, PARAMETERS(ARG_POINTER(list)),
+SIGNATURE(ibv_free_device_list, RETURNS_NOTHING, PARAMETERS(ARG_FREED(list)),
           .quiet = QUIET_ALWAYS);
 SIGNATURE(ibv_open_device, RETURNS_POINTER, PARAMETERS(ARG_POINTER(device)),
           .result = {NEW_RESOURCE("context")});
-SIGNATURE(ibv_close_device, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(context)));
+SIGNATURE(ibv_close_device, RETURNS_ERRNO, PARAMETERS(ARG_FREED(context)));
 
 static int compare_devices(const void *left, const void *right)
 {

@@ -11,7 +11,7 @@ static SIGNATURE(ibv_alloc_dm, RETURNS_POINTER,
                  PARAMETERS(ARG_POINTER(context),
                             ARG_IN(attr, struct ibv_alloc_dm_attr, dm_attr_layout)),
                  .result = {NEW_RESOURCE("dm")});
-static SIGNATURE(ibv_free_dm, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(dm)));
+static SIGNATURE(ibv_free_dm, RETURNS_ERRNO, PARAMETERS(ARG_FREED(dm)));
 static SIGNATURE(ibv_memcpy_to_dm, RETURNS_ERRNO,
                  PARAMETERS(ARG_POINTER(dm), ARG(dm_offset, C_UNSIGNED), ARG_POINTER(host_addr),
                             ARG(length, C_UNSIGNED)));

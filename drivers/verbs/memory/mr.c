@@ -38,8 +38,8 @@ static SIGNATURE(ibv_reg_dm_mr, RETURNS_POINTER,
 static SIGNATURE(ibv_alloc_null_mr, RETURNS_POINTER, PARAMETERS(ARG_POINTER(pd)), NEW_MR);
 static SIGNATURE(ibv_import_mr, RETURNS_POINTER,
                  PARAMETERS(ARG_POINTER(pd), ARG(mr_handle, C_UNSIGNED)), NEW_MR);
-static SIGNATURE(ibv_unimport_mr, RETURNS_NOTHING, PARAMETERS(ARG_POINTER(mr)));
-SIGNATURE(ibv_dereg_mr, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(mr)));
+static SIGNATURE(ibv_unimport_mr, RETURNS_NOTHING, PARAMETERS(ARG_FREED(mr)));
+SIGNATURE(ibv_dereg_mr, RETURNS_ERRNO, PARAMETERS(ARG_FREED(mr)));
 
 struct ibv_mr *mr_register(struct ibv_pd *pd, void *address, size_t length, unsigned int access)
 {

@@ -25,7 +25,7 @@ const struct c_struct bind_info_layout =
 static SIGNATURE(ibv_alloc_mw, RETURNS_POINTER,
                  PARAMETERS(ARG_POINTER(pd), ARG(type, C_CONSTANT, .constants = &mw_types)),
                  .result = {NEW_RESOURCE("mw"), .layout = &mw_layout});
-static SIGNATURE(ibv_dealloc_mw, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(mw)));
+static SIGNATURE(ibv_dealloc_mw, RETURNS_ERRNO, PARAMETERS(ARG_FREED(mw)));
 
 struct ibv_mw *mw_of(struct call *call, const struct object *object)
 {

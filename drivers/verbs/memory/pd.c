@@ -21,8 +21,8 @@ static SIGNATURE(ibv_alloc_pd, RETURNS_POINTER, PARAMETERS(ARG_POINTER(context))
 static SIGNATURE(ibv_import_pd, RETURNS_POINTER,
                  PARAMETERS(ARG_POINTER(context), ARG(pd_handle, C_UNSIGNED)),
                  .result = {NEW_RESOURCE("pd")});
-static SIGNATURE(ibv_dealloc_pd, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(pd)));
-static SIGNATURE(ibv_unimport_pd, RETURNS_NOTHING, PARAMETERS(ARG_POINTER(pd)));
+static SIGNATURE(ibv_dealloc_pd, RETURNS_ERRNO, PARAMETERS(ARG_FREED(pd)));
+static SIGNATURE(ibv_unimport_pd, RETURNS_NOTHING, PARAMETERS(ARG_FREED(pd)));
 
 static const struct field pd_args[] = {
     CONTEXT_ROW,
@@ -89,7 +89,7 @@ static SIGNATURE(ibv_alloc_td, RETURNS_POINTER,
                  PARAMETERS(ARG_POINTER(context),
                             ARG_IN(init_attr, struct ibv_td_init_attr, td_attr_layout)),
                  .result = {NEW_RESOURCE("td")});
-static SIGNATURE(ibv_dealloc_td, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(td)));
+static SIGNATURE(ibv_dealloc_td, RETURNS_ERRNO, PARAMETERS(ARG_FREED(td)));
 
 static const struct field td_args[] = {CONTEXT_ROW, {0}};
 
@@ -173,7 +173,7 @@ static SIGNATURE(ibv_open_xrcd, RETURNS_POINTER,
                  PARAMETERS(ARG_POINTER(context),
                             ARG_IN(xrcd_init_attr, struct ibv_xrcd_init_attr, xrcd_attr_layout)),
                  .result = {NEW_RESOURCE("xrcd")});
-static SIGNATURE(ibv_close_xrcd, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(xrcd)));
+static SIGNATURE(ibv_close_xrcd, RETURNS_ERRNO, PARAMETERS(ARG_FREED(xrcd)));
 
 static const struct field xrcd_args[] = {
     F_TEXT("path", "The file, made if need be, by which processes share the domain"),

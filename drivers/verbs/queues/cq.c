@@ -12,7 +12,7 @@ enum {
 
 static SIGNATURE(ibv_create_comp_channel, RETURNS_POINTER, PARAMETERS(ARG_POINTER(context)),
                  .result = {NEW_RESOURCE("channel")});
-static SIGNATURE(ibv_destroy_comp_channel, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(channel)));
+static SIGNATURE(ibv_destroy_comp_channel, RETURNS_ERRNO, PARAMETERS(ARG_FREED(channel)));
 
 static const struct field channel_args[] = {CONTEXT_ROW, {0}};
 
@@ -80,7 +80,7 @@ static SIGNATURE(ibv_resize_cq, RETURNS_ERRNO,
                  PARAMETERS(ARG_CHANGED(cq, cq_layout), ARG(cqe, C_SIGNED)));
 static SIGNATURE(ibv_ack_cq_events, RETURNS_NOTHING,
                  PARAMETERS(ARG_POINTER(cq), ARG(nevents, C_UNSIGNED)));
-static SIGNATURE(ibv_destroy_cq, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(cq)));
+static SIGNATURE(ibv_destroy_cq, RETURNS_ERRNO, PARAMETERS(ARG_FREED(cq)));
 
 #define IN_INIT(member) AT(struct ibv_cq_init_attr_ex, member)
 

@@ -26,7 +26,7 @@ const struct c_struct ah_attr_layout = LAYOUT(
 SIGNATURE(ibv_create_ah, RETURNS_POINTER,
           PARAMETERS(ARG_POINTER(pd), ARG_IN(attr, struct ibv_ah_attr, ah_attr_layout)),
           .result = {NEW_RESOURCE("ah")});
-SIGNATURE(ibv_destroy_ah, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(ah)));
+SIGNATURE(ibv_destroy_ah, RETURNS_ERRNO, PARAMETERS(ARG_FREED(ah)));
 
 struct ibv_ah_attr address_vector(const struct verbs_session *session,
                                   const struct port_address *destination)

@@ -97,7 +97,7 @@ SIGNATURE(ibv_open_qp, RETURNS_POINTER,
           PARAMETERS(ARG_POINTER(context),
                      ARG_IN(qp_open_attr, struct ibv_qp_open_attr, open_layout)),
           .result = {NEW_RESOURCE("qp"), .layout = &qp_layout});
-SIGNATURE(ibv_destroy_qp, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(qp)));
+SIGNATURE(ibv_destroy_qp, RETURNS_ERRNO, PARAMETERS(ARG_FREED(qp)));
 SIGNATURE(rdma_create_qp_ex, RETURNS_ERRNO,
           PARAMETERS(ARG_CHANGED(id, creator_layout), INIT_ATTR_ARG));
 SIGNATURE(rdma_destroy_qp, RETURNS_NOTHING, PARAMETERS(ARG_POINTER(id)));

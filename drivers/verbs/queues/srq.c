@@ -48,7 +48,7 @@ static SIGNATURE(ibv_modify_srq, RETURNS_ERRNO,
                             ARG(srq_attr_mask, C_FLAGS, .constants = &srq_attr_mask)));
 static SIGNATURE(ibv_query_srq, RETURNS_ERRNO,
                  PARAMETERS(ARG_POINTER(srq), ARG_OUT(srq_attr, struct ibv_srq_attr, attr_layout)));
-SIGNATURE(ibv_destroy_srq, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(srq)));
+SIGNATURE(ibv_destroy_srq, RETURNS_ERRNO, PARAMETERS(ARG_FREED(srq)));
 
 #define IN_ATTR(member) AT(struct ibv_srq_attr, member)
 #define MAX_WR_ROW F_INTEGER("max_wr", "The most receives", IN_ATTR(max_wr), .mask = IBV_SRQ_MAX_WR)
