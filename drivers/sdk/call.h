@@ -43,9 +43,4 @@ bool call_misuse(struct call *call, const char *format, ...) PRINTF_LIKE(2);
 /* Sets the result's whole `message`: to say what was done, or after call_errno. */
 void call_message(struct call *call, const char *format, ...) PRINTF_LIKE(2);
 
-/* Under --trace, shows one library call: TRACE("ibv_alloc_pd(%p) = %p", ...). Keeps errno. */
-#define TRACE(...) (tracing ? trace_line(__VA_ARGS__) : (void)0)
-extern bool tracing;
-void trace_line(const char *format, ...) PRINTF_LIKE(1);
-
 #endif

@@ -9,8 +9,6 @@
 #include <errno.h>
 #include <stdlib.h>
 
-bool tracing;
-
 void call_open(struct call *call, const struct field *arg_table, json_object *args,
                const struct field *result_table)
 {
@@ -160,20 +158,4 @@ json_object *call_outcome(struct call *call)
     if (objects)
         json_object_object_add(outcome, "objects", objects);
     return outcome;
-}
-
-void trace_line(const char *format, ...)
-{
-    const int saved_errno = errno;
-    json_object *event = json_object_new_object();
-    va_list arguments;
-
-    va_start(arguments, format);
-    char *text = xvasprintf(format, arguments);
-    va_end(arguments);
-    json_set_text(event, "event", "trace");
-    json_set_text(event, "text", text);
-    channel_send(event);
-    free(text);
-    errno = saved_errno;
 }

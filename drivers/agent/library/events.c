@@ -94,7 +94,7 @@ static void add_outputs(json_object *event, const struct invocation *invocation,
         if (invocation->arguments[i].bits && is_written(row, failed))
             json_object_object_add(values, row->name, values_of_output(invocation, i));
         if (row->is_freed && !failed)
-            names_forget((const void *)(uintptr_t)invocation->arguments[i].bits);
+            library_forget((const void *)(uintptr_t)invocation->arguments[i].bits);
     }
     json_object_object_add(event, "out", values);
 }

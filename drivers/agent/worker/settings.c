@@ -43,6 +43,5 @@ void settings_adopt(json_object *request)
     };
     call_open(&current.options, the_driver.options, json_object_object_get(settings, "options"),
               NULL);
-    tracing = json_flag_at(settings, "trace");
-    events_listen(tracing ? channel_send : NULL);
+    events_listen(json_flag_at(settings, "trace") ? channel_send : NULL);
 }
