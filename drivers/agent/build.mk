@@ -2,7 +2,7 @@ PACKAGES += libmnl-dev
 
 # What every worker holds: the shared agent code, and the host types and operations.
 WORKER_OBJECTS := $(BASE_OBJECTS) $(call objects,$(addprefix drivers/agent/,system netlink tables library calls memory traffic worker)) \
-	$(filter-out %/host/driver.o,$(call objects,drivers/host))
+	$(filter-out %/host/driver.o,$(call objects,drivers/host drivers/host/*))
 WORKER_LIBS := -ljson-c -lpcre2-8 -lmnl -ldl -lm
 
 driver_objects = $(filter-out %/unbuilt.o,$(call objects,drivers/$1 drivers/$1/*))

@@ -1,7 +1,9 @@
-#include "drivers/host/host.h"
-
+/* The types and operations that every worker has. */
 #include "drivers/agent/memory/content.h"
 #include "drivers/agent/tables/catalog.h"
+#include "drivers/host/profiler/modules.h"
+#include "drivers/host/programs/modules.h"
+#include "drivers/host/usage/modules.h"
 
 const char shared_driver[] = "host";
 

@@ -1,8 +1,8 @@
-#include "drivers/host/heap_report.h"
+#include "drivers/host/profiler/heap_report.h"
 
-#include "drivers/host/child.h"
-#include "drivers/host/heaptrack.h"
-#include "drivers/host/proc.h"
+#include "drivers/host/programs/child.h"
+#include "drivers/host/profiler/heaptrack.h"
+#include "drivers/host/programs/proc.h"
 #include "engine/base/program.h"
 
 #include <errno.h>

@@ -1,9 +1,9 @@
-#include "drivers/host/heaptrack.h"
+#include "drivers/host/profiler/heaptrack.h"
 
 #include "drivers/agent/system/scratch.h"
-#include "drivers/host/child.h"
-#include "drivers/host/debugger.h"
-#include "drivers/host/proc.h"
+#include "drivers/host/programs/child.h"
+#include "drivers/host/profiler/debugger.h"
+#include "drivers/host/programs/proc.h"
 #include "engine/base/program.h"
 
 #include <dlfcn.h>

@@ -1,10 +1,10 @@
 /* Heap profiles of running processes. */
 #include "drivers/agent/system/scratch.h"
-#include "drivers/host/child.h"
-#include "drivers/host/heap_report.h"
-#include "drivers/host/heaptrack.h"
-#include "drivers/host/host.h"
-#include "drivers/host/proc.h"
+#include "drivers/host/profiler/heap_report.h"
+#include "drivers/host/profiler/heaptrack.h"
+#include "drivers/host/profiler/modules.h"
+#include "drivers/host/programs/child.h"
+#include "drivers/host/programs/proc.h"
 #include "drivers/sdk/object.h"
 #include "drivers/sdk/wait.h"
 

@@ -1,6 +1,6 @@
 /* Reports on a heaptrack profile. */
-#ifndef RDMASPEC_HOST_HEAP_REPORT_H
-#define RDMASPEC_HOST_HEAP_REPORT_H
+#ifndef RDMASPEC_HOST_PROFILER_HEAP_REPORT_H
+#define RDMASPEC_HOST_PROFILER_HEAP_REPORT_H
 
 #include "drivers/sdk/call.h"
 

@@ -1,6 +1,6 @@
 /* What /proc says about a process. */
-#ifndef RDMASPEC_HOST_PROC_H
-#define RDMASPEC_HOST_PROC_H
+#ifndef RDMASPEC_HOST_PROGRAMS_PROC_H
+#define RDMASPEC_HOST_PROGRAMS_PROC_H
 
 #include "engine/base/buffer.h"
 

@@ -2,8 +2,8 @@
  * heaptrack's parts, driven one by one. Its own script leaves a pipe in /tmp and the process
  * hooked when it is killed, cannot be told to detach, and refuses to run under Yama.
  */
-#ifndef RDMASPEC_HOST_HEAPTRACK_H
-#define RDMASPEC_HOST_HEAPTRACK_H
+#ifndef RDMASPEC_HOST_PROFILER_HEAPTRACK_H
+#define RDMASPEC_HOST_PROFILER_HEAPTRACK_H
 
 #include "drivers/sdk/call.h"
 

@@ -1,4 +1,4 @@
-#include "drivers/host/proc.h"
+#include "drivers/host/programs/proc.h"
 
 #include <dirent.h>
 #include <errno.h>

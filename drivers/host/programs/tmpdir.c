@@ -1,5 +1,5 @@
 #include "drivers/agent/system/scratch.h"
-#include "drivers/host/host.h"
+#include "drivers/host/programs/modules.h"
 #include "drivers/sdk/call.h"
 #include "drivers/sdk/object.h"
 

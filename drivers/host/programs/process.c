@@ -1,8 +1,8 @@
 /* A program that runs alongside the steps. */
 #include "drivers/agent/system/signals.h"
-#include "drivers/host/child.h"
-#include "drivers/host/host.h"
-#include "drivers/host/proc.h"
+#include "drivers/host/programs/child.h"
+#include "drivers/host/programs/modules.h"
+#include "drivers/host/programs/proc.h"
 #include "drivers/sdk/object.h"
 #include "drivers/sdk/wait.h"
 

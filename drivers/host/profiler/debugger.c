@@ -1,7 +1,7 @@
-#include "drivers/host/debugger.h"
+#include "drivers/host/profiler/debugger.h"
 
-#include "drivers/host/child.h"
-#include "drivers/host/proc.h"
+#include "drivers/host/programs/child.h"
+#include "drivers/host/programs/proc.h"
 #include "drivers/sdk/wait.h"
 #include "engine/base/program.h"
 

@@ -1,7 +1,7 @@
 /* What a peer's worker holds, for leak checks. A figure that cannot be read is left out. */
-#include "drivers/host/host.h"
-#include "drivers/host/proc.h"
-#include "drivers/host/rdma_objects.h"
+#include "drivers/host/programs/proc.h"
+#include "drivers/host/usage/modules.h"
+#include "drivers/host/usage/rdma_objects.h"
 #include "drivers/sdk/call.h"
 #include "drivers/sdk/object.h"
 

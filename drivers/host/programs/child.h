@@ -1,6 +1,6 @@
 /* A program that the worker runs. Its output is collected in every wait, so it never blocks. */
-#ifndef RDMASPEC_HOST_CHILD_H
-#define RDMASPEC_HOST_CHILD_H
+#ifndef RDMASPEC_HOST_PROGRAMS_CHILD_H
+#define RDMASPEC_HOST_PROGRAMS_CHILD_H
 
 #include "drivers/sdk/call.h"
 #include "engine/base/buffer.h"

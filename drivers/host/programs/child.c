@@ -1,4 +1,4 @@
-#include "drivers/host/child.h"
+#include "drivers/host/programs/child.h"
 
 #include "drivers/agent/system/children.h"
 #include "drivers/agent/system/signals.h"

@@ -1,6 +1,6 @@
 /* The kernel's own count of a process's RDMA objects, as `rdma resource` shows them. */
-#ifndef RDMASPEC_HOST_RDMA_OBJECTS_H
-#define RDMASPEC_HOST_RDMA_OBJECTS_H
+#ifndef RDMASPEC_HOST_USAGE_RDMA_OBJECTS_H
+#define RDMASPEC_HOST_USAGE_RDMA_OBJECTS_H
 
 #include <stdbool.h>
 #include <stdint.h>

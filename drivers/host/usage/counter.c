@@ -1,4 +1,4 @@
-#include "drivers/host/host.h"
+#include "drivers/host/usage/modules.h"
 #include "drivers/sdk/call.h"
 #include "drivers/sdk/driver.h"
 #include "engine/base/buffer.h"

@@ -1,4 +1,4 @@
-#include "drivers/host/rdma_objects.h"
+#include "drivers/host/usage/rdma_objects.h"
 
 #include "drivers/sdk/base.h"
 #include "drivers/sdk/nldev.h"

@@ -1,6 +1,6 @@
 /* Calling functions inside another process, through gdb. */
-#ifndef RDMASPEC_HOST_DEBUGGER_H
-#define RDMASPEC_HOST_DEBUGGER_H
+#ifndef RDMASPEC_HOST_PROFILER_DEBUGGER_H
+#define RDMASPEC_HOST_PROFILER_DEBUGGER_H
 
 #include "drivers/sdk/call.h"
 

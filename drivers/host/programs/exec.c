@@ -1,7 +1,7 @@
 /* Running a program to its end, and undoing that at teardown. */
 #include "drivers/agent/system/scratch.h"
-#include "drivers/host/child.h"
-#include "drivers/host/host.h"
+#include "drivers/host/programs/child.h"
+#include "drivers/host/programs/modules.h"
 #include "drivers/sdk/object.h"
 #include "drivers/sdk/wait.h"
 
