@@ -33,6 +33,9 @@ struct late_symbol {
     void *pointer;
 };
 
+/* For the signatures of such a library, whose errors are codes of its own and not errno's. */
+#define RETURNS_CODE RETURNS_VALUE, .result = {.form = C_SIGNED}
+
 /* `symbols` ends with a zeroed row. A library that is absent makes `kind` unsupported. */
 bool memory_load_library(struct call *call, const char *kind, const char *file,
                          const struct late_symbol *symbols);
