@@ -10,7 +10,7 @@ enum {
     MOST_DEPTH = 64
 };
 
-/* A file, a fixture or a test, under its name. */
+/* A file, a fixture, a test or an item of a map, under its name. */
 struct entry {
     const struct value *value;
     size_t used_by; /* a fixture: the number of the last test that it was merged into */
@@ -148,27 +148,34 @@ static const struct value *joined(struct arena *arena, const struct value *earli
 }
 
 /* With `amend`, an item that has no `type` adds to the earlier one instead of replacing it. */
-static const struct value *merged(struct arena *arena, const struct value *earlier,
+static const struct value *merged(struct loader *loader, const struct value *earlier,
                                   const struct value *later, bool amend)
 {
-    struct value *map = value_new(arena, VALUE_MAP);
+    struct value *map = value_new(loader->arena, VALUE_MAP);
+    struct entry *unused = NULL;
 
     map->place = later->place;
+    for (size_t i = 0; i < later->count; i++)
+        add_entry(loader, &unused, later->keys[i]->text, later->items[i]);
     for (size_t i = 0; i < earlier->count; i++) {
-        const struct value *old = earlier->items[i], *new = map_get(later, earlier->keys[i]->text);
+        struct entry *entry = find_entry(unused, earlier->keys[i]->text);
+        const struct value *old = earlier->items[i], *item = entry ? entry->value : old;
 
-        if (amend && new &&new->kind == VALUE_MAP && old->kind == VALUE_MAP &&
-            !map_get(new, "type"))
-            new = merged(arena, old, new, false);
-        map_append(arena, map, earlier->keys[i], new ? new : old);
+        if (entry && amend && item->kind == VALUE_MAP && old->kind == VALUE_MAP &&
+            !map_get(item, "type"))
+            item = merged(loader, old, item, false);
+        if (entry)
+            HASH_DEL(unused, entry);
+        map_append(loader->arena, map, earlier->keys[i], item);
     }
     for (size_t i = 0; i < later->count; i++)
-        if (!map_get(earlier, later->keys[i]->text))
-            map_append(arena, map, later->keys[i], later->items[i]);
+        if (find_entry(unused, later->keys[i]->text))
+            map_append(loader->arena, map, later->keys[i], later->items[i]);
+    HASH_CLEAR(hh, unused);
     return map;
 }
 
-static void merge_layer(struct arena *arena, struct value *keys, const struct value *layer)
+static void merge_layer(struct loader *loader, struct value *keys, const struct value *layer)
 {
     for (const struct key *key = shared_keys; key->name; key++) {
         const struct value *earlier = map_get(keys, key->name), *later = map_get(layer, key->name);
@@ -176,10 +183,10 @@ static void merge_layer(struct arena *arena, struct value *keys, const struct va
         if (!later)
             continue;
         if (earlier && key->shape == SHAPE_MAPPING)
-            later = merged(arena, earlier, later, strcmp(key->name, "resources") == 0);
+            later = merged(loader, earlier, later, strcmp(key->name, "resources") == 0);
         else if (earlier && key->shape != SHAPE_SCALAR && strcmp(key->name, "peers") != 0)
-            later = joined(arena, earlier, later);
-        map_set(arena, keys, key->name, later);
+            later = joined(loader->arena, earlier, later);
+        map_set(loader->arena, keys, key->name, later);
     }
 }
 
@@ -209,7 +216,7 @@ static bool merge_fixture(struct loader *loader, struct value *keys, const struc
     const bool good = merge_fixtures(loader, keys, fixture->value);
     loader->depth--;
     fixture->open = false;
-    merge_layer(loader->arena, keys, fixture->value);
+    merge_layer(loader, keys, fixture->value);
     return good;
 }
 
@@ -241,10 +248,10 @@ static void add_test(struct loader *loader, const struct value *root, const stru
     else
         add_entry(loader, &loader->tests, name->text, name);
     loader->test_number++;
-    merge_layer(loader->arena, keys, root);
+    merge_layer(loader, keys, root);
     if (!merge_fixtures(loader, keys, root) || !merge_fixtures(loader, keys, own))
         return;
-    merge_layer(loader->arena, keys, own);
+    merge_layer(loader, keys, own);
     if (test_build(&test, keys, seed, spec))
         ARENA_APPEND(loader->arena, spec->tests, spec->test_count, test);
 }
