@@ -126,6 +126,13 @@ my $traced = run_spec("driver: fabric\ntests: [{name: t, resources: {m: {type: m
     '--provider', 'shm', '--trace');
 passes($traced, '--trace leaves the TAP alone');
 like($traced->{stderr}, qr/^trace: fi_mr_reg\w*\(.*77.*\) = 0/m, 'and shows arguments and results');
+my $polled = run_spec(<<'YAML', qw(--provider shm --trace -j2))->{stderr};
+driver: fabric
+resources: {ep: {type: endpoint, ep_type: rdm}}
+tests: [{name: t, steps: [{repeat: 2, steps: [{cq_read: {cq: cq, within: 20ms}, expect: {count: 0, errno: [0, EAGAIN]}}]}]}]
+YAML
+is(scalar(() = $polled =~ /^trace\[[12]\]: fi_cq_read\(cq, &buf, count=1\)/mg), 2, 'an empty poll shows once in each step, under its job');
+is(scalar(() = $polled =~ /fi_cq_read\(.*count=0\)/g), 1, 'and the driving of progress once in the case');
 
 my $kept = run_spec("driver: host\ntests: [{name: t, steps: [exec: [sh, -c, 'echo why >&2; exit 1']]}]",
     '--artifacts', 'kept/here');

@@ -12,7 +12,7 @@ use Test::More;
 sub doc (@words) { return rdmaspec('doc', @words)->{stdout} }
 
 my @drivers = doc() =~ /^The (\w+) driver$/mg;
-is "@drivers", 'verbs fabric host', 'the index has every driver';
+is "@drivers", 'fabric host verbs', 'the index has every driver, by name';
 
 for my $page ('keys', @drivers) {
     ok read_file(root("docs/reference/$page.md")) eq doc('--markdown', $page),
@@ -34,7 +34,7 @@ my %answers = (
     post_send              => qr/^post_send \(verbs operation\).*^  opcode .*^Constants:.*rdma_write/ms,
     ibv_post_send          => qr/^post_send \(verbs operation\)/,
     ibv_reg_mr             => qr/^mr \(verbs type\)/,
-    mr                     => qr/^mr \(verbs type\).*^mr \(fabric type\)/ms,
+    mr                     => qr/^mr \(fabric type\).*^mr \(verbs type\)/ms,
     exec                   => qr/\Aexec \(host operation\)(?!.*\(verbs)/s,
     known                  => qr/^  known +list of mappings/m,
     rnr_retry              => qr/^  modify_qp\.rnr_retry +integer/m,
