@@ -1,7 +1,7 @@
 #include "drivers/host/profiler/heap_report.h"
 
-#include "drivers/host/programs/child.h"
 #include "drivers/host/profiler/heaptrack.h"
+#include "drivers/host/programs/child.h"
 #include "drivers/host/programs/proc.h"
 #include "engine/base/program.h"
 

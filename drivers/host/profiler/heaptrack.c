@@ -1,8 +1,8 @@
 #include "drivers/host/profiler/heaptrack.h"
 
 #include "drivers/agent/system/scratch.h"
-#include "drivers/host/programs/child.h"
 #include "drivers/host/profiler/debugger.h"
+#include "drivers/host/programs/child.h"
 #include "drivers/host/programs/proc.h"
 #include "engine/base/program.h"
 
