@@ -164,13 +164,15 @@ static const char *described_by(const char *file)
                : NULL;
 }
 
-/* Takes ownership of the folder's real path. Of two drivers with one name, the first counts. */
-static char *load_folder(char *folder, bool is_outside)
+/* Of two drivers with one name, the first counts. */
+static char *load_folder(const char *folder, bool is_outside)
 {
     DIR *files = opendir(folder);
-    char *complaint = files ? NULL : xasprintf("%s: %s", folder, strerror(errno));
+    char *complaint = NULL;
     bool any = false;
 
+    if (!files)
+        return xasprintf("%s: %s", folder, strerror(errno));
     for (const struct dirent *file; !complaint && (file = readdir(files));) {
         const char *name = described_by(file->d_name);
 
@@ -183,9 +185,7 @@ static char *load_folder(char *folder, bool is_outside)
             xasprintf("%s: no driver is described there; each needs the output of '" DRIVER_PREFIX
                       "NAME --describe' in " DRIVER_PREFIX "NAME" DESCRIPTION_SUFFIX,
                       folder);
-    if (files)
-        closedir(files);
-    free(folder);
+    closedir(files);
     return complaint;
 }
 
@@ -199,10 +199,14 @@ char *drivers_load(void)
         char *complaint = real ? load_folder(real, true)
                                : xasprintf(DRIVERS_VARIABLE ": %s: %s", folder, strerror(errno));
 
+        free(real);
         if (complaint)
             return complaint;
     }
     char *own = libexec_path(".");
+    char *complaint =
+        own ? load_folder(own, false) : xstrdup("cannot find the folder of rdmaspec's drivers");
 
-    return own ? load_folder(own, false) : xstrdup("cannot find the folder of rdmaspec's drivers");
+    free(own);
+    return complaint;
 }
