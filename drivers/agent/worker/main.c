@@ -9,6 +9,7 @@
 #include "drivers/sdk/driver.h"
 #include "engine/base/lines.h"
 
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,12 +32,23 @@ static int doctor(void)
     return 0;
 }
 
+/*
+ * A library may take and free tens of megabytes in each case. Left to itself, malloc returns them
+ * to the kernel or not by the luck of the heap's layout, and faulting them in triples a short case.
+ */
+static void keep_freed_memory(void)
+{
+    mallopt(M_MMAP_THRESHOLD, 32 * 1024 * 1024);
+    mallopt(M_TRIM_THRESHOLD, 256 * 1024 * 1024);
+}
+
 static int serve(const char *scratch)
 {
     if (!channel_open(REQUEST_FD, REPLY_FD)) {
         fprintf(stderr, "rdmaspec-%s: only the supervisor can start a worker\n", the_driver.name);
         return 2;
     }
+    keep_freed_memory();
     children_adopt_orphans();
     scratch_use(scratch);
     requests_serve();
