@@ -56,7 +56,7 @@ static bool could_receive(const struct flow *flow, const struct flow *candidate)
 
 static struct identity search(struct arrival *arrival, enum fate fate)
 {
-    for (struct flow *flow = arrival->flow->crew->flows; flow; flow = flow->next) {
+    for (struct flow *flow = arrival->flow->locals->flows; flow; flow = flow->next) {
         if (!could_receive(arrival->flow, flow))
             continue;
         const struct receiver *receiver = &flow->receiver;

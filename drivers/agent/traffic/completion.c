@@ -14,9 +14,9 @@ struct origin {
     bool is_receive;
 };
 
-static struct origin origin_of(const struct crew *crew, const void *context)
+static struct origin origin_of(const struct local_ends *locals, const void *context)
 {
-    for (struct flow *flow = crew->flows; flow; flow = flow->next) {
+    for (struct flow *flow = locals->flows; flow; flow = flow->next) {
         struct slot *slot = ring_find(&flow->sender.ring, context);
         if (slot)
             return (struct origin){flow, slot, false};
@@ -29,13 +29,13 @@ static struct origin origin_of(const struct crew *crew, const void *context)
 
 void *traffic_owner(const struct flow *flow, const void *context)
 {
-    const struct flow *owner = origin_of(flow->crew, context).flow;
+    const struct flow *owner = origin_of(flow->locals, context).flow;
     return owner ? owner->self : NULL;
 }
 
 const char *traffic_describe(struct flow *flow, const void *context)
 {
-    const struct origin origin = origin_of(flow->crew, context);
+    const struct origin origin = origin_of(flow->locals, context);
     if (!origin.flow)
         return "a request that this step did not post";
     char *text = call_alloc(flow_call(flow), DESCRIPTION_LIMIT, 1);
@@ -51,7 +51,7 @@ bool traffic_completed(struct flow *flow, const struct completion *completion)
         !flow->traits.data_takes_receive)
         return arrival(flow, NULL, completion);
 
-    const struct origin origin = origin_of(flow->crew, completion->context);
+    const struct origin origin = origin_of(flow->locals, completion->context);
     if (!origin.flow)
         return call_fail(flow_call(flow), "a completion came for %s",
                          traffic_describe(flow, completion->context));

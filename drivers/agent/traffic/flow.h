@@ -68,7 +68,7 @@ struct receiver {
 };
 
 /* The ends of one step that are in this agent. They may take each other's completions. */
-struct crew {
+struct local_ends {
     struct flow *flows;
     size_t count;
     size_t unfinished;
@@ -80,7 +80,7 @@ struct flow {
     struct call *call;
     const struct transport *transport;
     void *self;
-    struct crew *crew;
+    struct local_ends *locals;
     struct flow *next;
     unsigned int side;
     struct plan plan;
@@ -139,7 +139,7 @@ uint64_t payload_data(uint64_t message);
 /* Where a failure goes: to the end that met it, whichever end's message it was. */
 static inline struct call *flow_call(const struct flow *flow)
 {
-    return flow->crew->running;
+    return flow->locals->running;
 }
 
 static inline void flow_tell(struct flow *flow, const char *key, uint64_t count)

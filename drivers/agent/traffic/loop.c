@@ -110,8 +110,8 @@ static bool give_way(struct flow *flow, bool idle)
         wait_turn(flow->call, WAIT_FOREVER);
     if (wait_cancelled(flow->call))
         return false;
-    flow->crew->running = flow->call;
-    if (!flow->crew->broken)
+    flow->locals->running = flow->call;
+    if (!flow->locals->broken)
         return hear_notes(flow);
     /* The end that failed has said why, and the engine is about to cancel this one. */
     while (wait_asleep(flow->call, WAIT_FOREVER))
@@ -189,7 +189,7 @@ static bool poll_queues(struct flow *flow)
     const uint64_t events = flow->events;
     const bool outgoing = sender_waits(flow);
     const bool eager =
-        flow->plan.answered && flow->plan.op != TRAFFIC_WRITE && flow->crew->count == 1;
+        flow->plan.answered && flow->plan.op != TRAFFIC_WRITE && flow->locals->count == 1;
     for (int polls = eager ? POLLS_PER_TURN : 1; polls > 0 && flow->events == events; polls--)
         if (!flow->transport->poll(flow->call, flow->self, flow, outgoing, flow->role.target))
             return false;
@@ -230,7 +230,7 @@ static bool check_finished(struct flow *flow)
     if (flow->finished || !flow->done || !flow->peer_done)
         return true;
     flow->finished = true;
-    flow->crew->unfinished--;
+    flow->locals->unfinished--;
     if (flow->meter && !flow->plan.answered && flow->plan.op != TRAFFIC_READ)
         meter_stop(flow->meter);
     /* Whatever else has completed by now was never asked for. */
@@ -244,7 +244,7 @@ static bool check_finished(struct flow *flow)
  */
 static bool rest(struct flow *flow, struct idleness *idleness)
 {
-    const bool spinning = !idleness->spun && flow->crew->count == 1 && !flow->done &&
+    const bool spinning = !idleness->spun && flow->locals->count == 1 && !flow->done &&
                           (flow->role.target || sender_waits(flow));
     if (spinning && ++idleness->turns % TURNS_PER_CLOCK != 0)
         return true;
@@ -266,7 +266,7 @@ bool flow_loop(struct flow *flow)
     if (!give_way(flow, false))
         return false;
     /* It stays until the other ends here have finished: they may need its receives. */
-    for (uint64_t turn = 1; flow->crew->unfinished > 0; turn++) {
+    for (uint64_t turn = 1; flow->locals->unfinished > 0; turn++) {
         if (!take_turn(flow))
             return false;
         check_done(flow);
@@ -277,7 +277,7 @@ bool flow_loop(struct flow *flow)
             idleness = (struct idleness){.events = flow->events};
         if (!moved && !rest(flow, &idleness))
             return false;
-        if (moved && (flow->crew->count > 1 || turn % TURNS_PER_LOOK == 0) &&
+        if (moved && (flow->locals->count > 1 || turn % TURNS_PER_LOOK == 0) &&
             !give_way(flow, false))
             return false;
     }

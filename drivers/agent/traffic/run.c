@@ -5,16 +5,16 @@
 #include <utlist.h>
 
 /* An agent runs one step at a time. */
-static struct crew crew;
+static struct local_ends locals;
 
 static void join(struct flow *flow)
 {
-    if (!crew.flows)
-        crew = (struct crew){0};
-    LL_APPEND(crew.flows, flow);
-    crew.count++;
-    crew.unfinished++;
-    flow->crew = &crew;
+    if (!locals.flows)
+        locals = (struct local_ends){0};
+    LL_APPEND(locals.flows, flow);
+    locals.count++;
+    locals.unfinished++;
+    flow->locals = &locals;
 }
 
 /* After one turn, every end in this agent has joined and opened. */
@@ -62,9 +62,9 @@ bool traffic_run(struct call *call, const struct transport *transport)
 
     join(flow);
     const bool transferred = transfer(flow);
-    crew.broken |= !transferred;
+    locals.broken |= !transferred;
     const bool idle = transferred && withdraw_receives(flow);
-    LL_DELETE(crew.flows, flow);
+    LL_DELETE(locals.flows, flow);
     board_close(&flow->board);
     if (!transport->close(call, flow->self) || !transferred)
         return false;

@@ -57,9 +57,9 @@ static size_t ring_count(const struct flow *flow)
 static size_t affordable(const struct flow *flow)
 {
     const size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    size_t share = (size_t)sysconf(_SC_PHYS_PAGES) / 8 * page / flow->crew->count;
+    size_t share = (size_t)sysconf(_SC_PHYS_PAGES) / 8 * page / flow->locals->count;
     if (flow->traits.pins_memory)
-        share = MIN(share, memory_lockable() / flow->crew->count);
+        share = MIN(share, memory_lockable() / flow->locals->count);
     return (share - MIN(share, ROUNDING_PAGES * page)) / ring_count(flow);
 }
 
@@ -94,7 +94,7 @@ static uint64_t new_key(const struct flow *flow)
 static size_t receivers_on_queue(const struct flow *flow)
 {
     size_t count = 0;
-    for (const struct flow *other = flow->crew->flows; other; other = other->next)
+    for (const struct flow *other = flow->locals->flows; other; other = other->next)
         count += other->role.target && other->traits.receive_queue == flow->traits.receive_queue;
     return count;
 }
@@ -149,9 +149,9 @@ static void choose_depths(struct flow *flow)
     const struct traits *traits = &flow->traits;
     const size_t receivers = receivers_on_queue(flow);
     size_t senders = 0;
-    for (const struct flow *other = flow->crew->flows; other; other = other->next)
+    for (const struct flow *other = flow->locals->flows; other; other = other->next)
         senders += other->role.initiator && end_object(other->call) == end_object(flow->call);
-    const size_t completions = traits->completion_depth / (flow->crew->count * ring_count(flow));
+    const size_t completions = traits->completion_depth / (flow->locals->count * ring_count(flow));
     const size_t sends = MIN(traits->send_depth / MAX(senders, 1), completions);
     const size_t receives = MIN(traits->receive_depth / MAX(receivers, 1), completions);
     flow->sender.window = MAX(MIN(plan->window, sends), 1);
