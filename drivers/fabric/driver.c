@@ -105,14 +105,6 @@ static bool read_counter(struct call *call, const char *name, uint64_t *value)
     return found;
 }
 
-static SIGNATURE(fi_strerror, RETURNS_VALUE, PARAMETERS(ENUM(errnum, error_numbers)),
-                 .result = {.form = C_TEXT}, .quiet = QUIET_ALWAYS);
-
-static const char *error_text(int error)
-{
-    return LIBRARY(fi_strerror, error);
-}
-
 static const struct field info_members[] = {OFFER_ROWS, {0}};
 
 static const struct field facts[] = {
@@ -162,6 +154,6 @@ const struct driver the_driver = {
     .progress = progress,
     .end = end,
     .read_counter = read_counter,
-    .error_text = error_text,
+    .error_text = fabric_error_text,
     .doctor = report_providers,
 };

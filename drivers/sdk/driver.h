@@ -28,7 +28,8 @@ struct driver {
 
     /*
      * Adds the targets that `selector` picks, or the default ones if it is NULL, in a stable
-     * order. With `each_device` it adds every device by itself, for `targets: pairs`.
+     * order. With `each_device` it adds every device by itself, for `targets: pairs`. One that
+     * is there but broken is added too, so that it fails in `begin` or `describe_target`.
      */
     void (*list_targets)(struct target_list *list, const char *selector, bool each_device);
     /* Opens call_target() for a case, or for `describe_target` alone; on failure, nothing. */
@@ -54,6 +55,8 @@ const struct record *driver_options(void);
 
 /* Devices are paired only within one `group`, such as a provider. Repeated names count once. */
 void target_list_add(struct target_list *list, const char *name, const char *group);
+/* The targets could not be listed. Each test then fails with this, and does not skip. */
+void target_list_fail(struct target_list *list, const char *format, ...) PRINTF_LIKE(2);
 
 void doctor_found(const char *format, ...) PRINTF_LIKE(1);
 /* `remedy` is the command that mends it. */

@@ -13,6 +13,7 @@
 
 struct target_list {
     json_object *targets;
+    char *failure;
     bool picked_any; /* by the current selector */
 };
 
@@ -30,12 +31,22 @@ void target_list_add(struct target_list *list, const char *name, const char *gro
     json_object_array_add(list->targets, target);
 }
 
+void target_list_fail(struct target_list *list, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    if (!list->failure)
+        list->failure = xvasprintf(format, arguments);
+    va_end(arguments);
+}
+
 static bool pick_targets(struct target_list *list, const char *selector, bool each_device)
 {
     list->picked_any = false;
     if (the_driver.list_targets)
         the_driver.list_targets(list, selector, each_device);
-    return list->picked_any;
+    return list->picked_any || list->failure;
 }
 
 json_object *answer_targets(json_object *request)
@@ -58,6 +69,9 @@ json_object *answer_targets(json_object *request)
     settings_adopt(NULL);
     json_object_object_add(reply, "targets", list.targets);
     json_object_object_add(reply, "absent", absent);
+    if (list.failure)
+        json_set_text(reply, "failure", list.failure);
+    free(list.failure);
     return reply;
 }
 

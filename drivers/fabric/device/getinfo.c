@@ -1,11 +1,13 @@
 #include "drivers/fabric/device/getinfo.h"
 
 #include "drivers/fabric/common/session.h"
+#include "drivers/fabric/device/fault.h"
 #include "drivers/fabric/device/info.h"
 #include "drivers/fabric/device/target.h"
 
 #include <netdb.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const struct field args[] = {
@@ -70,6 +72,18 @@ static struct fi_info *make_hints(const struct record *given, const struct targe
     return info;
 }
 
+/* A provider that has failed gives the same error as hints that it cannot meet. */
+static bool find_nothing(struct call *call, const char *provider)
+{
+    char *fault = provider_fault(provider, api_version());
+    if (fault)
+        call_fail(call, "%s", fault);
+    else
+        call_unsupported(call, FI_ENODATA, "fi_getinfo");
+    free(fault);
+    return false;
+}
+
 static bool query(struct call *call, const struct target *target, struct fi_info **list)
 {
     const struct record *given = call_args(call);
@@ -89,7 +103,7 @@ static bool query(struct call *call, const struct target *target, struct fi_info
     info_free(hints);
     if (code != -FI_ENODATA)
         return library_called(call, &signature_of_fi_getinfo, code);
-    return call_unsupported(call, FI_ENODATA, "fi_getinfo");
+    return find_nothing(call, target->provider);
 }
 
 /* A core provider's name also brings those layered on it, which are other targets. */
@@ -105,7 +119,7 @@ static const struct fi_info *pick(struct call *call, const struct fi_info *list,
     }
     record_put_u64(call_result(call), "entries", entries);
     if (entries == 0)
-        call_unsupported(call, FI_ENODATA, "fi_getinfo");
+        find_nothing(call, provider);
     else if (!picked)
         call_misuse(call, "index is past the last entry");
     return picked;

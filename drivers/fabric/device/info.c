@@ -1,5 +1,6 @@
 #include "drivers/fabric/device/info.h"
 
+#include "drivers/fabric/device/fault.h"
 #include "drivers/fabric/device/target.h"
 #include "drivers/sdk/base.h"
 
@@ -30,6 +31,14 @@ static SIGNATURE(fi_dupinfo, RETURNS_POINTER, PARAMETERS(POINTER(info)),
                  .result = {NEW_HANDLE("info")}, .quiet = QUIET_ALWAYS);
 static SIGNATURE(fi_freeinfo, RETURNS_NOTHING, PARAMETERS(POINTER(info)), .quiet = QUIET_ALWAYS);
 static SIGNATURE(fi_version, RETURNS_VALUE, .result = {.form = C_HEX}, .quiet = QUIET_ALWAYS);
+
+static SIGNATURE(fi_strerror, RETURNS_VALUE, PARAMETERS(ENUM(errnum, error_numbers)),
+                 .result = {.form = C_TEXT}, .quiet = QUIET_ALWAYS);
+
+const char *fabric_error_text(int error)
+{
+    return LIBRARY(fi_strerror, error);
+}
 
 uint32_t library_version(void)
 {
@@ -125,6 +134,7 @@ struct answer {
     char *provider;
     struct fi_info *list;
     int code;
+    char *fault; /* why the provider gave nothing, if the hints are not the reason */
 };
 
 static struct answer answers[32];
@@ -132,6 +142,7 @@ static struct answer answers[32];
 static void forget(struct answer *answer)
 {
     free(answer->provider);
+    free(answer->fault);
     info_free(answer->list);
     *answer = (struct answer){0};
 }
@@ -160,18 +171,28 @@ static const struct answer *ask(const struct hints *hints, const char *provider)
     info_free(request);
     if (answer->code != 0)
         answer->list = NULL;
-    if (answer->code == 0 || answer->code == -FI_ENODATA)
+    if (answer->code == -FI_ENODATA)
+        answer->fault = provider_fault(provider, api_version());
+    if (answer->code == 0 || (answer->code == -FI_ENODATA && !answer->fault))
         answer->provider = xstrdup(provider);
     return answer;
 }
 
-/* Gives fi_getinfo's code. */
-static int choose(struct call *call, const struct hints *hints, const struct target *target,
-                  const struct fi_info **chosen)
+/* Valid until the next question. */
+struct choice {
+    const struct fi_info *info; /* NULL unless `code` is 0 */
+    int code;
+    const char *fault;
+};
+
+static struct choice choose(struct call *call, const struct hints *hints,
+                            const struct target *target)
 {
     const struct answer *answer = ask(hints, target->provider);
-    *chosen = target_choose(target, answer->list, call_settings(call)->hosts > 1);
-    return answer->code == 0 && !*chosen ? -FI_ENODATA : answer->code;
+    const struct fi_info *info =
+        target_choose(target, answer->list, call_settings(call)->hosts > 1);
+    const int code = answer->code == 0 && !info ? -FI_ENODATA : answer->code;
+    return (struct choice){info, code, answer->fault};
 }
 
 static void add_flags(struct buffer *text, const char *name, const struct constant_set *set,
@@ -200,17 +221,19 @@ static void refuse(struct call *call, const struct flat_info *wanted, int error)
     buffer_free(&text);
 }
 
-static void force_modes(struct fi_info *info, const struct hints *hints)
+static struct fi_info *copy_with_forced_modes(const struct fi_info *offer,
+                                              const struct hints *hints)
 {
+    struct fi_info *info = info_copy(offer);
     info->mode |= hints->force_mode;
     info->tx_attr->mode |= hints->force_mode;
     info->rx_attr->mode |= hints->force_mode;
     info->domain_attr->mr_mode |= hints->force_mr_mode;
+    return info;
 }
 
-/* Gives fi_getinfo's code, and sets `info` if that is 0. */
-static int search(struct call *call, const struct hints *hints, const char *fabric_name,
-                  const char *domain_name, struct fi_info **info)
+static struct choice search(struct call *call, const struct hints *hints, const char *fabric_name,
+                            const char *domain_name)
 {
     struct target target = target_parse(call_target(call));
     target.fabric = fabric_name ? fabric_name : target.fabric;
@@ -220,34 +243,31 @@ static int search(struct call *call, const struct hints *hints, const char *fabr
     struct hints plain = *hints;
     if (!hints->mode_given)
         plain.wanted.info.mode &= ~FI_MSG_PREFIX;
-    const struct fi_info *chosen;
-    int code = choose(call, &plain, &target, &chosen);
-    if (code == -FI_ENODATA && !hints->mode_given)
-        code = choose(call, hints, &target, &chosen);
+    struct choice choice = choose(call, &plain, &target);
+    if (choice.code == -FI_ENODATA && !hints->mode_given)
+        choice = choose(call, hints, &target);
     target_free(&target);
-    if (code != 0)
-        return code;
-    *info = info_copy(chosen);
-    force_modes(*info, hints);
-    return 0;
+    return choice;
 }
 
 struct fi_info *info_find(struct call *call, const struct hints *hints, const char *fabric_name,
                           const char *domain_name)
 {
-    struct fi_info *info = NULL;
-    const int code = search(call, hints, fabric_name, domain_name, &info);
-    if (code != 0)
-        refuse(call, &hints->wanted, abs(code));
-    return info;
+    const struct choice choice = search(call, hints, fabric_name, domain_name);
+    if (choice.info)
+        return copy_with_forced_modes(choice.info, hints);
+    if (choice.fault)
+        call_fail(call, "%s", choice.fault);
+    else
+        refuse(call, &hints->wanted, abs(choice.code));
+    return NULL;
 }
 
 struct fi_info *info_if_offered(struct call *call, const struct hints *hints,
                                 const char *fabric_name)
 {
-    struct fi_info *info = NULL;
-    search(call, hints, fabric_name, NULL, &info);
-    return info;
+    const struct choice choice = search(call, hints, fabric_name, NULL);
+    return choice.info ? copy_with_forced_modes(choice.info, hints) : NULL;
 }
 
 struct fi_info *info_default(struct call *call, const char *fabric_name)

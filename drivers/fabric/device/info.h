@@ -133,6 +133,7 @@ struct fi_info *info_copy(const struct fi_info *info);
 void info_free(struct fi_info *info);
 void info_describe(const struct fi_info *info, struct record *fields);
 
+const char *fabric_error_text(int error);
 uint32_t library_version(void);
 /* The older of the headers' and the library's. */
 uint32_t api_version(void);

@@ -1,28 +1,62 @@
 #include "drivers/fabric/device/providers.h"
 
+#include "drivers/fabric/device/fault.h"
 #include "drivers/fabric/device/info.h"
 #include "drivers/fabric/device/target.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* NULL if there is nothing. With no hints, providers show themselves whatever modes they need. */
-static struct fi_info *all_offers(void)
+/* With no hints, providers show themselves whatever modes they need. Gives 0 or an error. */
+static int ask_all(uint64_t flags, struct fi_info **list)
 {
-    struct fi_info *list = NULL;
     const int code =
-        LIBRARY_AS(&search_signature, fi_getinfo, api_version(), NULL, NULL, 0, NULL, &list);
-    return code == 0 ? list : NULL;
+        LIBRARY_AS(&search_signature, fi_getinfo, api_version(), NULL, NULL, flags, NULL, list);
+    if (code != 0)
+        *list = NULL;
+    return code == -FI_ENODATA ? 0 : abs(code);
 }
 
-static void add_target(struct target_list *list, const struct fi_info *info, const char *fabric,
+static bool is_offered(const struct fi_info *offers, const char *provider)
+{
+    while (offers && strcmp(offers->fabric_attr->prov_name, provider) != 0)
+        offers = offers->next;
+    return offers != NULL;
+}
+
+/* Why a provider that the library lists has no offer, which the caller frees; or NULL. */
+static char *fault_of(const struct fi_info *listed, const struct fi_info *offers)
+{
+    const struct target any = {0};
+    const char *provider = listed->fabric_attr->prov_name;
+    if (!target_selects_provider(&any, provider) || is_offered(offers, provider))
+        return NULL;
+    return provider_fault(provider, api_version());
+}
+
+static void add_target(struct target_list *list, const char *provider, const char *fabric,
                        const char *domain)
 {
-    const char *provider = info->fabric_attr->prov_name;
     char *name = xasprintf("%s%s%s%s%s", provider, fabric ? "/" : "", fabric ? fabric : "",
                            domain ? "@" : "", domain ? domain : "");
     target_list_add(list, name, provider);
     free(name);
+}
+
+/* A provider that has failed stays a target, so that its cases fail and say why. */
+static void add_failed(struct target_list *list, const struct target *wanted,
+                       const struct fi_info *offers)
+{
+    struct fi_info *providers;
+    ask_all(FI_PROV_ATTR_ONLY, &providers);
+    for (const struct fi_info *listed = providers; listed; listed = listed->next) {
+        const char *provider = listed->fabric_attr->prov_name;
+        char *fault = target_selects_provider(wanted, provider) ? fault_of(listed, offers) : NULL;
+        if (fault)
+            add_target(list, provider, wanted->fabric, wanted->domain);
+        free(fault);
+    }
+    info_free(providers);
 }
 
 /* Sorted, since the library's own order changes with its version and with link speeds. */
@@ -52,16 +86,21 @@ static const struct fi_info **sorted_offers(const struct fi_info *list)
 void list_targets(struct target_list *list, const char *selector, bool each_device)
 {
     struct target wanted = selector ? target_parse(selector) : (struct target){0};
-    struct fi_info *offers = all_offers();
+    struct fi_info *offers;
+    const int error = ask_all(0, &offers);
+    if (error)
+        target_list_fail(list, "fi_getinfo: %s", fabric_error_text(error));
     const struct fi_info **sorted = sorted_offers(offers);
     for (const struct fi_info **info = sorted; *info; info++) {
         if (!target_selects(&wanted, *info))
             continue;
+        const char *provider = (*info)->fabric_attr->prov_name;
         if (!each_device || wanted.domain)
-            add_target(list, *info, wanted.fabric, wanted.domain);
+            add_target(list, provider, wanted.fabric, wanted.domain);
         else if (is_pairable_device(offers, *info))
-            add_target(list, *info, wanted.fabric, (*info)->domain_attr->name);
+            add_target(list, provider, wanted.fabric, (*info)->domain_attr->name);
     }
+    add_failed(list, &wanted, offers);
     free(sorted);
     info_free(offers);
     target_free(&wanted);
@@ -94,17 +133,36 @@ static const struct fi_info **report_provider(const struct fi_info **info)
     return info;
 }
 
+static void report_failed(const struct fi_info *offers)
+{
+    struct fi_info *providers;
+    ask_all(FI_PROV_ATTR_ONLY, &providers);
+    for (const struct fi_info *listed = providers; listed; listed = listed->next) {
+        char *fault = fault_of(listed, offers);
+        char *remedy = xasprintf("FI_LOG_LEVEL=info fi_info -p %s", listed->fabric_attr->prov_name);
+        if (fault)
+            doctor_problem(remedy, "%s", fault);
+        free(remedy);
+        free(fault);
+    }
+    info_free(providers);
+}
+
 void report_providers(void)
 {
     const uint32_t version = library_version();
     doctor_found("libfabric %u.%u, driver built with the headers of %d.%d", FI_MAJOR(version),
                  FI_MINOR(version), FI_MAJOR_VERSION, FI_MINOR_VERSION);
     const char *filter = getenv("FI_PROVIDER");
-    struct fi_info *offers = all_offers();
+    struct fi_info *offers;
+    const int error = ask_all(0, &offers);
     const struct fi_info **sorted = sorted_offers(offers);
     for (const struct fi_info **info = sorted; *info;)
         info = report_provider(info);
-    if (!offers && filter)
+    report_failed(offers);
+    if (error)
+        doctor_problem("FI_LOG_LEVEL=info fi_info", "fi_getinfo: %s", fabric_error_text(error));
+    else if (!offers && filter)
         doctor_problem("unset FI_PROVIDER", "FI_PROVIDER=%s leaves no provider", filter);
     else if (!offers)
         doctor_problem("FI_LOG_LEVEL=info fi_info", "libfabric has no usable provider");

@@ -161,12 +161,16 @@ static bool provider_picked(const char *wanted, const char *provider)
                                                strncmp(wanted, provider, layer - provider) == 0));
 }
 
+bool target_selects_provider(const struct target *selector, const char *provider)
+{
+    return selector->provider ? provider_picked(selector->provider, provider)
+                              : !is_layer_only(provider);
+}
+
 bool target_selects(const struct target *selector, const struct fi_info *info)
 {
-    const char *provider = info->fabric_attr->prov_name;
-    if (!selector->provider)
-        return !is_layer_only(provider);
-    return provider_picked(selector->provider, provider) && place_matches(selector, info);
+    return target_selects_provider(selector, info->fabric_attr->prov_name) &&
+           place_matches(selector, info);
 }
 
 bool is_pairable_device(const struct fi_info *list, const struct fi_info *info)

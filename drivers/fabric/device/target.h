@@ -23,6 +23,7 @@ const struct fi_info *target_choose(const struct target *target, const struct fi
 
 /* Whether --provider picks the entry. A selector with no provider picks the default ones. */
 bool target_selects(const struct target *selector, const struct fi_info *info);
+bool target_selects_provider(const struct target *selector, const char *provider);
 /* Whether the entry stands for a device that can be paired with others. */
 bool is_pairable_device(const struct fi_info *list, const struct fi_info *info);
 

@@ -23,7 +23,10 @@ static void examine_port(const struct port *port, void *data)
     char remedy[128];
 
     (void)data;
-    if (port->attr.state == IBV_PORT_INIT) {
+    if (port->error) {
+        doctor_problem("sudo dmesg", "%s cannot be queried: %s", port->target,
+                       strerror(port->error));
+    } else if (port->attr.state == IBV_PORT_INIT) {
         doctor_problem("sudo apt-get install opensm",
                        "%s has a link, but no subnet manager has made it active", port->target);
     } else if (port->attr.state != IBV_PORT_ACTIVE) {
@@ -58,7 +61,10 @@ void examine_machine(void)
     struct ibv_device **device = sorted_devices(true);
 
     doctor_found("libibverbs %s", library_version());
-    if (!*device)
+    if (device_list_error())
+        doctor_problem("IBV_SHOW_WARNINGS=1 ibv_devices", "the devices cannot be listed: %s",
+                       strerror(device_list_error()));
+    else if (!*device)
         doctor_problem(
             "rdmaspec run --vm PATH, or sudo rdma link add rxe0 type rxe netdev INTERFACE",
             "no verbs device");

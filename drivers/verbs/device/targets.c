@@ -23,6 +23,8 @@ static int compare_devices(const void *left, const void *right)
     return strverscmp((*first)->name, (*second)->name);
 }
 
+static int listing_error;
+
 struct ibv_device **sorted_devices(bool refresh)
 {
     static struct ibv_device *none;
@@ -34,10 +36,17 @@ struct ibv_device **sorted_devices(bool refresh)
         if (list)
             LIBRARY_VOID(ibv_free_device_list, list);
         list = LIBRARY(ibv_get_device_list, &count);
+        /* ENOSYS is a kernel without RDMA. */
+        listing_error = list || errno == ENOSYS ? 0 : errno;
         if (list)
             qsort(list, count, sizeof(*list), compare_devices);
     }
     return list ? list : &none;
+}
+
+int device_list_error(void)
+{
+    return listing_error;
 }
 
 static struct ibv_device *find_device(const char *name, size_t length, bool refresh)
@@ -81,12 +90,11 @@ int visit_ports(struct ibv_device *device, port_visitor *visit, void *data)
     struct ibv_device_attr attr;
 
     if (!port.context)
-        return errno;
+        return errno ? errno : EIO;
     const int error = LIBRARY(ibv_query_device, port.context, &attr);
     for (unsigned int number = 1; !error && number <= attr.phys_port_cnt; number++) {
         port.number = number;
-        if (LIBRARY(ibv_query_port, port.context, port.number, &port.attr) != 0)
-            port.attr.state = IBV_PORT_NOP;
+        port.error = LIBRARY(ibv_query_port, port.context, port.number, &port.attr);
         if (number == 1)
             snprintf(port.target, sizeof(port.target), "%s", device->name);
         else
@@ -102,13 +110,13 @@ struct selection {
     uint8_t port_num; /* 0 for every active one */
 };
 
-/* A port that was named is listed even if it is down, so that its cases fail and say so. */
+/* One that was named and is down, or cannot be queried, is listed so that its cases say so. */
 static void select_port(const struct port *port, void *data)
 {
     const struct selection *selection = data;
 
     if (selection->port_num ? port->number == selection->port_num
-                            : port->attr.state == IBV_PORT_ACTIVE)
+                            : port->error || port->attr.state == IBV_PORT_ACTIVE)
         target_list_add(selection->list, port->target, "verbs");
 }
 
@@ -117,16 +125,17 @@ void list_targets(struct target_list *list, const char *selector, bool each_devi
     struct selection selection = {.list = list};
 
     (void)each_device;
+    /* The same for a device that does not open: it must not vanish from the run. */
     if (selector) {
         struct ibv_device *device = target_device(selector, &selection.port_num);
-        if (device)
-            visit_ports(device, select_port, &selection);
-        return;
+        if (device && visit_ports(device, select_port, &selection) != 0)
+            target_list_add(list, selector, "verbs");
+    } else {
+        for (struct ibv_device **device = sorted_devices(false); *device; device++) {
+            if (visit_ports(*device, select_port, &selection) != 0)
+                target_list_add(list, (*device)->name, "verbs");
+        }
     }
-    for (struct ibv_device **device = sorted_devices(false); *device; device++) {
-        const int error = visit_ports(*device, select_port, &selection);
-        /* The same for a device that does not open: it must not vanish from the run. */
-        if (error)
-            target_list_add(list, (*device)->name, "verbs");
-    }
+    if (listing_error)
+        target_list_fail(list, "ibv_get_device_list: %s", strerror(listing_error));
 }

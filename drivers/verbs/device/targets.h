@@ -12,6 +12,7 @@ enum {
 struct port {
     struct ibv_context *context;
     uint8_t number;
+    int error; /* of its query, which leaves `attr` unset */
     struct ibv_port_attr attr;
     char target[TARGET_NAME_SIZE];
 };
@@ -20,6 +21,8 @@ typedef void port_visitor(const struct port *port, void *data);
 
 /* In order of name. Listing costs more than most cases, so the list is kept until `refresh`. */
 struct ibv_device **sorted_devices(bool refresh);
+/* Why that list is empty, or 0 if there is simply no device. */
+int device_list_error(void);
 
 /* Gives 0, or why the device could not be opened. */
 int visit_ports(struct ibv_device *device, port_visitor *visit, void *data);
