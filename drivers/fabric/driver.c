@@ -4,6 +4,7 @@
 #include "drivers/fabric/connect/event.h"
 #include "drivers/fabric/connect/passive.h"
 #include "drivers/fabric/device/device.h"
+#include "drivers/fabric/device/features.h"
 #include "drivers/fabric/device/getinfo.h"
 #include "drivers/fabric/device/providers.h"
 #include "drivers/fabric/endpoint/active.h"
@@ -16,6 +17,7 @@
 #include "drivers/fabric/queues/cntr.h"
 #include "drivers/fabric/queues/cq.h"
 #include "drivers/fabric/queues/eq.h"
+#include "drivers/fabric/queues/polling.h"
 #include "drivers/fabric/queues/wait_object.h"
 #include "drivers/fabric/transfer/atomic.h"
 #include "drivers/fabric/transfer/completion.h"
@@ -71,6 +73,7 @@ static char *describe_target(struct call *call, struct record *facts)
     if (!info)
         return xasprintf("libfabric %s", library);
     info_describe(info, record_put_child(facts, "info"));
+    features_describe(call, info, record_put_child(facts, "features"));
     char *banner = xasprintf("fabric %s, domain %s, libfabric %s", info->fabric_attr->name,
                              info->domain_attr->name, library);
     info_free(info);
@@ -110,33 +113,17 @@ static const struct field info_members[] = {OFFER_ROWS, {0}};
 static const struct field facts[] = {
     F_VERSION("library", "The version of libfabric"),
     F_RECORD("info", info_members, "What the target offers when it is asked for nothing"),
+    F_RECORD("features", feature_fields, "What the target can do"),
     {0},
 };
 
 static const struct module *const modules[] = {
-    &domain_module,
-    &getinfo_module,
-    &endpoint_module,
-    &binding_module,
-    &context_module,
-    &connect_module,
-    &passive_module,
-    &av_module,
-    &cq_module,
-    &completion_module,
-    &cntr_module,
-    &eq_module,
-    &event_module,
-    &mr_module,
-    &message_module,
-    &tagged_module,
-    &rma_module,
-    &atomic_module,
-    &values_module,
-    &transfer_module,
-    &traffic_module,
-    &wait_object_module,
-    NULL,
+    &domain_module,  &getinfo_module,     &endpoint_module, &binding_module,
+    &context_module, &connect_module,     &passive_module,  &av_module,
+    &cq_module,      &completion_module,  &cntr_module,     &eq_module,
+    &event_module,   &mr_module,          &message_module,  &tagged_module,
+    &rma_module,     &atomic_module,      &values_module,   &transfer_module,
+    &traffic_module, &wait_object_module, &polling_module,  NULL,
 };
 
 const struct driver the_driver = {

@@ -41,13 +41,14 @@ static bool open_cq(struct call *call, struct handle *handle)
 
 static void progress_cq(struct handle *handle)
 {
-    cq_read((const struct cq *)handle, NULL, 0);
+    const struct cq *cq = (const struct cq *)handle;
+    if (cq->polled)
+        cq_read(cq, NULL, 0);
 }
 
 void cq_start_progress(struct cq *cq)
 {
-    if (cq->polled)
-        handle_start_progress(&cq->handle, progress_cq);
+    handle_start_progress(&cq->handle, progress_cq);
 }
 
 static bool create_cq(struct call *call, struct object *object)

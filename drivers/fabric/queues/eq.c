@@ -33,8 +33,9 @@ static void progress_eq(struct handle *handle)
 {
     const struct eq *eq = (const struct eq *)handle;
     struct raw_event raw;
-    LIBRARY_AS(&eq_progress_signature, fi_eq_read, eq->eq, &raw.type, &raw.entry, sizeof(raw.entry),
-               FI_PEEK);
+    if (eq->polled)
+        LIBRARY_AS(&eq_progress_signature, fi_eq_read, eq->eq, &raw.type, &raw.entry,
+                   sizeof(raw.entry), FI_PEEK);
 }
 
 void eq_start_progress(struct eq *eq)
@@ -47,6 +48,7 @@ static bool create_eq(struct call *call, struct object *object)
     struct eq *eq = object->data;
     eq->fabric = arg_data_or_default(call, "fabric", &fabric_type);
     record_to_struct(call_args(call), &eq->attr);
+    eq->polled = record_bool(call_args(call), "polled");
     return eq->fabric && handle_open(call, object, &eq->fabric->handle, open_eq);
 }
 
@@ -84,6 +86,8 @@ static const struct field eq_args[] = {
     F_FLAGS("flags", open_flags, "With write, eq_write may add events", IN_ATTR(flags)),
     F_ENUM("wait_obj", wait_objects, "How eq_sread waits", IN_ATTR(wait_obj), .fallback = "unspec"),
     F_INTEGER("signaling_vector", "The processor to interrupt", IN_ATTR(signaling_vector)),
+    F_BOOL("polled", "False: only steps read it, so only they drive manual progress",
+           .fallback = "true"),
     {0},
 };
 

@@ -22,6 +22,7 @@ struct eq {
     struct fid_eq *eq;
     struct fabric *fabric;
     struct fi_eq_attr attr;
+    bool polled;
     struct event *set_aside; /* read while waiting for another object's event; oldest first */
 };
 
