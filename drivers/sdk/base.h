@@ -6,6 +6,7 @@
 #include "engine/base/arena.h"
 #include "engine/base/buffer.h"
 #include "engine/base/clock.h"
+#include "engine/base/kernel_version.h"
 #include "engine/base/lines.h"
 #include "engine/base/number.h"
 #include "engine/base/program.h"

@@ -3,6 +3,7 @@
 #include "drivers/agent/calls/state.h"
 #include "drivers/agent/worker/settings.h"
 #include "drivers/sdk/driver.h"
+#include "engine/base/kernel_version.h"
 #include "engine/base/lines.h"
 
 #include <ctype.h>
@@ -98,7 +99,7 @@ static void add_host_facts(json_object *facts)
     uname(&system);
     for (char *letter = system.sysname; *letter; letter++)
         *letter = (char)tolower((unsigned char)*letter);
-    json_set_text(facts, "kernel", system.release);
+    json_set_text(facts, "kernel", kernel_version().text);
     json_set_text(facts, "platform", system.sysname);
     json_object_object_add(facts, "env", environment_json());
 }

@@ -7,8 +7,6 @@
 #include "drivers/verbs/device/session.h"
 #include "drivers/verbs/device/software.h"
 
-#include <sys/utsname.h>
-
 #define NODE(name) CONSTANT(IBV_NODE_, name)
 static CONSTANT_SET(node_types, NODE(CA), NODE(SWITCH), NODE(ROUTER), NODE(RNIC), NODE(USNIC),
                     NODE(USNIC_UDP), NODE(UNSPECIFIED));
@@ -76,13 +74,12 @@ char *describe_target(struct call *call, struct record *facts)
     const struct verbs_session *session = call_session(call);
     const char *driver = device_driver(session->context->device);
     const char *firmware = session->device.orig_attr.fw_ver;
-    struct utsname system;
+    const struct kernel_version kernel = kernel_version();
 
     record_put_text(facts, "library", library_version());
     put_device_facts(record_put_child(facts, "device"), session, driver);
     put_port_facts(record_put_child(facts, "port"), session);
-    uname(&system);
     return xasprintf("driver %s, firmware %.64s, GID %u, kernel %.*s, libibverbs %s", driver,
                      firmware[0] ? firmware : "unknown", session->gid.gid_index,
-                     (int)strspn(system.release, "0123456789."), system.release, library_version());
+                     (int)strspn(kernel.text, "0123456789."), kernel.text, library_version());
 }
