@@ -11,6 +11,13 @@ fixtures:
         fails: status is success, expected rem_access_err
         reason: rxe checks an access through a window against the region's bounds, not the window's
 
+  # Seen on 6.1.176 and 6.12.100. The bounds are the stable releases that took the fix.
+  rxe_bind_domain:
+    known:
+      - when: device.driver == 'rxe' and (kernel < '6.1.193' or kernel >= '6.2' and kernel < '6.12.117')
+        fails: "poll_cq on server: status is success, expected not success"
+        reason: rxe compares no domains at a bind, but for those of a type 2 window and its queue pair
+
   rxe_unbound_invalidation:
     known:
       - when: device.driver == 'rxe'

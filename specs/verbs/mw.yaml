@@ -187,7 +187,7 @@ tests:
         expect: {errno: EPERM}
 
   - name: a window cannot be bound through a queue pair of another domain
-    use: [type_1]
+    use: [type_1, rxe_bind_domain]
     resources:
       server.other: {type: pd}
       server.foreign: {type: mr, pd: other, access: [local_write, mw_bind]}
@@ -195,6 +195,17 @@ tests:
     steps:
       - bind_mw: {qp: server.qp, mw: server.stranger, mr: server.foreign, mw_access_flags: [remote_write]}
       - {poll_cq: server.cq, expect: {status: {not: success}}}
+
+  - name: a posted bind to a region of another domain fails
+    use: [type_2, rxe_bind_domain]
+    resources:
+      server.other: {type: pd}
+      server.foreign: {type: mr, pd: other, access: [local_write, mw_bind]}
+    steps:
+      - post_send: {qp: server.qp, opcode: bind_mw, mw: server.window, mr: server.foreign, mw_access_flags: [remote_write]}
+        as: posted
+        expect: {errno: [0, EPERM, EINVAL]}
+      - {poll_cq: server.cq, when: posted.errno == 0, expect: {status: {not: success}}}
 
   - name: two windows on one region keep their own rights
     use: [type_1, bound]
