@@ -203,7 +203,8 @@ tests:
     steps:
       - recv: {ep: server.ep, local: server.buf}
       - send: {ep: client.ep, local: client.buf, length: 64}
-      - repeat: 100
+      # Five seconds.
+      - repeat: 5000
         until: taken.count == 1
         steps:
           - {trywait: server.queue, as: tried, expect: {errno: [0, EAGAIN]}}

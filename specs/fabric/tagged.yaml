@@ -373,11 +373,13 @@ tests:
       buf: {length: 512KiB}
     steps:
       - tsenddata: {ep: client.ep, local: client.buf, tag: 8, data: 0xfeedf00d}
+      # Five seconds.
       - repeat: 5000
         until: peeked.errno == 0
         steps:
           - trecvmsg: {ep: server.ep, tag: 8, flags: [peek, claim], context: 5}
           - {cq_read: server.cq, as: peeked, expect: {errno: [0, ENOMSG]}}
+          - {cq_read: {cq: server.cq, within: 1ms}, when: peeked.errno != 0, expect: {count: 0}}
       - assert: peeked.errno == 0 and peeked.len == 512KiB and peeked.data == 0xfeedf00d
       - trecvmsg: {ep: server.ep, local: server.buf, tag: 8, flags: [claim], context: 5}
       - {cq_read: server.cq, expect: {len: 512KiB, tag: 8, data: 0xfeedf00d}}

@@ -21,13 +21,8 @@ tests:
     use: [connected, overrun]
     steps:
       - {poll_cq: client.cq, expect: {status: rem_access_err, wr_id: 1}}
-      - repeat: 100
-        until: requester.qp_state == err and responder.qp_state == err
-        steps:
-          - {query_qp: client.qp, as: requester}
-          - {query_qp: server.qp, as: responder}
-      - {query_qp: client.qp, expect: {qp_state: err}}
-      - {query_qp: server.qp, expect: {qp_state: err}}
+      - {query_qp: {qp: client.qp, await_state: err}, expect: {qp_state: err}}
+      - {query_qp: {qp: server.qp, await_state: err}, expect: {qp_state: err}}
       - verify: {memory: server.buf, byte: 0}
 
   - name: requests before a failure succeed, and those after it are flushed unperformed
@@ -88,7 +83,7 @@ tests:
       - {poll_cq: client.cq, expect: {status: {not: success}, wr_id: 1}}
       - post_send: {qp: client.qp, wr_id: 2}
       - {poll_cq: client.cq, expect: {status: wr_flush_err, wr_id: 2}}
-      - {query_qp: client.qp, expect: {qp_state: err}}
+      - {query_qp: {qp: client.qp, await_state: err}, expect: {qp_state: err}}
       - {query_qp: server.qp, expect: {qp_state: rts}}
       - {poll_cq: {cq: server.cq, within: 0}, expect: {count: 0}}
       - verify: {memory: server.buf, byte: 0}
@@ -100,7 +95,7 @@ tests:
       - {poll_cq: client.cq, expect: {status: {not: success}}}
       - post_send: {qp: client.qp, wr_id: 2}
       - {poll_cq: client.cq, expect: {status: wr_flush_err, wr_id: 2}}
-      - {query_qp: client.qp, expect: {qp_state: sqe}}
+      - {query_qp: {qp: client.qp, await_state: sqe}, expect: {qp_state: sqe}}
 
   - name: a message one byte too long fails on both sides, and stays inside its receive
     use: [connected, too_long]
@@ -126,7 +121,7 @@ tests:
       - post_send: {qp: client.qp, local: client.buf, length: 9, copies: 2}
       - {poll_cq: server.cq, expect: {status: {not: [success, wr_flush_err]}, wr_id: 1}}
       - {poll_cq: server.cq, expect: {status: wr_flush_err, wr_id: 2}}
-      - {query_qp: server.qp, expect: {qp_state: err}}
+      - {query_qp: {qp: server.qp, await_state: err}, expect: {qp_state: err}}
       - verify: {memory: server.buf, offset: 8, byte: 0}
 
   - name: a read from a responder with no resources for it is an invalid request

@@ -13,7 +13,7 @@ tests:
       - post_send: {qp: client.qp, opcode: $opcode, local: client.buf, length: 64, remote: server.buf, wr_id: 1, next: {wr_id: 2}}
       - {poll_cq: client.cq, expect: {status: rnr_retry_exc_err, wr_id: 1}}
       - {poll_cq: client.cq, expect: {status: wr_flush_err, wr_id: 2}}
-      - {query_qp: client.qp, expect: {qp_state: err}}
+      - {query_qp: {qp: client.qp, await_state: err}, expect: {qp_state: err}}
       - {query_qp: server.qp, expect: {qp_state: rts}}
 
   - name: with rnr_retry 7 a message waits for its receive without end
@@ -64,7 +64,7 @@ tests:
       - post_send: {qp: client.qp, opcode: $opcode, local: client.buf, length: 64, remote: server.buf, wr_id: 1, next: {wr_id: 2}}
       - {poll_cq: {cq: client.cq, within: 3s}, expect: {status: retry_exc_err, wr_id: 1}}
       - {poll_cq: client.cq, expect: {status: wr_flush_err, wr_id: 2}}
-      - {query_qp: client.qp, expect: {qp_state: err}}
+      - {query_qp: {qp: client.qp, await_state: err}, expect: {qp_state: err}}
       - verify: {memory: client.buf, pattern: 1}
 
   - name: a request does not fail before its timeout

@@ -1,5 +1,7 @@
 #include "drivers/verbs/queues/qp_attr.h"
 
+#include "drivers/sdk/wait.h"
+#include "drivers/verbs/common/arguments.h"
 #include "drivers/verbs/device/gid.h"
 #include "drivers/verbs/device/session.h"
 
@@ -130,6 +132,9 @@ static const struct field query_args[] = {
     QP_ROW,
     F_FLAGS("attr_mask", qp_attr_mask, "What must be given; by default all but rate_limit",
             .width = 4),
+    F_ENUM("await_state", qp_states, "Asks until the state is this or ERR, or the time is up",
+           .width = 4),
+    WITHIN_ROW,
     {0},
 };
 
@@ -150,15 +155,25 @@ static const struct field query_results[] = {
     {0},
 };
 
+/* A device may change the state after it has reported the error. Nothing leaves ERR by itself. */
+static bool state_is_awaited(const struct record *args, enum ibv_qp_state state)
+{
+    return record_has(args, "await_state") && state != record_u64(args, "await_state") &&
+           state != IBV_QPS_ERR;
+}
+
 static bool query_qp(struct call *call)
 {
+    const int64_t deadline = clock_now() + record_time(call_args(call), "within");
     struct ibv_qp *qp = call_qp(call)->qp;
     const int mask = record_u64_or(call_args(call), "attr_mask", QUERY_ALL);
     struct queried got;
 
-    poison(&got, sizeof(got));
-    if (!CALLED(call, ibv_query_qp, qp, &got.attr, mask, &got.init))
-        return false;
+    do {
+        poison(&got, sizeof(got));
+        if (!CALLED(call, ibv_query_qp, qp, &got.attr, mask, &got.init))
+            return false;
+    } while (state_is_awaited(call_args(call), got.attr.qp_state) && wait_turn(call, deadline));
     if (qp->qp_type != IBV_QPT_XRC_RECV &&
         (got.init.send_cq != qp->send_cq || got.init.recv_cq != qp->recv_cq ||
          got.init.srq != qp->srq))
