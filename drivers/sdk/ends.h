@@ -2,7 +2,7 @@
  * Two-ended operations. Every end runs the operation's function at the same time, each as a
  * coroutine that gives way only inside a wait. The two ends of a link may be in one agent or on
  * different hosts, and talk in notes, which the engine carries in order and does not read.
- * If one end fails, the others are cancelled.
+ * If one end fails, the others are cancelled; the worst outcome of any end counts.
  */
 #ifndef RDMASPEC_SDK_ENDS_H
 #define RDMASPEC_SDK_ENDS_H

@@ -32,7 +32,7 @@ bool wait_asleep(struct call *call, int64_t deadline);
 void wait_watch(int fd, void (*ready)(void *context), void *context);
 void wait_unwatch(int fd);
 
-/* A cancelled step's outcome is ignored, so it may just clean up and return false. */
+/* Whether a wait has ended for that reason. What the step reports after that is ignored. */
 bool wait_cancelled(const struct call *call);
 
 #endif

@@ -73,7 +73,7 @@ static bool read_reply(struct case_performer *self, const struct action *action,
     if (action->type)
         add_created_fields(action, message, result);
     *reply = (struct reply){value_from_json(arena, action->results, result),
-                            unsupported ? arena_strdup(arena, unsupported) : NULL, (int)peer};
+                            unsupported ? arena_strdup(arena, unsupported) : NULL, (int)peer, NULL};
     return true;
 }
 
@@ -104,7 +104,7 @@ static void tell_upcoming(struct case_performer *self, size_t peer, const json_o
         (int)peer,
         value_from_json(self->scope->arena, &names, json_object_object_get(note, "types")),
         json_object_get_uint64(json_object_object_get(note, "index"))};
-    json_object *message = json_object_new_object(), *answer = json_object_new_object();
+    json_object *answer = json_object_new_object();
     struct upcoming upcoming;
 
     if (upcoming_find(self->scope, self->walk.position, &query, &upcoming)) {
@@ -114,8 +114,7 @@ static void tell_upcoming(struct case_performer *self, size_t peer, const json_o
         json_object_object_add(row, "args", value_to_json(upcoming.args));
         json_object_object_add(answer, "upcoming", row);
     }
-    json_object_object_add(message, "note", answer);
-    peer_send(self->peers, peer, message, 0);
+    peer_answer(self->peers, peer, answer);
 }
 
 /* The next message that is not such a question. The caller owns it. */
@@ -123,11 +122,9 @@ static json_object *receive(struct case_performer *self, size_t *peer)
 {
     for (json_object *message; (message = peers_receive(self->peers, peer));
          json_object_put(message)) {
-        const json_object *note = json_object_object_get(message, "note");
-
-        if (!note || json_object_object_get(message, "to"))
+        if (!protocol_is_question(message))
             return message;
-        tell_upcoming(self, *peer, note);
+        tell_upcoming(self, *peer, json_object_object_get(message, "note"));
     }
     return NULL;
 }
@@ -209,12 +206,92 @@ static void pass_on_note(struct peers *peers, const struct action *action, json_
         peer_send(peers, (size_t)action->ends[to].peer, json_object_get(note), 0);
 }
 
-/* The first end to fail gives the result, and the others are cancelled. */
+/* What the ends of one step have given. */
+struct gathering {
+    struct case_performer *performer;
+    const struct action *action;
+    struct reply *replies; /* by end; with no result for one that failed or was cancelled */
+    size_t finished;
+    bool stopped;   /* an end has not succeeded */
+    bool disrupted; /* by a crash or the deadline, which the other ends' failures follow from */
+};
+
+static wide_int errno_of(const struct reply *reply)
+{
+    return reply->result ? map_get(reply->result, "errno")->integer : 0;
+}
+
+static void take_outcome(struct gathering *gathering, size_t peer, const json_object *message)
+{
+    const uint64_t end = json_object_get_uint64(json_object_object_get(message, "end"));
+    struct reply *reply = &gathering->replies[end < gathering->action->end_count ? end : 0];
+
+    gathering->finished++;
+    if (gathering->disrupted && !json_text_at(message, "misuse"))
+        return;
+    if (gathering->stopped && json_flag_at(message, "cancelled"))
+        bind_objects(gathering->performer, peer, message);
+    else if (!read_reply(gathering->performer, gathering->action, peer, message, reply) ||
+             errno_of(reply))
+        gathering->stopped = true;
+}
+
+static void hear_end(void *context, size_t peer, json_object *message)
+{
+    struct gathering *gathering = context;
+    const json_object *note = json_object_object_get(message, "note");
+
+    if (protocol_is_question(message))
+        tell_upcoming(gathering->performer, peer, note);
+    else if (note)
+        pass_on_note(gathering->performer->peers, gathering->action, message);
+    else
+        take_outcome(gathering, peer, message);
+}
+
+static bool repeats_error(const struct reply *list, const struct reply *reply)
+{
+    for (; list; list = list->next)
+        if (errno_of(list) == errno_of(reply) && !list->unsupported == !reply->unsupported)
+            return true;
+    return false;
+}
+
+/* Each error once, in the order of the ends, whichever of them came first. */
+static const struct reply *list_errors(const struct gathering *gathering)
+{
+    const struct reply *list = NULL, **tail = &list;
+
+    for (size_t end = 0; end < gathering->action->end_count; end++) {
+        struct reply *reply = &gathering->replies[end];
+
+        if (errno_of(reply) && !repeats_error(list, reply)) {
+            *tail = reply;
+            tail = &reply->next;
+        }
+    }
+    return list;
+}
+
+static struct reply merge_replies(const struct gathering *gathering, struct arena *arena)
+{
+    struct value *total = value_new(arena, VALUE_MAP);
+
+    for (size_t end = 0; end < gathering->action->end_count; end++)
+        if (gathering->replies[end].result)
+            merge_result(arena, total, gathering->replies[end].result);
+    total->field = gathering->action->results;
+    return (struct reply){.result = total, .peer = gathering->action->peer};
+}
+
+/* Once an end fails the others are cancelled, but all that they had found by then counts. */
 static bool perform_on_ends(struct case_performer *self, const struct action *action,
                             struct reply *reply)
 {
     struct peers *peers = self->peers;
-    struct value *total = value_new(self->scope->arena, VALUE_MAP);
+    struct arena *arena = self->scope->arena;
+    struct gathering gathering = {
+        self, action, .replies = arena_alloc(arena, action->end_count, sizeof(struct reply))};
     size_t peer;
 
     for (size_t i = 0; i < action->end_count; i++)
@@ -222,25 +299,18 @@ static bool perform_on_ends(struct case_performer *self, const struct action *ac
             return false;
     for (peer = 0; peer < peers->count; peer++)
         start_ends(peers, action, peer);
-    for (size_t finished = 0; finished < action->end_count;) {
-        json_object *message = receive(self, &peer);
-        const bool is_note = json_object_object_get(message, "note") != NULL;
-        const bool good = message && (is_note || read_reply(self, action, peer, message, reply));
+    while (!gathering.stopped && gathering.finished < action->end_count) {
+        json_object *message = peers_receive(peers, &peer);
 
-        if (is_note)
-            pass_on_note(peers, action, message);
+        if (message)
+            hear_end(&gathering, peer, message);
+        else
+            gathering.stopped = gathering.disrupted = true;
         json_object_put(message);
-        if (!good)
-            return false;
-        if (is_note)
-            continue;
-        if (map_get(reply->result, "errno")->integer)
-            return peers_cancel(peers);
-        merge_result(self->scope->arena, total, reply->result);
-        finished++;
     }
-    total->field = action->results;
-    *reply = (struct reply){.result = total, .peer = action->peer};
+    if (gathering.stopped && !peers_cancel(peers, &(struct cancel_listener){hear_end, &gathering}))
+        return false;
+    *reply = gathering.stopped ? *list_errors(&gathering) : merge_replies(&gathering, arena);
     return true;
 }
 

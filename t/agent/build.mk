@@ -7,6 +7,13 @@ $(BUILD)/t/agent/rdmaspec-agent: $(LIBEXEC)/rdmaspec-agent
 
 $(eval $(call worker_program,$(BUILD)/t/agent/rdmaspec-probe,$(BUILD)/t/agent/probe.o))
 
+# One that the engine can use, with RDMASPEC_DRIVERS.
+ACTOR := $(BUILD)/t/agent/drivers/rdmaspec-actor
+TEST_PROGRAMS += $(ACTOR).json
+$(eval $(call worker_program,$(ACTOR),$(BUILD)/t/agent/actor.o))
+$(ACTOR).json: $(ACTOR)
+	@$< --describe >$@
+
 TEST_PROGRAMS += $(UNBUILT_WORKERS)
 
 # Faults to inject into the real libraries. They take no CFLAGS, so that no sanitizer is in them.

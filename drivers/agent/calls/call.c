@@ -130,11 +130,21 @@ void call_message(struct call *call, const char *format, ...)
     va_end(arguments);
 }
 
+bool call_cancel(struct call *call)
+{
+    call->cancelled = true;
+    if (call->verdict == VERDICT_SUCCESS) {
+        call->verdict = VERDICT_CANCELLED;
+        call->message = "cancelled";
+    }
+    return false;
+}
+
 bool call_returned(struct call *call, bool succeeded)
 {
     return succeeded ||
-           call_fail(call, "%s",
-                     channel_cancelled() ? "cancelled" : "the driver failed without saying why");
+           (channel_cancelled() ? call_cancel(call)
+                                : call_fail(call, "the driver failed without saying why"));
 }
 
 json_object *call_outcome(struct call *call)
@@ -151,7 +161,7 @@ json_object *call_outcome(struct call *call)
     json_object_object_add(result, "errno", enum_json(&error_codes, (uint64_t)call->error));
     json_set_text(result, "message", call->message);
     json_object_object_add(outcome, "result", result);
-    if (channel_cancelled())
+    if (call->verdict == VERDICT_CANCELLED)
         json_object_object_add(outcome, "cancelled", json_object_new_boolean(true));
     else if (keys[call->verdict])
         json_set_text(outcome, keys[call->verdict], call->message);

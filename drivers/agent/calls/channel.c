@@ -15,7 +15,9 @@ enum {
 static struct {
     int in, out;
     struct line_reader reader;
-    json_object *early; /* a message that was read before its turn */
+    json_object *early;  /* a request that was read before its turn */
+    json_object *notes;  /* a list of those from other ends, oldest first */
+    json_object *answer; /* the engine's own note */
     bool cancelled, closed;
 } channel;
 
@@ -30,6 +32,7 @@ static int make_private(int fd)
 
 bool channel_open(int in, int out)
 {
+    channel.notes = json_object_new_array();
     channel.in = make_private(in);
     channel.out = make_private(out);
     return channel.in >= 0 && channel.out >= 0;
@@ -87,34 +90,53 @@ static bool is_cancel(const json_object *message)
     return call && strcmp(call, "cancel") == 0;
 }
 
-json_object *channel_take_request(void)
+/* Files what has come for the running request. */
+static void sort_messages(void)
 {
     json_object *message;
 
-    while ((message = next_message()) && (is_note(message) || is_cancel(message)))
-        json_object_put(message);
-    channel.cancelled = false;
-    return message;
-}
-
-bool channel_has_note(void)
-{
-    json_object *message;
-
-    while ((message = next_message()) && is_cancel(message)) {
-        channel.cancelled = true;
-        json_object_put(message);
+    while ((message = next_message()) && (is_note(message) || is_cancel(message))) {
+        if (is_cancel(message)) {
+            channel.cancelled = true;
+            json_object_put(message);
+        } else if (json_object_object_get_ex(message, "to", NULL)) {
+            json_object_array_add(channel.notes, message);
+        } else {
+            json_object_put(channel.answer);
+            channel.answer = message;
+        }
     }
     channel.early = message;
-    if (is_note(message))
-        return true;
     channel.cancelled |= channel.closed;
-    return false;
+}
+
+json_object *channel_take_request(void)
+{
+    json_object_put(channel_take_answer());
+    if (json_count(channel.notes))
+        json_object_array_del_idx(channel.notes, 0, json_count(channel.notes));
+    channel.cancelled = false;
+    return channel.early ? next_message() : NULL;
 }
 
 json_object *channel_take_note(void)
 {
-    return channel_has_note() ? next_message() : NULL;
+    sort_messages();
+    if (!json_count(channel.notes))
+        return NULL;
+    json_object *message = json_object_get(json_object_array_get_idx(channel.notes, 0));
+
+    json_object_array_del_idx(channel.notes, 0, 1);
+    return message;
+}
+
+json_object *channel_take_answer(void)
+{
+    sort_messages();
+    json_object *answer = channel.answer;
+
+    channel.answer = NULL;
+    return answer;
 }
 
 bool channel_cancelled(void)

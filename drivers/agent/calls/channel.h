@@ -22,10 +22,12 @@ bool channel_closed(void);
  */
 json_object *channel_take_request(void);
 
-/* While a request runs: gives the next note for it, if any, and notices `cancel`. */
+/*
+ * While a request runs: the next note from another end, and the engine's answer to a question. The
+ * caller owns them. Each is NULL if there is none, and notices `cancel`.
+ */
 json_object *channel_take_note(void);
-/* The same, but it leaves the note there. */
-bool channel_has_note(void);
+json_object *channel_take_answer(void);
 bool channel_cancelled(void);
 
 #endif

@@ -18,6 +18,7 @@ enum verdict {
     VERDICT_UNSUPPORTED,
     VERDICT_FAILURE,
     VERDICT_MISUSE,
+    VERDICT_CANCELLED, /* it had no other verdict when it was told, so it gets none */
 };
 
 struct call {
@@ -29,6 +30,8 @@ struct call {
     enum verdict verdict;
     int error;
     const char *message;
+    bool cancel_is_due; /* it has had its last turn */
+    bool cancelled;     /* a wait has told it so */
 
     struct end *end;      /* NULL unless the operation is two-ended */
     struct entry *making; /* the object whose `create` is running */
@@ -46,6 +49,8 @@ void call_close(struct call *call);
 json_object *call_keep(struct call *call, json_object *value);
 /* Takes what a driver's function returned, and notices a failure without a reason. */
 bool call_returned(struct call *call, bool succeeded);
+/* Whatever the call reports from now on follows from that. Gives false. */
+bool call_cancel(struct call *call);
 /* The protocol's outcome, which the caller owns. */
 json_object *call_outcome(struct call *call);
 

@@ -52,26 +52,33 @@ unsigned int end_link_count(const struct call *call)
     return step.link_count;
 }
 
+/* NULL if that end is not in this agent. */
+static struct end *find_end(unsigned int number)
+{
+    for (size_t i = 0; i < step.count; i++) {
+        if (step.ends[i].number == number)
+            return &step.ends[i];
+    }
+    return NULL;
+}
+
 /* False if that end is not in this agent. */
 static bool deliver(unsigned int number, json_object *note)
 {
-    for (struct end *end = step.ends; end < step.ends + step.count; end++) {
-        if (end->number != number)
-            continue;
-        if (!end->finished)
-            json_object_array_add(end->inbox, json_object_get(note));
-        end->pause.until = 0;
-        return true;
-    }
-    return false;
+    struct end *end = find_end(number);
+
+    if (!end)
+        return false;
+    if (!end->finished)
+        json_object_array_add(end->inbox, json_object_get(note));
+    end->pause.until = 0;
+    return true;
 }
 
 bool ends_collect_notes(void)
 {
     bool any = false;
 
-    if (!step.ends)
-        return channel_has_note();
     for (json_object *message; (message = channel_take_note()); json_object_put(message)) {
         json_object *note = json_object_object_get(message, "note");
         const int to = json_object_get_int(json_object_object_get(message, "to"));

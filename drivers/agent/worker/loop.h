@@ -18,6 +18,12 @@ void loop_turn(const struct pause *pauses, size_t count);
 /* One turn between requests. */
 void loop_idle(void);
 
+/*
+ * Takes a note for the engine itself, and waits for its answer, which comes even to a step that is
+ * cancelled. The caller owns the message. NULL if the engine has gone.
+ */
+json_object *loop_ask_engine(json_object *note);
+
 /* Runs the ends that the request lists, and sends each one's outcome. */
 void ends_run(const struct operation *operation, json_object *request);
 

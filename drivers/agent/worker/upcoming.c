@@ -1,10 +1,9 @@
 /* What the spec is yet to create. The engine is asked only when the waiting steps do not suffice.
  */
-#include "drivers/agent/calls/channel.h"
 #include "drivers/agent/tables/catalog.h"
+#include "drivers/agent/worker/loop.h"
 #include "drivers/agent/worker/step.h"
 #include "drivers/sdk/object.h"
-#include "drivers/sdk/wait.h"
 
 static const struct upcoming *new_upcoming(struct call *call, const struct object_type *type,
                                            const char *name, json_object *args)
@@ -17,11 +16,10 @@ static const struct upcoming *new_upcoming(struct call *call, const struct objec
     return upcoming;
 }
 
-/* NULL if there is none that far ahead, or if the step is cancelled. */
+/* NULL if there is none that far ahead. */
 static json_object *ask_engine(struct call *call, const char *types, size_t index)
 {
-    json_object *question = json_object_new_object(), *note = json_object_new_object();
-    json_object *names = json_object_new_array(), *answer;
+    json_object *note = json_object_new_object(), *names = json_object_new_array();
 
     for (const struct object_type *const *type = catalog_types(); *type; type++) {
         if (type_is_among(*type, types))
@@ -29,12 +27,9 @@ static json_object *ask_engine(struct call *call, const char *types, size_t inde
     }
     json_object_object_add(note, "types", names);
     json_object_object_add(note, "index", json_object_new_uint64(index));
-    json_object_object_add(question, "note", note);
-    channel_send(question);
-    while (!(answer = channel_take_note()) && wait_asleep(call, WAIT_FOREVER))
-        continue;
-    return json_object_object_get(json_object_object_get(call_keep(call, answer), "note"),
-                                  "upcoming");
+    const json_object *answer = call_keep(call, loop_ask_engine(note));
+
+    return json_object_object_get(json_object_object_get(answer, "note"), "upcoming");
 }
 
 const struct upcoming *call_upcoming(struct call *call, const char *types, size_t index)

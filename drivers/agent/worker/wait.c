@@ -100,6 +100,17 @@ void loop_idle(void)
         yield(NULL, 0);
 }
 
+json_object *loop_ask_engine(json_object *note)
+{
+    json_object *question = json_object_new_object(), *answer;
+
+    json_object_object_add(question, "note", note);
+    channel_send(question);
+    while (!(answer = channel_take_answer()) && !channel_closed())
+        loop_idle();
+    return answer;
+}
+
 void loop_turn(const struct pause *pauses, size_t count)
 {
     const bool busy = session_progress();
@@ -122,19 +133,21 @@ void loop_turn(const struct pause *pauses, size_t count)
     yield(pauses, count);
 }
 
+/* A cancel ends only the next turn, so that the caller still sees what came before it. */
 static bool give_way(struct call *call, struct pause pause)
 {
     if (!ends_give_way(call, pause))
         loop_turn(&pause, 1);
-    return !channel_cancelled();
+    call->cancel_is_due = channel_cancelled();
+    return true;
 }
 
 bool wait_turn(struct call *call, int64_t deadline)
 {
     struct pause pause = {.until = 0, .fd = -1};
 
-    if (channel_cancelled())
-        return false;
+    if (call->cancel_is_due)
+        return call_cancel(call);
     if (deadline != WAIT_FOREVER) {
         const int64_t now = clock_now();
 
@@ -152,7 +165,9 @@ bool wait_turn(struct call *call, int64_t deadline)
 
 bool wait_readable(struct call *call, int fd, int64_t deadline)
 {
-    if (channel_cancelled() || clock_now() >= deadline)
+    if (call->cancel_is_due)
+        return call_cancel(call);
+    if (clock_now() >= deadline)
         return false;
     return give_way(call, (struct pause){.until = deadline, .fd = fd});
 }
@@ -164,6 +179,5 @@ bool wait_asleep(struct call *call, int64_t deadline)
 
 bool wait_cancelled(const struct call *call)
 {
-    (void)call;
-    return channel_cancelled();
+    return call->cancelled;
 }

@@ -77,6 +77,14 @@ void peer_send(struct peers *peers, size_t peer, json_object *request, unsigned 
     connection_send(&peers->states[peer].agent->connection, request);
 }
 
+void peer_answer(struct peers *peers, size_t peer, json_object *note)
+{
+    json_object *message = json_object_new_object();
+
+    json_object_object_add(message, "note", note);
+    peer_send(peers, peer, message, 0);
+}
+
 /* Gives what the peer has sent that is no event. NULL if there is none, or if it has gone. */
 static json_object *take_message(struct peers *peers, size_t peer)
 {

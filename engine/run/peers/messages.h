@@ -11,7 +11,10 @@
 /* Both take ownership of the request. */
 void peer_send(struct peers *peers, size_t peer, json_object *request, unsigned int replies);
 json_object *peer_ask(struct peers *peers, size_t peer, json_object *request);
-/* So does this. It passes over what the worker still says, and gives the reply with `key`. */
+/* Answers a worker's question, and takes ownership of the note. */
+void peer_answer(struct peers *peers, size_t peer, json_object *note);
+/* Takes ownership of the request. It passes over what the worker still says, and gives the reply
+ * with `key`. */
 json_object *peer_ask_supervisor(struct peers *peers, size_t peer, json_object *request,
                                  const char *key, int64_t timeout);
 

@@ -11,8 +11,21 @@
 #define KNOWN_HANG_CANCEL_TIMEOUT (50 * NS_PER_MS)
 #define LEAST_TEARDOWN_TIMEOUT (3 * NS_PER_S)
 
+static void take_late_message(struct peers *peers, size_t peer, json_object *message,
+                              const struct cancel_listener *listener)
+{
+    if (peer_take_event(peers, peer, message))
+        return;
+    if (!json_object_object_get(message, "note"))
+        peers->states[peer].awaited--;
+    if (listener)
+        listener->hear(listener->context, peer, message);
+    else if (protocol_is_question(message))
+        peer_answer(peers, peer, json_object_new_object());
+}
+
 /* A peer that does not answer is stuck inside its library, and can only be killed. */
-bool peers_cancel(struct peers *peers)
+bool peers_cancel(struct peers *peers, const struct cancel_listener *listener)
 {
     const bool hung = peers->short_deadline.met;
     bool all_answered = true;
@@ -31,11 +44,12 @@ bool peers_cancel(struct peers *peers)
         json_object *message;
 
         while (state->awaited && (message = connection_receive(&state->agent->connection, limit))) {
-            if (!peer_take_event(peers, peer, message) && !json_object_object_get(message, "note"))
-                state->awaited--;
+            take_late_message(peers, peer, message, listener);
             json_object_put(message);
         }
-        if (state->awaited && !peers->outcome->failure_count && !state->agent->connection.ended)
+        if (state->awaited && state->agent->connection.ended)
+            peer_lose(peers, peer);
+        if (state->awaited && !peers->outcome->failure_count)
             deadline_holds(peers);
         all_answered &= !state->awaited && !state->gone;
         if (state->awaited)
@@ -106,7 +120,7 @@ void peers_tear_down(struct peers *peers)
     }
     const int64_t least = peers_patience(peers, LEAST_TEARDOWN_TIMEOUT);
 
-    peers_cancel(peers);
+    peers_cancel(peers, NULL);
     peers_set_step(peers, "teardown", 0, peers->home);
     trace_step(peers->trace, peers->count, (struct place){0}, peers->step);
     if (peers->deadline - clock_now() < least)

@@ -4,8 +4,14 @@
 
 #include "engine/run/peers/peers.h"
 
-/* Ends the steps in progress. False if the case has failed. */
-bool peers_cancel(struct peers *peers);
+/* Who hears the outcomes and the notes that still come. It must answer a question. */
+struct cancel_listener {
+    void (*hear)(void *context, size_t peer, json_object *message);
+    void *context;
+};
+
+/* Ends the steps in progress. `listener` may be NULL. False if the case has failed. */
+bool peers_cancel(struct peers *peers, const struct cancel_listener *listener);
 /* Ends what is in progress, and tears down on every peer that is still there. */
 void peers_tear_down(struct peers *peers);
 

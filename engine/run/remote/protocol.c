@@ -8,6 +8,11 @@ json_object *protocol_request(const char *kind, const char *name)
     return request;
 }
 
+bool protocol_is_question(const json_object *message)
+{
+    return json_object_object_get(message, "note") && !json_object_object_get(message, "to");
+}
+
 static json_object *from_flags(const struct value *value)
 {
     json_object *list = json_object_new_array();

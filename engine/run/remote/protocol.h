@@ -8,6 +8,9 @@
 /* {"KIND": "NAME"}, where KIND is "agent" or "call". */
 json_object *protocol_request(const char *kind, const char *name);
 
+/* Whether it is a note for the engine itself, whose sender waits for the answer. */
+bool protocol_is_question(const json_object *message);
+
 json_object *value_to_json(const struct value *value);
 
 /* Members that the table lacks are left out. */

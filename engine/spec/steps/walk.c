@@ -121,7 +121,11 @@ static bool carry_out(struct walk *walk, const struct action *action, const stru
         return false;
     if (as && !scope->checking && action->kind != ACTION_CREATE)
         bindings_set(&scope->bindings, PEER_NONE, as->text, NULL, reply.result);
-    return judge(walk, action, expect, &reply);
+    bool good = true;
+
+    for (const struct reply *each = &reply; each; each = each->next)
+        good &= judge(walk, action, expect, each);
+    return good;
 }
 
 /* Even a faulty step gives its name, so that a check reports the fault once. */

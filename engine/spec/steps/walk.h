@@ -10,6 +10,7 @@ struct reply {
     const struct value *result; /* its `field` is the action's results */
     const char *unsupported;    /* why to skip, if the spec expected success; or NULL */
     int peer;                   /* whose result it is */
+    const struct reply *next;   /* that of an end with another errno, to be judged as well */
 };
 
 /* What running a case adds to checking it. A function that gives false has recorded why. */

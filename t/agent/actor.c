@@ -1,0 +1,88 @@
+/* A driver whose ends and waits do as a spec tells them, for testing the engine with the agent. */
+#include "drivers/sdk/call.h"
+#include "drivers/sdk/driver.h"
+#include "drivers/sdk/ends.h"
+#include "drivers/sdk/object.h"
+#include "drivers/sdk/wait.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct role {
+    char fate[16];
+};
+
+static bool create_role(struct call *call, struct object *object)
+{
+    record_to_struct(call_args(call), object->data);
+    call_upcoming(call, "role", 0);
+    return true;
+}
+
+static const struct object_type role_type = {
+    .name = "role",
+    .args =
+        (const struct field[]){
+            F_TEXT("fate", "", .fallback = "success", AT(struct role, fate)),
+            {0},
+        },
+    .size = sizeof(struct role),
+    .has_default = true,
+    .create = create_role,
+};
+
+static bool await_cancel(struct call *call)
+{
+    while (wait_asleep(call, WAIT_FOREVER))
+        continue;
+    return false;
+}
+
+static bool suffer(struct call *call, const char *fate)
+{
+    if (strcmp(fate, "crash") == 0)
+        abort();
+    if (strcmp(fate, "misuse") == 0)
+        return call_misuse(call, "misused");
+    if (strcmp(fate, "failure") == 0)
+        return call_fail(call, "failed");
+    if (strcmp(fate, "unsupported") == 0)
+        return call_unsupported(call, EOPNOTSUPP, "meet");
+    if (strcmp(fate, "einval") == 0 || strcmp(fate, "ebusy") == 0)
+        return call_errno(call, fate[1] == 'i' ? EINVAL : EBUSY, "meet");
+    if (strcmp(fate, "cancelled") == 0)
+        return await_cancel(call) || call_errno(call, ECANCELED, "meet");
+    if (strcmp(fate, "untidy") == 0)
+        return call_fail(call, "failed before it was cancelled") || await_cancel(call);
+    return true;
+}
+
+/* The second end meets its fate only once it has heard from the first. */
+static bool meet(struct call *call)
+{
+    const struct role *role = end_object(call)->data;
+
+    if (end_side(call) == 0)
+        end_tell(call, json_object_new_object());
+    else if (!end_hear(call))
+        return false;
+    return suffer(call, role->fate);
+}
+
+static const struct field meet_args[] = {F_END("from", "role", ""), F_END("to", "role", ""), {0}};
+
+static const struct operation operations[] = {
+    {"meet", "", meet_args, NULL, meet},
+    {0},
+};
+
+static const struct module actor_module = {
+    .types = (const struct object_type *const[]){&role_type, NULL},
+    .operations = operations,
+};
+
+const struct driver the_driver = {
+    .name = "actor",
+    .modules = (const struct module *const[]){&actor_module, NULL},
+};
