@@ -176,4 +176,27 @@ YAML
 ok($oversized->{skip}, 'a size that the transport cannot carry is a skip');
 like($oversized->{reason}, qr/carries at most \d+ bytes, not 1048576/, 'which says so');
 
+my $clipped = run_spec(<<'YAML', '--provider', 'udp', '--match', 'target=udp ');
+driver: fabric
+peers: [a, b]
+resources:
+  ep: {type: endpoint, ep_type: dgram}
+tests:
+  - name: t
+    matrix: {mode: [stream, pingpong]}
+    steps:
+      - connect: [a.ep, b.ep]
+      - traffic:
+          from: a.ep
+          to: b.ep
+          mode: $mode
+          size: [1MiB, 8, $(a.ep.max_send_size + 1), $a.ep.max_send_size]
+          iterations: 3
+          warmup: 1
+        expect: {messages: 6, bytes: $(3 * (8 + a.ep.max_send_size)), dropped_sizes: 2}
+YAML
+passes($clipped, 'a sweep drops the sizes above the limit, and runs the rest');
+my ($first, $last) = @{ $clipped->{cases}[0]{yaml}{measurements} };
+is_deeply([ @$first{qw(size dropped_sizes dropped_above)} ], [ 8, 2, $last->{size} ], 'and the TAP says so');
+
 done_testing;

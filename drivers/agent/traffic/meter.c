@@ -143,7 +143,8 @@ static void put_figures(const struct lap *lap, struct record *record)
     }
 }
 
-static void put_measurement(const struct plan *plan, const struct lap *lap, struct record *result)
+static struct record *put_measurement(const struct plan *plan, const struct lap *lap,
+                                      struct record *result)
 {
     struct record *item = record_put_child(result, "measurements");
     record_put_text(item, "op", constant_name(&traffic_ops, plan->op));
@@ -154,6 +155,7 @@ static void put_measurement(const struct plan *plan, const struct lap *lap, stru
     put_figures(lap, item);
     if (lap->tally.lost > 0)
         record_put_u64(item, "lost", lap->tally.lost);
+    return item;
 }
 
 void meter_report(const struct meter *meter, const struct tally *tally, struct record *result)
@@ -169,10 +171,15 @@ void meter_report(const struct meter *meter, const struct tally *tally, struct r
     put_figures(&whole, result);
 
     /* Losses are not known by size. */
-    if (tally->lost > 0)
-        put_measurement(meter->plan, &whole, result);
-    for (size_t i = 0; tally->lost == 0 && i < meter->lap_count; i++)
-        put_measurement(meter->plan, &meter->laps[i], result);
+    const struct plan *plan = meter->plan;
+    struct record *first = put_measurement(plan, tally->lost > 0 ? &whole : meter->laps, result);
+    if (plan->dropped_count > 0) {
+        record_put_u64(first, "dropped_sizes", plan->dropped_count);
+        record_put_u64(first, "dropped_above", plan->size_limit);
+    }
+    for (size_t i = 1; tally->lost == 0 && i < meter->lap_count; i++)
+        put_measurement(plan, &meter->laps[i], result);
+    record_put_u64(result, "dropped_sizes", plan->dropped_count);
 }
 
 /* clang-format off */
@@ -194,6 +201,8 @@ static const struct field measurement_fields[] = {
     F_INTEGER("first_size", "If the item covers several sizes, the first."),
     F_INTEGER("size", "The size, or the last that the item covers."),
     FIGURES,
+    F_INTEGER("dropped_sizes", "In a sweep's first item, how many sizes were too long to run."),
+    F_INTEGER("dropped_above", "The transport's limit, which they were above."),
     {0},
 };
 
@@ -201,6 +210,7 @@ const struct field traffic_results[] = {
     FIGURES,
     F_INTEGER("max_outstanding", "The most operations that one initiator had in flight."),
     F_INTEGER("refused", "Operations that found the queue full, and had to wait.", .summed = true),
+    F_INTEGER("dropped_sizes", "Sizes that were left out, being above the transport's limit."),
     F_RECORD("measurements", measurement_fields, "The figures by size.", .list = true),
     {0},
 };

@@ -98,3 +98,19 @@ bool plan_read(struct call *call, struct plan *plan)
     plan->verify = record_bool(args, "verify") || (plan->answered && op == TRAFFIC_WRITE);
     return read_sizes(call, plan) && read_counts(call, plan) && read_memory(call, plan);
 }
+
+void plan_limit_sizes(struct plan *plan, size_t limit)
+{
+    size_t kept = 0;
+    plan->largest = 0;
+    for (size_t i = 0; i < plan->size_count; i++) {
+        if (plan->sizes[i] > limit)
+            continue;
+        plan->largest = MAX(plan->largest, plan->sizes[i]);
+        plan->sizes[kept++] = plan->sizes[i];
+    }
+    plan->dropped_count = plan->size_count - kept;
+    plan->size_limit = limit;
+    plan->size_count = kept;
+    plan->total = plan->warmup + plan->iterations * kept;
+}

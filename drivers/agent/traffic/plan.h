@@ -20,10 +20,12 @@ struct plan {
     enum traffic_op op;
     enum traffic_mode mode;
     enum memory_kind memory; /* this end's */
-    const size_t *sizes;
+    size_t *sizes;
     size_t size_count;
     size_t smallest;
     size_t largest;
+    size_t dropped_count; /* sizes that were asked for, and are above `size_limit` */
+    size_t size_limit;
     uint64_t iterations;
     uint64_t warmup;
     uint64_t total;
@@ -38,6 +40,8 @@ struct plan {
 };
 
 bool plan_read(struct call *call, struct plan *plan);
+/* Leaves out the sizes above the limit, which `smallest` must not be. */
+void plan_limit_sizes(struct plan *plan, size_t limit);
 
 static inline size_t plan_size(const struct plan *plan, uint64_t number)
 {

@@ -38,9 +38,9 @@ bool flow_open(struct flow *flow, json_object *hello)
     };
     if (!flow->transport->open(flow->call, flow->self, &flow->role, traits, hello))
         return false;
-    if (plan->largest > traits->max_size)
+    if (plan->smallest > traits->max_size)
         return call_unsupported(flow->call, EMSGSIZE, "%s carries at most %zu bytes, not %zu",
-                                end_object(flow->call)->name, traits->max_size, plan->largest);
+                                end_object(flow->call)->name, traits->max_size, plan->smallest);
     traits->injects = traits->injects && plan->inject && plan->op != TRAFFIC_READ &&
                       (plan->memory == MEMORY_HOST || plan->memory == MEMORY_HUGEPAGE);
     if (plan->op != TRAFFIC_SEND)
@@ -119,6 +119,7 @@ static bool agree(struct flow *flow, json_object *hello, struct layout *layout)
     if (!notice_crowd(flow, hello))
         return false;
     note_put_number(hello, "limit", own_limit);
+    note_put_number(hello, "max_size", traits->max_size);
     note_put_number(hello, "prefix", traits->prefix);
     note_put_number(hello, "data_mask", traits->data_mask);
     note_put_number(hello, "key", key);
@@ -128,6 +129,7 @@ static bool agree(struct flow *flow, json_object *hello, struct layout *layout)
     if (!reply || !flow->transport->meet(flow->call, flow->self, reply))
         return false;
     board_accept(&flow->board, reply);
+    plan_limit_sizes(&flow->plan, MIN(traits->max_size, note_number(reply, "max_size")));
     flow->plan.crowded |= note_number(reply, "crowded") != 0;
     flow->plan.verify |= flow->plan.crowded;
 

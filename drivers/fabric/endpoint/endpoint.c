@@ -32,6 +32,7 @@ void endpoint_init(struct endpoint *endpoint, struct domain *domain, struct fi_i
 {
     endpoint->domain = domain;
     endpoint->info = info;
+    endpoint->limits = limits_from_attributes(info);
     endpoint->handle.communicates = true;
 }
 
@@ -125,6 +126,7 @@ static bool activate(struct call *call, struct endpoint *endpoint)
     if (!CREATED(call, fi_enable, endpoint->ep))
         return false;
     endpoint->enabled = true;
+    endpoint->limits = limits_from_endpoint(endpoint->handle.fid, endpoint->info);
     endpoint->handle.takes_regions = strcmp(endpoint->handle.object->type->name, "endpoint") == 0;
     if (endpoint->eq)
         eq_start_progress(endpoint->eq);
@@ -162,6 +164,7 @@ void endpoint_describe(const struct object *object, struct record *fields)
 {
     const struct endpoint *endpoint = object->data;
     info_describe(endpoint->info, fields);
+    limits_describe(&endpoint->limits, fields);
     record_put_hex(fields, "name", endpoint->name.bytes, endpoint->name.length);
     record_put_u64(fields, "tx_prefix_size", prefix_under(endpoint, endpoint->info->tx_attr->mode));
     record_put_u64(fields, "rx_prefix_size", prefix_under(endpoint, endpoint->info->rx_attr->mode));
@@ -189,6 +192,7 @@ bool endpoint_destroy(struct call *call, struct object *object)
 
 const struct field endpoint_fields[] = {
     OFFER_ROWS,
+    LIMITS_ROWS,
     F_TEXT("name", "Its address in hex; empty for a msg endpoint"),
     F_INTEGER("tx_prefix_size", "Bytes of prefix in a buffer that it sends"),
     F_INTEGER("rx_prefix_size", "Bytes of prefix in a buffer that it receives into"),

@@ -2,6 +2,7 @@
 #ifndef RDMASPEC_FABRIC_ENDPOINT_ENDPOINT_H
 #define RDMASPEC_FABRIC_ENDPOINT_ENDPOINT_H
 
+#include "drivers/fabric/device/limits.h"
 #include "drivers/fabric/endpoint/address.h"
 #include "drivers/fabric/endpoint/av.h"
 #include "drivers/fabric/queues/cq.h"
@@ -30,6 +31,7 @@ struct endpoint {
     struct handle handle;
     struct fid_ep *ep;
     struct fi_info *info; /* caps, mode, inject_size, queue sizes, msg_prefix_size */
+    struct limits limits; /* the attributes', until it is enabled */
     struct domain *domain;
     struct cq *tx_cq; /* often the same as rx_cq; NULL if none is bound */
     struct cq *rx_cq;

@@ -87,9 +87,11 @@ static struct traits traits_of(const struct fabric_end *end)
     const size_t data_size = info->domain_attr->cq_data_size;
     const bool reliable = info->ep_attr->type != FI_EP_DGRAM;
     const bool managed = reliable && info->domain_attr->resource_mgmt == FI_RM_ENABLED;
+    const struct size_limits *sizes =
+        end->role.op == TRAFFIC_SEND ? &endpoint->limits.send : &endpoint->limits.rma;
     return (struct traits){
-        .max_size = info->ep_attr->max_msg_size,
-        .inject_size = info->tx_attr->inject_size - MIN(info->tx_attr->inject_size, end->tx_prefix),
+        .max_size = sizes->longest,
+        .inject_size = sizes->injected - MIN(sizes->injected, end->tx_prefix),
         .prefix = MAX(end->tx_prefix, end->rx_prefix),
         .send_depth = managed ? SIZE_MAX : info->tx_attr->size,
         .receive_depth = (endpoint->srx ? endpoint->srx : endpoint)->info->rx_attr->size,
@@ -97,7 +99,7 @@ static struct traits traits_of(const struct fabric_end *end)
             managed ? SIZE_MAX : MIN(depth_of(endpoint->tx_cq), depth_of(endpoint->rx_cq)),
         .data_mask = data_size < sizeof(uint64_t) ? (UINT64_C(1) << 8 * data_size) - 1 : UINT64_MAX,
         .receive_queue = end->receiver,
-        .injects = info->tx_attr->inject_size > end->tx_prefix,
+        .injects = sizes->injected > end->tx_prefix,
         .reliable = reliable,
         .ordered = info->tx_attr->msg_order & info->rx_attr->msg_order & FI_ORDER_SAS,
         .holds_unexpected = managed,
