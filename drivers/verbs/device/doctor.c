@@ -8,17 +8,43 @@
 #include "drivers/verbs/device/targets.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 
 enum {
     COMFORTABLE_MEMLOCK = 64 << 20
 };
 
+/* An unusable GID is a problem only if there is no other, but --gid-index could name it. */
+static void examine_gids(const struct port *port, const struct gid_table *table,
+                         const struct ibv_gid_entry *best)
+{
+    const struct gid_fault fault = gid_fault(best);
+
+    if (fault.cause[0]) {
+        doctor_problem(fault.remedy, "%s has no usable GID: GID %u is %s, and %s", port->target,
+                       best->gid_index, gid_text(&best->gid).text, fault.cause);
+        return;
+    }
+    doctor_found("%s: active, driver %s, GID %u (%s, %s)", port->target,
+                 device_driver(port->context->device), best->gid_index, gid_text(&best->gid).text,
+                 constant_name(&gid_types, best->gid_type));
+    for (size_t i = 0; i < table->count; i++) {
+        const struct ibv_gid_entry *gid = &table->entries[i];
+        const struct gid_fault other = gid_fault(gid);
+
+        if (other.cause[0])
+            doctor_found("%s: GID %u is unusable: it is %s, and %s", port->target, gid->gid_index,
+                         gid_text(&gid->gid).text, other.cause);
+    }
+}
+
 static void examine_port(const struct port *port, void *data)
 {
-    struct ibv_gid_entry gid = {0};
-    const bool has_gid = gid_choose(port->context, port->number, &gid);
-    const struct netdev netdev = port_netdev(port->context->device, port->number, &gid);
+    const struct gid_table table = gid_table_read(port->context, port->number);
+    const struct ibv_gid_entry *best = gid_best(&table);
+    const struct netdev netdev =
+        port_netdev(port->context->device, port->number, best ? best : &(struct ibv_gid_entry){0});
     const char *interface = netdev.name[0] ? netdev.name : "INTERFACE";
     char remedy[128];
 
@@ -32,14 +58,16 @@ static void examine_port(const struct port *port, void *data)
     } else if (port->attr.state != IBV_PORT_ACTIVE) {
         snprintf(remedy, sizeof(remedy), "sudo ip link set %s up", interface);
         doctor_problem(remedy, "%s is down", port->target);
-    } else if (!has_gid) {
+    } else if (table.error) {
+        doctor_problem("sudo dmesg", "the GIDs of %s cannot be read: %s", port->target,
+                       strerror(table.error));
+    } else if (!best) {
         snprintf(remedy, sizeof(remedy), "sudo ip address add ADDRESS/PREFIX dev %s", interface);
-        doctor_problem(remedy, "%s has no usable GID", port->target);
+        doctor_problem(remedy, "%s has no usable GID: its table is empty", port->target);
     } else {
-        doctor_found("%s: active, driver %s, GID %u (%s, %s)", port->target,
-                     device_driver(port->context->device), gid.gid_index, gid_text(&gid.gid).text,
-                     constant_name(&gid_types, gid.gid_type));
+        examine_gids(port, &table, best);
     }
+    free(table.entries);
 }
 
 static void examine_memlock(void)

@@ -1,12 +1,17 @@
 #include "drivers/verbs/device/gid.h"
 
+#include "drivers/sdk/driver.h"
 #include "drivers/verbs/common/constants.h"
+#include "drivers/verbs/common/gid_address.h"
 
 #include <arpa/inet.h>
+#include <net/if.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum {
-    GID_TABLE_LIMIT = 1024
+    GID_TABLE_LIMIT = 1024,
+    USABLE_RANK = 10,
 };
 
 #define ENTRY_MEMBER(...) MEMBER(struct ibv_gid_entry, __VA_ARGS__)
@@ -50,20 +55,118 @@ static ssize_t read_gid_table(struct ibv_context *context, struct ibv_gid_entry 
     return count;
 }
 
-bool gid_choose(struct ibv_context *context, uint8_t port_num, struct ibv_gid_entry *chosen)
+struct gid_table gid_table_read(struct ibv_context *context, uint8_t port_num)
 {
-    struct ibv_gid_entry *entries = NULL;
-    const ssize_t count = read_gid_table(context, &entries);
-    int best = 0;
+    struct gid_table table = {0};
+    const ssize_t count = read_gid_table(context, &table.entries);
 
+    table.error = count < 0 ? (int)-count : 0;
     for (ssize_t i = 0; i < count; i++) {
-        if (entries[i].port_num == port_num && gid_rank(&entries[i]) > best) {
-            best = gid_rank(&entries[i]);
-            *chosen = entries[i];
+        if (table.entries[i].port_num == port_num && gid_rank(&table.entries[i]) > 0)
+            table.entries[table.count++] = table.entries[i];
+    }
+    return table;
+}
+
+static struct gid_fault describe_fault(const char *cause, const char *remedy_start,
+                                       const char *remedy_end, uint32_t ifindex)
+{
+    char interface[IF_NAMESIZE] = "INTERFACE";
+    struct gid_fault fault;
+
+    if_indextoname(ifindex, interface);
+    snprintf(fault.cause, sizeof(fault.cause), "%s %s", interface, cause);
+    snprintf(fault.remedy, sizeof(fault.remedy), "%s%s%s", remedy_start, interface, remedy_end);
+    return fault;
+}
+
+/* The kernel lists a link-local GID for every interface, whether or not it has that address. */
+struct gid_fault gid_fault(const struct ibv_gid_entry *gid)
+{
+    /* Only RoCE v2 goes through the host's IP routes. */
+    switch (gid->gid_type == IBV_GID_TYPE_ROCE_V2 ? gid_address_state(gid) : ADDRESS_PRESENT) {
+    case ADDRESS_INTERFACE_DOWN:
+        return describe_fault("is down", "sudo ip link set ", " up", gid->ndev_ifindex);
+    case ADDRESS_IPV6_OFF:
+        return describe_fault("has IPv6 turned off", "sudo ip address add ADDRESS/PREFIX dev ", "",
+                              gid->ndev_ifindex);
+    case ADDRESS_ABSENT:
+        return describe_fault("does not have that address",
+                              "sudo ip address add ADDRESS/PREFIX dev ", "", gid->ndev_ifindex);
+    default:
+        return (struct gid_fault){0};
+    }
+}
+
+const struct ibv_gid_entry *gid_best(const struct gid_table *table)
+{
+    const struct ibv_gid_entry *best = NULL;
+    int best_rank = 0;
+
+    for (const struct ibv_gid_entry *entry = table->entries; entry < table->entries + table->count;
+         entry++) {
+        if (gid_rank(entry) + USABLE_RANK <= best_rank)
+            continue;
+
+        const int rank = gid_rank(entry) + (gid_fault(entry).cause[0] ? 0 : USABLE_RANK);
+        if (rank > best_rank) {
+            best_rank = rank;
+            best = entry;
         }
     }
-    free(entries);
-    return best > 0;
+    return best;
+}
+
+static bool pick_best(struct call *call, struct ibv_context *context, uint8_t port_num,
+                      struct ibv_gid_entry *gid)
+{
+    struct gid_table table = gid_table_read(context, port_num);
+    const struct ibv_gid_entry *best = gid_best(&table);
+
+    if (best)
+        *gid = *best;
+    free(table.entries);
+    if (table.error)
+        return call_fail(call, "the GIDs of %s cannot be read: %s", call_target(call),
+                         strerror(table.error));
+    if (table.count == 0)
+        return call_fail(call, "%s has no usable GID: give its network interface an address",
+                         call_target(call));
+
+    const struct gid_fault fault = gid_fault(gid);
+    return !fault.cause[0] ||
+           call_fail(call, "%s has no usable GID: GID %u is %s, and %s", call_target(call),
+                     gid->gid_index, gid_text(&gid->gid).text, fault.cause);
+}
+
+static bool pick_index(struct call *call, struct ibv_context *context, uint8_t port_num,
+                       int table_length, struct ibv_gid_entry *gid)
+{
+    const uint32_t index = record_u64(driver_options(), "gid-index");
+    const char *target = call_target(call);
+
+    if (index >= (uint32_t)table_length)
+        return call_misuse(call, "--gid-index: %s has no GID %u: its table ends at %d", target,
+                           index, table_length - 1);
+
+    const int returned = LIBRARY(ibv_query_gid_ex, context, port_num, index, gid, 0);
+    const int error = returned ? library_error(&signature_of_ibv_query_gid_ex, returned) : 0;
+    if (error || gid_rank(gid) == 0)
+        return call_misuse(call, "--gid-index: %s has no GID %u: %s", target, index,
+                           error && error != ENODATA ? strerror(error) : "that entry is empty");
+
+    const struct gid_fault fault = gid_fault(gid);
+    return !fault.cause[0] ||
+           call_misuse(call, "--gid-index: GID %u of %s is unusable: it is %s, and %s", index,
+                       target, gid_text(&gid->gid).text, fault.cause);
+}
+
+bool gid_pick(struct call *call, struct ibv_context *context, uint8_t port_num, int table_length,
+              struct ibv_gid_entry *gid)
+{
+    return record_has(driver_options(), "gid-index")
+               ? pick_index(call, context, port_num, table_length, gid)
+               : pick_best(call, context, port_num, gid);
 }
 
 struct gid_text gid_text(const union ibv_gid *gid)

@@ -10,8 +10,31 @@ struct gid_text {
     char text[INET6_ADDRSTRLEN];
 };
 
-/* The port's best GID: RoCE v2 before the others, and IPv4 before IPv6 before link-local. */
-bool gid_choose(struct ibv_context *context, uint8_t port_num, struct ibv_gid_entry *chosen);
+/* The entries of one port that are not empty, in the order of their indexes. */
+struct gid_table {
+    struct ibv_gid_entry *entries; /* the caller frees them */
+    size_t count;
+    int error; /* why the table could not be read, or 0 */
+};
+
+/* Each is empty if the GID can carry traffic. */
+struct gid_fault {
+    char cause[128];
+    char remedy[128];
+};
+
+struct gid_table gid_table_read(struct ibv_context *context, uint8_t port_num);
+struct gid_fault gid_fault(const struct ibv_gid_entry *gid);
+
+/*
+ * A usable GID before any other; then RoCE v2 before the others, and IPv4 before IPv6 before
+ * link-local. NULL if the table is empty.
+ */
+const struct ibv_gid_entry *gid_best(const struct gid_table *table);
+
+/* The one that --gid-index names, or else the best. The call fails unless it is usable. */
+bool gid_pick(struct call *call, struct ibv_context *context, uint8_t port_num, int table_length,
+              struct ibv_gid_entry *gid);
 
 struct gid_text gid_text(const union ibv_gid *gid);
 void record_put_gid(struct record *record, const char *name, const union ibv_gid *gid);

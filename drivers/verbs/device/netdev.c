@@ -1,5 +1,6 @@
 #include "drivers/verbs/device/netdev.h"
 
+#include "drivers/verbs/common/gid_address.h"
 #include "drivers/verbs/common/sysfs.h"
 
 #include <dirent.h>
@@ -46,21 +47,6 @@ struct ip_address ip_address_text(const void *address, socklen_t length)
     return ip;
 }
 
-static struct ip_address address_in_gid(const struct ibv_gid_entry *gid)
-{
-    struct sockaddr_in6 six = {.sin6_family = AF_INET6};
-    struct sockaddr_in four = {.sin_family = AF_INET};
-
-    memcpy(&six.sin6_addr, &gid->gid, sizeof(six.sin6_addr));
-    memcpy(&four.sin_addr, &gid->gid.raw[sizeof(gid->gid) - sizeof(four.sin_addr)],
-           sizeof(four.sin_addr));
-    if (IN6_IS_ADDR_V4MAPPED(&six.sin6_addr))
-        return ip_address_text(&four, sizeof(four));
-    if (IN6_IS_ADDR_LINKLOCAL(&six.sin6_addr))
-        six.sin6_scope_id = gid->ndev_ifindex;
-    return ip_address_text(&six, sizeof(six));
-}
-
 /* Its IPv4 address if it has one. */
 static struct ip_address address_of_netdev(const struct netdev *netdev)
 {
@@ -83,8 +69,13 @@ static struct ip_address address_of_netdev(const struct netdev *netdev)
 
 struct ip_address port_ip_address(const struct verbs_session *session)
 {
-    if (session->gid.gid_type != IBV_GID_TYPE_IB)
-        return address_in_gid(&session->gid);
+    if (session->gid.gid_type != IBV_GID_TYPE_IB) {
+        const union socket_address address = address_in_gid(&session->gid);
+
+        return gid_address_state(&session->gid) == ADDRESS_PRESENT
+                   ? ip_address_text(&address, sizeof(address))
+                   : (struct ip_address){0};
+    }
 
     const struct netdev netdev =
         port_netdev(session->context->device, session->port_num, &session->gid);

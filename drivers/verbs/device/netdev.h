@@ -19,7 +19,7 @@ struct netdev port_netdev(const struct ibv_device *device, uint8_t port_num,
                           const struct ibv_gid_entry *gid);
 /* `address` is a struct sockaddr. */
 struct ip_address ip_address_text(const void *address, socklen_t length);
-/* The address by which rdma_cm reaches the session's port. */
+/* The address by which rdma_cm reaches the session's port, if this host has it. */
 struct ip_address port_ip_address(const struct verbs_session *session);
 
 #endif

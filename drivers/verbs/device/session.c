@@ -41,23 +41,6 @@ static bool query_target(struct call *call, struct verbs_session *session)
            CALLED(call, ibv_query_port, context, session->port_num, &session->port);
 }
 
-static bool pick_gid(struct call *call, struct verbs_session *session)
-{
-    const uint32_t index = record_u64(driver_options(), "gid-index");
-
-    if (!record_has(driver_options(), "gid-index")) {
-        return gid_choose(session->context, session->port_num, &session->gid) ||
-               call_fail(call, "%s has no usable GID: give its network interface an address",
-                         call_target(call));
-    }
-    const int returned =
-        LIBRARY(ibv_query_gid_ex, session->context, session->port_num, index, &session->gid, 0);
-    const int error = library_error(&signature_of_ibv_query_gid_ex, returned);
-
-    return returned == 0 || call_misuse(call, "--gid-index: %s has no GID %u (%s)",
-                                        call_target(call), index, strerror(error));
-}
-
 bool session_begin(struct call *call)
 {
     struct verbs_session *session = call_session(call);
@@ -71,7 +54,8 @@ bool session_begin(struct call *call)
     if (session->port.state != IBV_PORT_ACTIVE)
         return call_fail(call, "%s is not active: its state is %s", call_target(call),
                          LIBRARY(ibv_port_state_str, session->port.state));
-    return pick_gid(call, session);
+    return gid_pick(call, session->context, session->port_num, session->port.gid_tbl_len,
+                    &session->gid);
 }
 
 bool session_end(struct call *call)
