@@ -19,6 +19,7 @@
 #include "drivers/verbs/memory/mw.h"
 #include "drivers/verbs/memory/pd.h"
 #include "drivers/verbs/options.h"
+#include "drivers/verbs/probe/probe.h"
 #include "drivers/verbs/queues/async_event.h"
 #include "drivers/verbs/queues/cq.h"
 #include "drivers/verbs/queues/cq_event.h"
@@ -41,6 +42,14 @@ static const struct module *const modules[] = {
     &send_module,        &recv_module,  &cm_module,          &cm_event_module,
     &traffic_module,     NULL,
 };
+
+static char *describe_target(struct call *call, struct record *facts)
+{
+    const struct verbs_session *session = call_session(call);
+    const struct refusals refused = probe_device(session);
+
+    return put_facts(facts, session, &refused);
+}
 
 const struct driver the_driver = {
     .name = "verbs",

@@ -17,6 +17,8 @@ my $facts = <<'YAML';
     steps:
       - assert: device.driver == 'rxe' and device.name == target and library >= '44'
       - assert: matches(port.netdev, '^veth[01]$') and port.gid_type == roce_v2
+      - assert: features.rc and features.uc and features.ud and features.roce and features.sqd and features.immediate
+      - assert: not (features.xrc or features.raw_packet or features.iwarp or features.alternate_path)
       - assert: matches(port.gid, '^::ffff:192.0.2.[12]$') and port.address in port.gid
 YAML
 
@@ -37,6 +39,42 @@ YAML
 $run = in_guest($facts, qw(--device rxe0 --gid-index 99));
 isnt($run->{exit}, 0, 'an empty GID entry fails the run');
 like("$run->{stdout}$run->{stderr}", qr/rxe0 has no GID 99/, '... and is named');
+
+my $classes = <<'YAML';
+  - name: classes
+    peers: [client, server]
+    resources:
+      buf: {type: mr, access: [local_write]}
+      qp: {type: qp}
+      managed: {type: qp}
+      datagrams: {type: qp, qp_type: ud}
+    steps:
+      - assert: port.pkey_index == 3 and port.service_level == 5 and port.traffic_class == 0x68
+      - connect: [client.qp, server.qp]
+      - connect: {ends: [client.managed, server.managed], via: rdma_cm}
+      - {query_qp: client.managed, expect: {traffic_class: 0x68}}
+      - connect: [client.datagrams, server.datagrams]
+      - post_recv: {qp: server.datagrams, local: server.buf}
+      - post_send: {qp: client.datagrams}
+      - poll_cq: server.cq
+      - {init_ah_from_wc: {wc: server.cq, grh: server.buf}, expect: {traffic_class: 0x68}}
+YAML
+my @class = qw(--device rxe0 --pkey-index 3 --service-level 5 --traffic-class 0x68);
+{
+    local $ENV{LD_PRELOAD} = built('t/more_pkeys.so');
+    $run = in_guest($classes, @class, '--trace');
+}
+passes($run, 'the traffic class reaches the wire, also through rdma_cm');
+like($run->{stderr}, qr/^trace client: ibv_modify_qp\(qp, .*pkey_index=3\b/m,            '--pkey-index reaches the library');
+like($run->{stderr}, qr/^trace client: ibv_modify_qp\(qp, .*traffic_class=104\}, sl=5\b/m, '... and so does the service level');
+like($run->{stderr}, qr/^trace client: ibv_create_ah\(.*traffic_class=104\}, sl=5\b/m,     '... also in an address handle');
+
+for ([ qr/rxe0 has no P_Key 3: its table holds 1/, @class ], [ qr/16 is not from 0 to 15/, qw(--device rxe0 --service-level 16) ]) {
+    my ($message, @options) = @$_;
+    $run = in_guest($classes, @options);
+    isnt($run->{exit}, 0, "@options fails the run");
+    like("$run->{stdout}$run->{stderr}", $message, '... and says why');
+}
 
 passes(in_guest(<<'YAML', qw(--device rxe0)), 'counters are fresh, and teardown undoes binds and attachments');
   - name: a counter is not read from the kernel's cache

@@ -7,14 +7,17 @@ enum {
     QUERIES_TO_DRAIN = 3
 };
 
+static const struct ibv_qp *draining;
 static int queries_left;
 
 int ibv_modify_qp(struct ibv_qp *qp, struct ibv_qp_attr *attr, int attr_mask)
 {
-    if (queries_left > 0 && attr->qp_state != IBV_QPS_ERR)
+    if (qp == draining && queries_left > 0 && attr->qp_state != IBV_QPS_ERR)
         return EINVAL;
-    if (qp->state == IBV_QPS_RTS && attr->qp_state == IBV_QPS_SQD)
+    if (qp->state == IBV_QPS_RTS && attr->qp_state == IBV_QPS_SQD) {
+        draining = qp;
         queries_left = QUERIES_TO_DRAIN;
+    }
     return REAL(ibv_modify_qp, ABI)(qp, attr, attr_mask);
 }
 
@@ -23,9 +26,16 @@ int ibv_query_qp(struct ibv_qp *qp, struct ibv_qp_attr *attr, int attr_mask,
 {
     const int error = REAL(ibv_query_qp, ABI)(qp, attr, attr_mask, init_attr);
 
-    if (queries_left > 0) {
+    if (qp == draining && queries_left > 0) {
         queries_left--;
         attr->sq_draining = 1;
     }
     return error;
+}
+
+int ibv_destroy_qp(struct ibv_qp *qp)
+{
+    if (qp == draining)
+        draining = NULL;
+    return REAL(ibv_destroy_qp, ABI)(qp);
 }

@@ -176,18 +176,6 @@ static bool disconnect(struct call *call)
     return CALLED(call, rdma_disconnect, id);
 }
 
-#define OPTION(name) CONSTANT(RDMA_OPTION_ID_, name)
-static CONSTANT_SET(id_options, OPTION(TOS), OPTION(REUSEADDR), OPTION(AFONLY),
-                    OPTION(ACK_TIMEOUT));
-
-static CONSTANT_SET(option_levels, CONSTANT(RDMA_OPTION_, ID));
-
-static SIGNATURE(rdma_set_option, RETURNS_ERRNO,
-                 PARAMETERS(ARG_POINTER(id), ARG(level, C_CONSTANT, .constants = &option_levels),
-                            ARG(optname, C_CONSTANT, .constants = &id_options),
-                            ARG(optval, C_BYTES, TO(char), .count = "optlen"),
-                            ARG(optlen, C_UNSIGNED)));
-
 static const struct field option_args[] = {
     CM_ID_ROW,
     F_ENUM("optname", id_options, "The option", .required = true, .width = 4),

@@ -46,6 +46,16 @@ static bool await(struct call *call, struct verbs_cm_id *cm, enum rdma_cm_event_
     return await_either(call, cm, wanted, wanted, &came);
 }
 
+/* rdma_cm finds the P_Key and the service level itself, from the address and from this. */
+static bool open_in_class(struct call *call, struct verbs_cm_id *cm)
+{
+    uint8_t tos = ((const struct verbs_session *)call_session(call))->traffic_class;
+
+    return cm_open(call, cm, RDMA_PS_TCP) &&
+           (tos == 0 || CALLED(call, rdma_set_option, cm->id, RDMA_OPTION_ID, RDMA_OPTION_ID_TOS,
+                               &tos, sizeof(tos)));
+}
+
 static bool listen_for_peer(struct call *call, struct verbs_cm_id *listener)
 {
     struct rdma_cm_id *id = listener->id;
@@ -65,8 +75,7 @@ static bool listen_for_peer(struct call *call, struct verbs_cm_id *listener)
 static bool answer(struct call *call, struct verbs_qp *qp, struct rdma_conn_param *param)
 {
     struct verbs_cm_id listener = {0};
-    const bool requested = cm_open(call, &listener, RDMA_PS_TCP) &&
-                           listen_for_peer(call, &listener) &&
+    const bool requested = open_in_class(call, &listener) && listen_for_peer(call, &listener) &&
                            cm_open_request(call, qp->cm, &listener);
 
     return cm_close(call, &listener) && requested && cm_accept(call, qp->cm->id, qp->qp, param) &&
@@ -99,7 +108,7 @@ static bool dial(struct call *call, struct verbs_qp *qp, struct rdma_conn_param 
 {
     enum rdma_cm_event_type came = RDMA_CM_EVENT_ESTABLISHED;
 
-    return cm_open(call, qp->cm, RDMA_PS_TCP) && find_peer(call, qp->cm) &&
+    return open_in_class(call, qp->cm) && find_peer(call, qp->cm) &&
            cm_connect(call, qp->cm->id, qp->qp, param) &&
            await_either(call, qp->cm, RDMA_CM_EVENT_CONNECT_RESPONSE, RDMA_CM_EVENT_ESTABLISHED,
                         &came) &&

@@ -1,5 +1,7 @@
 #include "drivers/verbs/connect/cm_signatures.h"
 
+#include "drivers/verbs/common/constants.h"
+
 #define PARAM_MEMBER(...) MEMBER(struct rdma_conn_param, __VA_ARGS__)
 const struct c_struct conn_param_layout = LAYOUT(
     struct rdma_conn_param, PARAM_MEMBER(private_data, PRIVATE_DATA_FORM),
@@ -19,3 +21,13 @@ SIGNATURE(rdma_resolve_addr, RETURNS_ERRNO,
                      ARG(timeout_ms, C_SIGNED)));
 SIGNATURE(rdma_resolve_route, RETURNS_ERRNO,
           PARAMETERS(ARG_POINTER(id), ARG(timeout_ms, C_SIGNED)));
+
+#define OPTION(name) CONSTANT(RDMA_OPTION_ID_, name)
+CONSTANT_SET(id_options, OPTION(TOS), OPTION(REUSEADDR), OPTION(AFONLY), OPTION(ACK_TIMEOUT));
+
+static CONSTANT_SET(option_levels, CONSTANT(RDMA_OPTION_, ID));
+
+SIGNATURE(rdma_set_option, RETURNS_ERRNO,
+          PARAMETERS(ARG_POINTER(id), ARG(level, C_CONSTANT, .constants = &option_levels),
+                     ARG(optname, C_CONSTANT, .constants = &id_options),
+                     ARG(optval, C_BYTES, TO(char), .count = "optlen"), ARG(optlen, C_UNSIGNED)));

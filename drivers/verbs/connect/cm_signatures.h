@@ -10,10 +10,12 @@
 #define PRIVATE_DATA_FORM C_BYTES, TO(char), .count = "private_data_len"
 
 extern const struct c_struct conn_param_layout;
+extern const struct constant_set id_options;
 
 DECLARE_SIGNATURE(rdma_bind_addr);
 DECLARE_SIGNATURE(rdma_listen);
 DECLARE_SIGNATURE(rdma_resolve_addr);
 DECLARE_SIGNATURE(rdma_resolve_route);
+DECLARE_SIGNATURE(rdma_set_option);
 
 #endif

@@ -22,26 +22,6 @@ enum {
     LONGEST_DRAIN_MS = 5000
 };
 
-enum {
-    JOIN = IBV_QP_PKEY_INDEX | IBV_QP_PORT,
-    PATH = IBV_QP_AV | IBV_QP_PATH_MTU | IBV_QP_DEST_QPN | IBV_QP_RQ_PSN,
-    RESPONDER = IBV_QP_MAX_DEST_RD_ATOMIC | IBV_QP_MIN_RNR_TIMER,
-    REQUESTER = IBV_QP_SQ_PSN | IBV_QP_TIMEOUT | IBV_QP_RETRY_CNT | IBV_QP_RNR_RETRY |
-                IBV_QP_MAX_QP_RD_ATOMIC,
-};
-
-/* What each transport needs to enter INIT, RTR and RTS: ibv_modify_qp(3), and the kernel for XRC.
- */
-static const int required[][IBV_QPS_RTS + 1] = {
-    [IBV_QPT_RC] = {0, JOIN | IBV_QP_ACCESS_FLAGS, PATH | RESPONDER, REQUESTER},
-    [IBV_QPT_UC] = {0, JOIN | IBV_QP_ACCESS_FLAGS, PATH, IBV_QP_SQ_PSN},
-    [IBV_QPT_UD] = {0, JOIN | IBV_QP_QKEY, 0, IBV_QP_SQ_PSN},
-    [IBV_QPT_RAW_PACKET] = {0, IBV_QP_PORT, 0, 0},
-    [IBV_QPT_XRC_SEND] = {0, JOIN | IBV_QP_ACCESS_FLAGS, PATH, REQUESTER},
-    [IBV_QPT_XRC_RECV] = {0, JOIN | IBV_QP_ACCESS_FLAGS, PATH | RESPONDER,
-                          IBV_QP_SQ_PSN | IBV_QP_TIMEOUT},
-};
-
 /* Where the attributes that no transport needs go, if the spec gives them. */
 static const int optional[IBV_QPS_RTS + 1] = {
     [IBV_QPS_RTR] = IBV_QP_ALT_PATH,
@@ -51,10 +31,10 @@ static const int optional[IBV_QPS_RTS + 1] = {
 static bool enter(struct call *call, struct ibv_qp *qp, struct qp_settings *settings,
                   enum ibv_qp_state state)
 {
-    int mask = IBV_QP_STATE;
+    int mask = qp_entry_mask(qp, state);
 
-    if (state <= IBV_QPS_RTS && (size_t)qp->qp_type < ARRAY_SIZE(required))
-        mask |= required[qp->qp_type][state] | (optional[state] & settings->given);
+    if (state <= IBV_QPS_RTS)
+        mask |= optional[state] & settings->given;
     settings->attr.qp_state = state;
     return CALLED(call, ibv_modify_qp, qp, &settings->attr, mask);
 }
@@ -78,6 +58,12 @@ static bool await_drain(struct call *call, struct ibv_qp *qp)
 static bool walk(struct call *call, struct ibv_qp *qp, struct qp_settings *settings,
                  enum ibv_qp_state goal)
 {
+    struct ibv_qp_attr attr;
+    struct ibv_qp_init_attr init;
+
+    /* One from ibv_open_qp has no state noted until a query. */
+    if (qp->state == IBV_QPS_UNKNOWN && !CALLED(call, ibv_query_qp, qp, &attr, IBV_QP_STATE, &init))
+        return false;
     if ((qp->state > IBV_QPS_INIT || (goal == IBV_QPS_RESET && qp->state != goal)) &&
         !enter(call, qp, settings, IBV_QPS_RESET))
         return false;
@@ -97,7 +83,7 @@ static bool is_ready_ud(const struct verbs_qp *qp, const struct qp_settings *set
     struct ibv_qp_init_attr init;
 
     if (qp->type != IBV_QPT_UD || qp->qp->state != IBV_QPS_RTS ||
-        settings->given & (JOIN | IBV_QP_QKEY | IBV_QP_SQ_PSN))
+        settings->given & (IBV_QP_PKEY_INDEX | IBV_QP_PORT | IBV_QP_QKEY | IBV_QP_SQ_PSN))
         return false;
     return LIBRARY(ibv_query_qp, qp->qp, &attr, IBV_QP_STATE, &init) == 0 &&
            attr.qp_state == IBV_QPS_RTS;
@@ -116,6 +102,8 @@ static bool advance(struct call *call, struct verbs_qp *qp, const struct qp_addr
     const enum ibv_qp_state goal = record_u64(call_args(call), "qp_state");
     struct qp_settings settings;
 
+    if (is_iwarp(call_session(call)) && goal > IBV_QPS_INIT)
+        return call_unsupported(call, EOPNOTSUPP, "going past INIT without rdma_cm, on iWARP");
     if (!qp_settings_for(call, qp, peer, &settings))
         return false;
     if (!(goal == IBV_QPS_RTS && is_ready_ud(qp, &settings)) &&
@@ -147,10 +135,9 @@ static const struct field connect_args[] = {
 
 static bool through_cm(const struct call *call)
 {
-    const struct verbs_session *session = call_session(call);
-    const bool iwarp = session->context->device->transport_type == IBV_TRANSPORT_IWARP;
+    const enum connect_way usual = is_iwarp(call_session(call)) ? VIA_RDMA_CM : VIA_VERBS;
 
-    return record_u64_or(call_args(call), "via", iwarp ? VIA_RDMA_CM : VIA_VERBS) == VIA_RDMA_CM;
+    return record_u64_or(call_args(call), "via", usual) == VIA_RDMA_CM;
 }
 
 static bool connect_ends(struct call *call)

@@ -2,10 +2,12 @@
 #ifndef RDMASPEC_VERBS_DEVICE_FACTS_H
 #define RDMASPEC_VERBS_DEVICE_FACTS_H
 
-#include "drivers/verbs/common/verbs.h"
+#include "drivers/verbs/device/features.h"
 
 extern const struct field verbs_facts[];
 
-char *describe_target(struct call *call, struct record *facts);
+/* Gives the summary for the TAP header, which the caller frees. */
+char *put_facts(struct record *facts, const struct verbs_session *session,
+                const struct refusals *refused);
 
 #endif

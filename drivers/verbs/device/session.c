@@ -5,6 +5,10 @@
 #include "drivers/verbs/device/gid.h"
 #include "drivers/verbs/device/targets.h"
 
+enum {
+    HIGHEST_SERVICE_LEVEL = 15
+};
+
 /* Every case begins with this query, so it shows only what the defaults are made from. */
 #define LIMIT_MEMBER(...) MEMBER(struct ibv_device_attr, __VA_ARGS__)
 static const struct c_struct limits_layout =
@@ -41,6 +45,21 @@ static bool query_target(struct call *call, struct verbs_session *session)
            CALLED(call, ibv_query_port, context, session->port_num, &session->port);
 }
 
+static bool pick_class(struct call *call, struct verbs_session *session)
+{
+    const struct record *options = driver_options();
+
+    session->pkey_index = record_u64(options, "pkey-index");
+    session->service_level = record_u64(options, "service-level");
+    session->traffic_class = record_u64(options, "traffic-class");
+    if (session->pkey_index > 0 && session->pkey_index >= session->port.pkey_tbl_len)
+        return call_misuse(call, "--pkey-index: %s has no P_Key %u: its table holds %u",
+                           call_target(call), session->pkey_index, session->port.pkey_tbl_len);
+    return session->service_level <= HIGHEST_SERVICE_LEVEL ||
+           call_misuse(call, "--service-level: %u is not from 0 to %d", session->service_level,
+                       HIGHEST_SERVICE_LEVEL);
+}
+
 bool session_begin(struct call *call)
 {
     struct verbs_session *session = call_session(call);
@@ -55,7 +74,8 @@ bool session_begin(struct call *call)
         return call_fail(call, "%s is not active: its state is %s", call_target(call),
                          LIBRARY(ibv_port_state_str, session->port.state));
     return gid_pick(call, session->context, session->port_num, session->port.gid_tbl_len,
-                    &session->gid);
+                    &session->gid) &&
+           pick_class(call, session);
 }
 
 bool session_end(struct call *call)

@@ -11,7 +11,15 @@ struct verbs_session {
     struct ibv_port_attr port;
     struct ibv_gid_entry gid;
     uint8_t port_num;
+    uint16_t pkey_index;
+    uint8_t service_level;
+    uint8_t traffic_class;
 };
+
+static inline bool is_iwarp(const struct verbs_session *session)
+{
+    return session->context->device->transport_type == IBV_TRANSPORT_IWARP;
+}
 
 bool session_begin(struct call *call);
 bool session_end(struct call *call);

@@ -1,5 +1,6 @@
 #include "drivers/verbs/queues/cq.h"
 
+#include "drivers/sdk/memory.h"
 #include "drivers/verbs/common/arguments.h"
 #include "drivers/verbs/common/constants.h"
 #include "drivers/verbs/device/context.h"
@@ -7,12 +8,13 @@
 #include "drivers/verbs/memory/pd.h"
 
 enum {
-    DEFAULT_CQE = 1023
+    DEFAULT_CQE = 1023,
+    LARGEST_ENTRY = 256, /* bytes, with room for a queue that is rounded up */
 };
 
-static SIGNATURE(ibv_create_comp_channel, RETURNS_POINTER, PARAMETERS(ARG_POINTER(context)),
-                 .result = {NEW_RESOURCE("channel")});
-static SIGNATURE(ibv_destroy_comp_channel, RETURNS_ERRNO, PARAMETERS(ARG_FREED(channel)));
+SIGNATURE(ibv_create_comp_channel, RETURNS_POINTER, PARAMETERS(ARG_POINTER(context)),
+          .result = {NEW_RESOURCE("channel")});
+SIGNATURE(ibv_destroy_comp_channel, RETURNS_ERRNO, PARAMETERS(ARG_FREED(channel)));
 
 static const struct field channel_args[] = {CONTEXT_ROW, {0}};
 
@@ -66,21 +68,20 @@ static const struct c_struct init_layout = LAYOUT(
     INIT_MEMBER(comp_mask, C_FLAGS, .constants = &cq_init_mask),
     INIT_MEMBER(flags, C_FLAGS, .constants = &cq_flags), INIT_MEMBER(parent_domain, C_POINTER));
 
-static SIGNATURE(ibv_create_cq, RETURNS_POINTER,
-                 PARAMETERS(ARG_POINTER(context), ARG(cqe, C_SIGNED), ARG(cq_context, C_HEX),
-                            ARG_POINTER(channel), ARG(comp_vector, C_SIGNED)),
-                 .result = {NEW_RESOURCE("cq"), .layout = &cq_layout});
-static SIGNATURE(ibv_create_cq_ex, RETURNS_POINTER,
-                 PARAMETERS(ARG_POINTER(context),
-                            ARG_IN(cq_attr, struct ibv_cq_init_attr_ex, init_layout)),
-                 .result = {NEW_RESOURCE("cq"), .layout = &cq_ex_layout});
-static SIGNATURE(ibv_cq_ex_to_cq, RETURNS_VALUE, PARAMETERS(ARG_POINTER(cq)),
-                 .result = {.form = C_POINTER}, .quiet = QUIET_ALWAYS);
-static SIGNATURE(ibv_resize_cq, RETURNS_ERRNO,
-                 PARAMETERS(ARG_CHANGED(cq, cq_layout), ARG(cqe, C_SIGNED)));
+SIGNATURE(ibv_create_cq, RETURNS_POINTER,
+          PARAMETERS(ARG_POINTER(context), ARG(cqe, C_SIGNED), ARG(cq_context, C_HEX),
+                     ARG_POINTER(channel), ARG(comp_vector, C_SIGNED)),
+          .result = {NEW_RESOURCE("cq"), .layout = &cq_layout});
+SIGNATURE(ibv_create_cq_ex, RETURNS_POINTER,
+          PARAMETERS(ARG_POINTER(context),
+                     ARG_IN(cq_attr, struct ibv_cq_init_attr_ex, init_layout)),
+          .result = {NEW_RESOURCE("cq"), .layout = &cq_ex_layout});
+SIGNATURE(ibv_cq_ex_to_cq, RETURNS_VALUE, PARAMETERS(ARG_POINTER(cq)),
+          .result = {.form = C_POINTER}, .quiet = QUIET_ALWAYS);
+SIGNATURE(ibv_resize_cq, RETURNS_ERRNO, PARAMETERS(ARG_CHANGED(cq, cq_layout), ARG(cqe, C_SIGNED)));
 static SIGNATURE(ibv_ack_cq_events, RETURNS_NOTHING,
                  PARAMETERS(ARG_POINTER(cq), ARG(nevents, C_UNSIGNED)));
-static SIGNATURE(ibv_destroy_cq, RETURNS_ERRNO, PARAMETERS(ARG_FREED(cq)));
+SIGNATURE(ibv_destroy_cq, RETURNS_ERRNO, PARAMETERS(ARG_FREED(cq)));
 
 #define IN_INIT(member) AT(struct ibv_cq_init_attr_ex, member)
 
@@ -106,6 +107,11 @@ static const struct field cq_fields[] = {
     {0},
 };
 
+bool queue_creation_failed(struct call *call, int error, uint64_t entries, const char *function)
+{
+    return memory_registration_failed(call, error, entries * LARGEST_ENTRY, function);
+}
+
 static bool create_extended(struct call *call, struct verbs_cq *data,
                             struct ibv_cq_init_attr_ex *attr)
 {
@@ -117,9 +123,9 @@ static bool create_extended(struct call *call, struct verbs_cq *data,
         attr->comp_mask |= IBV_CQ_INIT_ATTR_MASK_PD;
     }
     data->wc_flags = attr->wc_flags;
-    data->extended = MADE(call, ibv_create_cq_ex, context, attr);
+    data->extended = LIBRARY(ibv_create_cq_ex, context, attr);
     if (!data->extended)
-        return false;
+        return queue_creation_failed(call, errno, attr->cqe, "ibv_create_cq_ex");
     data->cq = LIBRARY(ibv_cq_ex_to_cq, data->extended);
     return true;
 }
@@ -141,9 +147,9 @@ static bool cq_create(struct call *call, struct object *object)
     if (record_bool(args, "extended") || attr.comp_mask || record_has(args, "wc_flags") ||
         record_has(args, "parent_domain"))
         return create_extended(call, data, &attr);
-    data->cq = MADE(call, ibv_create_cq, context, (int)attr.cqe, attr.cq_context, attr.channel,
-                    (int)attr.comp_vector);
-    return data->cq != NULL;
+    data->cq = LIBRARY(ibv_create_cq, context, (int)attr.cqe, attr.cq_context, attr.channel,
+                       (int)attr.comp_vector);
+    return data->cq || queue_creation_failed(call, errno, attr.cqe, "ibv_create_cq");
 }
 
 static void cq_describe(const struct object *object, struct record *fields)

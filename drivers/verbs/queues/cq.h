@@ -25,4 +25,15 @@ void cq_acknowledge(struct verbs_cq *cq, unsigned int events);
 
 extern const struct module cq_module;
 
+/* As call_create_errno; but a device may pin its queues, so the memlock limit can skip the case. */
+bool queue_creation_failed(struct call *call, int error, uint64_t entries, const char *function);
+
+DECLARE_SIGNATURE(ibv_create_comp_channel);
+DECLARE_SIGNATURE(ibv_destroy_comp_channel);
+DECLARE_SIGNATURE(ibv_create_cq);
+DECLARE_SIGNATURE(ibv_create_cq_ex);
+DECLARE_SIGNATURE(ibv_cq_ex_to_cq);
+DECLARE_SIGNATURE(ibv_resize_cq);
+DECLARE_SIGNATURE(ibv_destroy_cq);
+
 #endif

@@ -33,14 +33,16 @@ struct ibv_ah_attr address_vector(const struct verbs_session *session,
 {
     const bool by_lid =
         session->port.link_layer != IBV_LINK_LAYER_ETHERNET && destination->lid &&
-        !(session->port.flags & IBV_QPF_GRH_REQUIRED) &&
+        !(session->port.flags & IBV_QPF_GRH_REQUIRED) && session->traffic_class == 0 &&
         destination->gid.global.subnet_prefix == session->gid.gid.global.subnet_prefix;
 
     return (struct ibv_ah_attr){
         .grh = {.dgid = destination->gid,
                 .sgid_index = session->gid.gid_index,
-                .hop_limit = DEFAULT_HOP_LIMIT},
+                .hop_limit = DEFAULT_HOP_LIMIT,
+                .traffic_class = session->traffic_class},
         .dlid = destination->lid,
+        .sl = session->service_level,
         .is_global = !by_lid,
         .port_num = session->port_num,
     };

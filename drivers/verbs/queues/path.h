@@ -10,7 +10,10 @@ struct port_address {
     uint16_t lid;
 };
 
-/* The way from the session's port to another: by LID within an InfiniBand subnet, else by GID. */
+/*
+ * The way from the session's port to another: by LID within an InfiniBand subnet, else by GID. A
+ * traffic class needs a GRH to travel in.
+ */
 struct ibv_ah_attr address_vector(const struct verbs_session *session,
                                   const struct port_address *destination);
 

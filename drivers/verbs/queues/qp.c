@@ -51,6 +51,7 @@ static const struct field qp_fields[] = {
     F_ENUM("qp_type", qp_types, "Its transport, as the library gives it"),
     F_ENUM("state", qp_states, "Its state, as the library noted at the last change"),
     QP_CAP_ROWS("", struct verbs_qp, cap),
+    F_INTEGER("grh", "The bytes before a message in each of its receives: 40 for UD, else 0"),
     F_TEXT("gid", "Its port's GID"),
     F_INTEGER("lid", "Its port's LID", IN_QP(self.port.lid)),
     F_INTEGER("qkey", "UD: the Q_Key that it is given", .hex = true, IN_QP(self.qkey)),
@@ -69,6 +70,7 @@ static void qp_describe(const struct object *object, struct record *fields)
     record_from_struct(fields, qp);
     record_put_u64(fields, "qp_type", qp->xrc_recv ? QP_TYPE_XRC : qp->qp->qp_type);
     record_put_u64(fields, "state", qp->qp->state);
+    record_put_u64(fields, "grh", qp->type == IBV_QPT_UD ? GRH_BYTES : 0);
     record_put_gid(fields, "gid", &qp->self.port.gid);
 }
 
@@ -157,20 +159,69 @@ static struct ibv_qp *create_once(const struct verbs_qp *qp, struct ibv_qp_init_
     return LIBRARY(rdma_create_qp_ex, qp->creator, attr) == 0 ? qp->creator->qp : NULL;
 }
 
-static bool create_sender(struct call *call, struct verbs_qp *qp, struct ibv_qp_init_attr_ex attr)
+/* No attribute gives a device's limit on inline data, so the default shrinks until it fits. */
+static bool create_fitting(const struct call *call, struct verbs_qp *qp,
+                           struct ibv_qp_init_attr_ex attr)
 {
     const bool may_shrink = !record_has(call_args(call), "max_inline_data");
     struct ibv_qp_init_attr_ex tried;
 
-    /* No attribute gives a device's limit on inline data. */
     do {
         tried = attr;
         qp->qp = create_once(qp, &tried);
-        attr.cap.max_inline_data /= 2;
-    } while (!qp->qp && errno == EINVAL && may_shrink && tried.cap.max_inline_data > 0);
+        attr.cap.max_inline_data = errno == EINVAL ? attr.cap.max_inline_data / 2 : 0;
+    } while (!qp->qp && (errno == EINVAL || errno == EOPNOTSUPP) && may_shrink &&
+             tried.cap.max_inline_data > 0);
     qp->cap = tried.cap;
-    return qp->qp ||
-           call_create_errno(call, errno, qp->creator ? "rdma_create_qp" : "ibv_create_qp");
+    return qp->qp != NULL;
+}
+
+/* Nor does any list what ibv_wr_* can post. Gives those of the operations that each fail alone. */
+static uint64_t refused_send_ops(const struct verbs_qp *qp, struct ibv_qp_init_attr_ex attr)
+{
+    const uint64_t wanted = attr.send_ops_flags;
+    uint64_t refused = 0;
+
+    attr.cap.max_inline_data = 0;
+    for (uint64_t op = 1; op <= wanted; op <<= 1) {
+        struct ibv_qp_init_attr_ex tried = attr;
+
+        if (!(wanted & op))
+            continue;
+        tried.send_ops_flags = op;
+
+        struct ibv_qp *trial = LIBRARY(ibv_create_qp_ex, qp->pd->context, &tried);
+        if (trial)
+            LIBRARY(ibv_destroy_qp, trial);
+        else if (errno == EOPNOTSUPP || errno == EINVAL)
+            refused |= op;
+    }
+    return refused;
+}
+
+static bool create_sender(struct call *call, struct verbs_qp *qp, struct ibv_qp_init_attr_ex attr)
+{
+    const char *function = qp->creator ? "rdma_create_qp" : "ibv_create_qp";
+
+    if (create_fitting(call, qp, attr))
+        return true;
+
+    int error = errno;
+    if (qp->api == API_WR && !record_has(call_args(call), "send_ops_flags") &&
+        (error == EOPNOTSUPP || error == EINVAL)) {
+        qp->refused_ops = refused_send_ops(qp, attr);
+        qp->send_ops_flags = attr.send_ops_flags &= ~qp->refused_ops;
+        if (qp->refused_ops && qp->send_ops_flags) {
+            if (create_fitting(call, qp, attr))
+                return true;
+            error = errno;
+        }
+    }
+    if (error == EPERM && qp->type == IBV_QPT_RAW_PACKET)
+        return call_unsupported(call, error, "%s of a raw packet queue pair, without CAP_NET_RAW",
+                                function);
+    return queue_creation_failed(call, error, (uint64_t)attr.cap.max_send_wr + attr.cap.max_recv_wr,
+                                 function);
 }
 
 static struct ibv_qp *create_xrc_receiver(struct call *call)
@@ -230,6 +281,7 @@ static bool create_parts(struct call *call, const char *name, struct verbs_qp *q
     struct ibv_qp_init_attr_ex attr;
 
     if (qp->type == IBV_QPT_XRC_RECV) {
+        qp->opened = record_has(call_args(call), "qp_num");
         qp->qp = create_xrc_receiver(call);
         return qp->qp != NULL;
     }
@@ -245,7 +297,7 @@ static bool create_parts(struct call *call, const char *name, struct verbs_qp *q
     return create_sender(call, qp, attr);
 }
 
-static struct qp_address own_address(const struct verbs_session *session, const struct verbs_qp *qp)
+struct qp_address qp_own_address(const struct verbs_session *session, const struct verbs_qp *qp)
 {
     const int answers = session->device.orig_attr.max_qp_rd_atom;
 
@@ -319,7 +371,7 @@ static bool qp_create(struct call *call, struct object *object)
         qp->cap.max_recv_wr = srq.granted.max_wr;
         qp->cap.max_recv_sge = srq.granted.max_sge;
     }
-    qp->self = own_address(call_session(call), qp);
+    qp->self = qp_own_address(call_session(call), qp);
     qp->self.srq_num = srq.srq_num;
     return true;
 }
@@ -336,6 +388,8 @@ static bool qp_quiesce(struct call *call, struct object *object)
 {
     struct verbs_qp *qp = object->data;
 
+    if (qp->opened)
+        return true;
     return attachment_remove_all(call, qp->qp, &qp->attachments) && stop_half(call, qp->qp) &&
            stop_half(call, qp->xrc_recv);
 }

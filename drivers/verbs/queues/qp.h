@@ -38,6 +38,8 @@ struct verbs_qp {
     bool sq_sig_all;
     enum post_api api;
     uint64_t send_ops_flags; /* what ibv_wr_* may post */
+    uint64_t refused_ops;    /* what `api: wr` asked for beside, and the device does not have */
+    bool opened;             /* by ibv_open_qp, so others use it too */
 
     struct qp_address self;
     bool connected;
@@ -85,6 +87,8 @@ static inline uint32_t mtu_bytes(enum ibv_mtu mtu)
 {
     return UINT32_C(128) << mtu;
 }
+
+struct qp_address qp_own_address(const struct verbs_session *session, const struct verbs_qp *qp);
 
 /* Reads the address from a qp's fields, which may have come from another peer. */
 struct qp_address qp_address_from(const struct record *fields);

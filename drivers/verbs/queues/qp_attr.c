@@ -12,13 +12,42 @@ enum {
     QUERY_ALL = (IBV_QP_DEST_QPN << 1) - 1,
 };
 
+enum {
+    JOIN = IBV_QP_PKEY_INDEX | IBV_QP_PORT,
+    PATH = IBV_QP_AV | IBV_QP_PATH_MTU | IBV_QP_DEST_QPN | IBV_QP_RQ_PSN,
+    RESPONDER = IBV_QP_MAX_DEST_RD_ATOMIC | IBV_QP_MIN_RNR_TIMER,
+    REQUESTER = IBV_QP_SQ_PSN | IBV_QP_TIMEOUT | IBV_QP_RETRY_CNT | IBV_QP_RNR_RETRY |
+                IBV_QP_MAX_QP_RD_ATOMIC,
+};
+
+/* What a transport needs for INIT, RTR and RTS: ibv_modify_qp(3), and the kernel for XRC. */
+static const int required[][IBV_QPS_RTS + 1] = {
+    [IBV_QPT_RC] = {0, JOIN | IBV_QP_ACCESS_FLAGS, PATH | RESPONDER, REQUESTER},
+    [IBV_QPT_UC] = {0, JOIN | IBV_QP_ACCESS_FLAGS, PATH, IBV_QP_SQ_PSN},
+    [IBV_QPT_UD] = {0, JOIN | IBV_QP_QKEY, 0, IBV_QP_SQ_PSN},
+    [IBV_QPT_RAW_PACKET] = {0, IBV_QP_PORT, 0, 0},
+    [IBV_QPT_XRC_SEND] = {0, JOIN | IBV_QP_ACCESS_FLAGS, PATH, REQUESTER},
+    [IBV_QPT_XRC_RECV] = {0, JOIN | IBV_QP_ACCESS_FLAGS, PATH | RESPONDER,
+                          IBV_QP_SQ_PSN | IBV_QP_TIMEOUT},
+};
+
+int qp_entry_mask(const struct ibv_qp *qp, enum ibv_qp_state state)
+{
+    const bool listed = state <= IBV_QPS_RTS && (size_t)qp->qp_type < ARRAY_SIZE(required);
+
+    /* iWARP has no P_Key, and rdma_cm gives the rest. */
+    if (qp->context->device->transport_type == IBV_TRANSPORT_IWARP)
+        return IBV_QP_STATE | (state == IBV_QPS_INIT ? IBV_QP_PORT | IBV_QP_ACCESS_FLAGS : 0);
+    return IBV_QP_STATE | (listed ? required[qp->qp_type][state] : 0);
+}
+
 static uint32_t least(uint32_t first, uint32_t second)
 {
     return first < second ? first : second;
 }
 
-static struct ibv_qp_attr usual_attributes(const struct verbs_session *session,
-                                           const struct verbs_qp *qp, const struct qp_address *peer)
+struct ibv_qp_attr qp_usual_attributes(const struct verbs_session *session,
+                                       const struct verbs_qp *qp, const struct qp_address *peer)
 {
     const struct ibv_device_attr *device = &session->device.orig_attr;
     const unsigned int atomic =
@@ -39,6 +68,8 @@ static struct ibv_qp_attr usual_attributes(const struct verbs_session *session,
         .max_rd_atomic = least(device->max_qp_init_rd_atom, peer->max_dest_rd_atomic),
         .max_dest_rd_atomic = qp->self.max_dest_rd_atomic,
         .min_rnr_timer = DEFAULT_RNR_TIMER,
+        .pkey_index = session->pkey_index,
+        .alt_pkey_index = session->pkey_index,
         .port_num = session->port_num,
         .timeout = DEFAULT_TIMEOUT,
         .retry_cnt = MOST_RETRIES,
@@ -54,7 +85,7 @@ bool qp_settings_for(struct call *call, const struct verbs_qp *qp, const struct 
     const struct record *args = call_args(call);
     struct ibv_qp_attr *attr = &settings->attr;
 
-    *attr = usual_attributes(call_session(call), qp, peer);
+    *attr = qp_usual_attributes(call_session(call), qp, peer);
     attr->ah_attr.is_global |= record_has(args, "dgid");
     attr->alt_ah_attr.is_global |= record_has(args, "alt_dgid");
     settings->given = record_to_struct(args, attr) | (record_has(args, "dgid") ? IBV_QP_AV : 0) |
@@ -130,7 +161,8 @@ static bool modify_qp(struct call *call)
 
 static const struct field query_args[] = {
     QP_ROW,
-    F_FLAGS("attr_mask", qp_attr_mask, "What must be given; by default all but rate_limit",
+    F_FLAGS("attr_mask", qp_attr_mask,
+            "What must be given; by default what its transport has, but for rate_limit",
             .width = 4),
     F_ENUM("await_state", qp_states, "Asks until the state is this or ERR, or the time is up",
            .width = 4),
@@ -162,11 +194,21 @@ static bool state_is_awaited(const struct record *args, enum ibv_qp_state state)
            state != IBV_QPS_ERR;
 }
 
+/* A device may refuse a mask that names what a connectionless transport does not have. */
+static int usual_query(const struct ibv_qp *qp)
+{
+    const int common = IBV_QP_STATE | IBV_QP_PORT | IBV_QP_CAP;
+
+    if (qp->qp_type == IBV_QPT_UD)
+        return common | IBV_QP_PKEY_INDEX | IBV_QP_QKEY | IBV_QP_SQ_PSN;
+    return qp->qp_type == IBV_QPT_RAW_PACKET ? common : QUERY_ALL;
+}
+
 static bool query_qp(struct call *call)
 {
     const int64_t deadline = clock_now() + record_time(call_args(call), "within");
     struct ibv_qp *qp = call_qp(call)->qp;
-    const int mask = record_u64_or(call_args(call), "attr_mask", QUERY_ALL);
+    const int mask = record_u64_or(call_args(call), "attr_mask", usual_query(qp));
     struct queried got;
 
     do {

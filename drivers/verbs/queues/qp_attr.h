@@ -42,6 +42,12 @@
         QP_NUMBER(alt_port_num, ALT_PATH, "The alternate path's port"),                            \
         QP_NUMBER(alt_timeout, ALT_PATH, "The alternate path's timeout")
 
+/* The attributes that must be given to enter a state from the one before. */
+int qp_entry_mask(const struct ibv_qp *qp, enum ibv_qp_state state);
+
+struct ibv_qp_attr qp_usual_attributes(const struct verbs_session *session,
+                                       const struct verbs_qp *qp, const struct qp_address *peer);
+
 /* Values that are right for a queue pair with this peer, under those of QP_ATTR_ROWS given. */
 struct qp_settings {
     struct ibv_qp_attr attr;

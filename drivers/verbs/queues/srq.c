@@ -30,10 +30,10 @@ static const struct c_struct extended_layout = LAYOUT(
     EXTENDED_MEMBER(srq_type, C_CONSTANT, .constants = &srq_types), EXTENDED_MEMBER(pd, C_POINTER),
     EXTENDED_MEMBER(xrcd, C_POINTER), EXTENDED_MEMBER(cq, C_POINTER));
 
-static SIGNATURE(ibv_create_srq, RETURNS_POINTER,
-                 PARAMETERS(ARG_POINTER(pd),
-                            ARG_IN_OUT(srq_init_attr, struct ibv_srq_init_attr, init_layout)),
-                 .result = {NEW_RESOURCE("srq")});
+SIGNATURE(ibv_create_srq, RETURNS_POINTER,
+          PARAMETERS(ARG_POINTER(pd),
+                     ARG_IN_OUT(srq_init_attr, struct ibv_srq_init_attr, init_layout)),
+          .result = {NEW_RESOURCE("srq")});
 static SIGNATURE(ibv_create_srq_ex, RETURNS_POINTER,
                  PARAMETERS(ARG_POINTER(context),
                             ARG_IN_OUT(srq_init_attr_ex, struct ibv_srq_init_attr_ex,
@@ -46,8 +46,8 @@ static SIGNATURE(ibv_modify_srq, RETURNS_ERRNO,
                  PARAMETERS(ARG_POINTER(srq),
                             ARG_IN_OUT(srq_attr, struct ibv_srq_attr, attr_layout),
                             ARG(srq_attr_mask, C_FLAGS, .constants = &srq_attr_mask)));
-static SIGNATURE(ibv_query_srq, RETURNS_ERRNO,
-                 PARAMETERS(ARG_POINTER(srq), ARG_OUT(srq_attr, struct ibv_srq_attr, attr_layout)));
+SIGNATURE(ibv_query_srq, RETURNS_ERRNO,
+          PARAMETERS(ARG_POINTER(srq), ARG_OUT(srq_attr, struct ibv_srq_attr, attr_layout)));
 SIGNATURE(ibv_destroy_srq, RETURNS_ERRNO, PARAMETERS(ARG_FREED(srq)));
 
 #define IN_ATTR(member) AT(struct ibv_srq_attr, member)
@@ -83,9 +83,9 @@ static bool create_extended(struct call *call, struct verbs_srq *data,
     attr->pd = call_pd(call);
     if (!attr->pd)
         return false;
-    data->srq = MADE(call, ibv_create_srq_ex, attr->pd->context, attr);
+    data->srq = LIBRARY(ibv_create_srq_ex, attr->pd->context, attr);
     data->granted = attr->attr;
-    return data->srq != NULL;
+    return data->srq || queue_creation_failed(call, errno, attr->attr.max_wr, "ibv_create_srq_ex");
 }
 
 bool srq_create_xrc(struct call *call, struct verbs_srq *srq, struct ibv_cq *cq)
@@ -112,9 +112,9 @@ static bool create_plain(struct call *call, struct verbs_srq *data)
 
     if (!pd)
         return false;
-    data->srq = MADE(call, ibv_create_srq, pd, &attr);
+    data->srq = LIBRARY(ibv_create_srq, pd, &attr);
     data->granted = attr.attr;
-    return data->srq != NULL;
+    return data->srq || queue_creation_failed(call, errno, attr.attr.max_wr, "ibv_create_srq");
 }
 
 static bool create_object(struct call *call, struct object *object)

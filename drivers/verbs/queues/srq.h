@@ -20,6 +20,8 @@ extern const struct object_type srq_type;
 /* An XRC one, in the call's `pd` and `xrcd`, of the size that srq->granted asks for. */
 bool srq_create_xrc(struct call *call, struct verbs_srq *srq, struct ibv_cq *cq);
 
+DECLARE_SIGNATURE(ibv_create_srq);
+DECLARE_SIGNATURE(ibv_query_srq);
 DECLARE_SIGNATURE(ibv_destroy_srq);
 
 extern const struct module srq_module;

@@ -122,15 +122,21 @@ static bool meet(struct call *call, void *self, const json_object *hello)
 
 static bool expose(struct call *call, void *self, const struct memory *memory, json_object *keys)
 {
+    const struct verbs_session *session = call_session(call);
     struct verbs_end *end = self;
     const struct role *role = &end->role;
+    /* iWARP answers a read with a tagged write to its sink: RFC 5040, 5.2. */
+    const bool is_sink = role->initiator && role->op == TRAFFIC_READ && is_iwarp(session);
     const unsigned int needed = (role->initiator ? operations[role->op].initiator_access : 0) |
+                                (is_sink ? IBV_ACCESS_REMOTE_WRITE : 0) |
                                 (role->target ? operations[role->op].target_access : 0);
     end->mr = mr_register(end->qp.pd, memory->start, memory->length,
                           record_u64_or(call_args(call), "access", needed));
     if (!end->mr && errno == EFAULT && !memory_is_direct(memory))
         return call_unsupported(call, errno, "ibv_reg_mr of %s memory",
                                 constant_name(&memory_kinds, memory->kind));
+    if (!end->mr && memory->length > session->device.orig_attr.max_mr_size)
+        return call_unsupported(call, errno, "ibv_reg_mr of more than max_mr_size");
     if (!end->mr)
         return memory_registration_failed(call, errno, memory->length, "ibv_reg_mr");
     note_put_number(keys, "address", (uintptr_t)memory->start);
@@ -170,11 +176,11 @@ static enum posted post_receive(struct call *call, void *self, const struct requ
 {
     const struct verbs_end *end = self;
     const size_t prefix = prefix_of(end);
-    struct ibv_sge sge = {(uintptr_t)request->bytes - prefix, request->size + prefix,
+    /* Not every device takes a receive with no entry, and a slot has room past its message. */
+    struct ibv_sge sge = {(uintptr_t)request->bytes - prefix, MAX(request->size + prefix, 1),
                           end->mr->lkey};
     struct ibv_recv_wr *bad_wr = NULL;
-    struct ibv_recv_wr wr = {
-        .wr_id = (uintptr_t)request->context, .sg_list = &sge, .num_sge = sge.length > 0};
+    struct ibv_recv_wr wr = {.wr_id = (uintptr_t)request->context, .sg_list = &sge, .num_sge = 1};
     const int returned = end->qp.srq ? LIBRARY(ibv_post_srq_recv, end->qp.srq, &wr, &bad_wr)
                                      : LIBRARY(ibv_post_recv, end->qp.qp, &wr, &bad_wr);
     if (returned == 0)
