@@ -38,6 +38,14 @@ struct field {
     const char *help;     /* one line */
     const char *fallback; /* the default, as a spec would write it; flags as a|b */
     const char *types;    /* resources: the types allowed, separated by spaces; NULL for any */
+    /*
+     * For an argument that only some of the operations with this table pass on: their names, as
+     * shell patterns between spaces; after a first `!`, the names of those that do not. With
+     * `used_with`, they are values of the argument of that name instead.
+     */
+    const char *used_by;
+    const char *used_with;
+    const char *expects; /* an argument that says how many to take: the result that must equal it */
     const struct constant_set *constants;
     const struct field *members;
     enum field_kind kind;

@@ -114,6 +114,9 @@ static struct field_def read_field(const struct catalog *catalog, const json_obj
     field.types = type_names;
     field.help = text_at(row, "help");
     field.fallback = text_at(row, "fallback");
+    field.used_by = text_at(row, "used_by");
+    field.used_with = text_at(row, "used_with");
+    field.expects = text_at(row, "expects");
     field.constants = find_set(catalog, json_text_at(row, "constants"));
     field.width = width > 0 && width < 8 ? (unsigned int)width : 8;
     field.unit_ns = json_object_get_int64(json_object_object_get(row, "unit_ns"));

@@ -27,6 +27,9 @@ struct field_def {
     const char *name;
     const char *help;
     const char *fallback; /* or NULL */
+    const char *used_by;  /* these three are as in drivers/sdk/table.h, or NULL */
+    const char *used_with;
+    const char *expects;
     const char *const *types;
     size_t type_count; /* 0: any type */
     const struct constant_set_def *constants;

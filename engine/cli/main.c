@@ -1,6 +1,7 @@
 #include "engine/base/program.h"
 #include "engine/catalog/drivers.h"
 #include "engine/cli/commands.h"
+#include "engine/cli/job.h"
 #include "engine/cli/subcommand.h"
 #include "engine/package/commit.h"
 #include "engine/package/shipped.h"
@@ -85,12 +86,16 @@ static int refuse(const char *word)
 static int run_command(const struct command *command, int argc, char **argv)
 {
     char *complaint = command->needs_drivers ? drivers_load() : NULL;
+    /* git would take a 2 for a bad commit. */
+    const int trouble = command->run == command_run && options_mention_bisect(argc, argv)
+                            ? STATUS_NOT_JUDGED
+                            : SUBCOMMAND_TROUBLE;
+    const int status = complaint ? SUBCOMMAND_TROUBLE : command->run(argc, argv);
 
-    if (!complaint)
-        return command->run(argc, argv);
-    fprintf(stderr, "rdmaspec: %s\n", complaint);
+    if (complaint)
+        fprintf(stderr, "rdmaspec: %s\n", complaint);
     free(complaint);
-    return SUBCOMMAND_TROUBLE;
+    return status == SUBCOMMAND_TROUBLE ? trouble : status;
 }
 
 /* Otherwise a pipe to an agent could become standard output. */

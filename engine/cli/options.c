@@ -5,6 +5,7 @@
 #include "engine/cli/subcommand.h"
 #include "engine/package/shipped.h"
 #include "engine/plan/names.h"
+#include "engine/report/tap/rerun.h"
 #include "engine/spec/load/name.h"
 
 #include <ctype.h>
@@ -26,7 +27,7 @@ typedef const char *option_reader(struct options *options, const char *name, con
 
 static void add_word(struct options *options, struct words *words, const char *word)
 {
-    ARENA_APPEND(&options->arena, words->items, words->count, word);
+    words_add(&options->arena, words, word);
 }
 
 /* Gives what follows "NAME=", or all of the text with a NULL name. */
@@ -76,9 +77,10 @@ static const char *read_driver_option(struct options *options, const char *name,
 static const char *read_word(struct options *options, const char *name, const char *argument)
 {
     add_word(options,
-             strcmp(name, "case") == 0    ? &options->selection.cases
-             : strcmp(name, "known") == 0 ? &options->known_files
-                                          : &options->suite,
+             strcmp(name, "case") == 0      ? &options->selection.cases
+             : strcmp(name, "known") == 0   ? &options->known_files
+             : strcmp(name, "profile") == 0 ? &options->profiles
+                                            : &options->suite,
              argument);
     return NULL;
 }
@@ -92,8 +94,10 @@ static const char *read_match(struct options *options, const char *name, const c
         pattern ? NULL : arena_printf(&options->arena, "a regex (%s)", problems.items->text);
 
     (void)name;
-    if (pattern)
+    if (pattern) {
         ARENA_APPEND(&options->arena, selection->patterns, selection->pattern_count, pattern);
+        add_word(options, &selection->matches, argument);
+    }
     problems_free(&problems);
     return wanted;
 }
@@ -131,6 +135,17 @@ static const char *read_seed(struct options *options, const char *name, const ch
     if (!read_between(argument, 0, UINT64_MAX, &seed))
         return "a number from 0";
     options->seed = (uint64_t)seed;
+    return NULL;
+}
+
+static const char *read_required(struct options *options, const char *name, const char *argument)
+{
+    wide_int count;
+
+    (void)name;
+    if (!read_between(argument, 0, UINT32_MAX, &count))
+        return "a number of cases";
+    options->required = (uint64_t)count;
     return NULL;
 }
 
@@ -190,6 +205,10 @@ static const char *read_switch(struct options *options, const char *name, const 
     (void)argument;
     options->run.strict |= strcmp(name, "strict") == 0;
     options->run.trace |= strcmp(name, "trace") == 0;
+    options->bisect |= strcmp(name, "bisect") == 0;
+    options->no_known |= options->bisect || strcmp(name, "no-known") == 0;
+    options->fatal_warnings |= strcmp(name, "fatal-warnings") == 0;
+    options->percent_encoded |= strcmp(name, "percent-encoded") == 0;
     options->timing |= strcmp(name, "timing") == 0;
     options->summary |= strcmp(name, "summary") == 0;
     options->brief |= strcmp(name, "brief") == 0;
@@ -213,6 +232,11 @@ static const struct option_row {
     {"shard", "=I/N", read_shard, false, "Only part I of N equal parts, from 1"},
     {"strict", "", read_switch, true, "Fail where a missing feature or target would skip"},
     {"known", "=FILE", read_word, true, "Read more known issues from this file"},
+    {"profile", "=PATH", read_word, true, "Read more profiles from this file or folder"},
+    {"no-known", "", read_switch, false, "Count known issues as failures"},
+    {"bisect", "", read_switch, false, "For git bisect run: exit 0 if good, 1 if bad, else 125"},
+    {"require", "=N", read_required, false, "Fail unless this many cases really pass"},
+    {"fatal-warnings", "", read_switch, false, "Exit with 2 after any warning"},
     {"timeout-scale", "=X", read_scale, true, "Multiply every deadline and wait by X"},
     {"timing", "", read_switch, false, "Give every case its duration"},
     {"trace", "", read_switch, false, "Show each library call on standard error"},
@@ -224,6 +248,7 @@ static const struct option_row {
     {"remote-program", "=[PEER=]PATH", read_peer_option, true, "Where rdmaspec is at the far end"},
     {"vm", "[=KERNEL]", read_vm, true, "Run in a Soft-RoCE guest: 6.12, 6.1 or a build"},
     {"suite", "=PATH", read_word, false, "Options may name what only these specs have"},
+    {"percent-encoded", "", read_switch, false, "In the words after this, %27 is ', and so on"},
 };
 
 static const struct option_row *row_named(const struct option_row *rows, size_t count,
@@ -304,16 +329,20 @@ static bool split_words(struct options *options, const char *text, struct words 
 static void add_to_rerun(struct options *options, const char *name, const char *separator,
                          const char *argument)
 {
-    buffer_printf(&options->rerun, " --%s%s", name, argument ? separator : "");
-    if (argument)
-        buffer_shell_word(&options->rerun, argument);
+    const bool joined = argument && *separator == '=';
+
+    add_word(
+        options, &options->rerun,
+        arena_printf(&options->arena, "--%s%s%s", name, joined ? "=" : "", joined ? argument : ""));
+    if (argument && !joined)
+        add_word(options, &options->rerun, argument);
 }
 
-/* A rerun names one file, which may lack an axis, a peer or a test that the options name. */
-static void widen_rerun(struct options *options)
+void options_widen_rerun(struct options *options, bool has_profiles)
 {
     const struct words *paths = options->suite.count ? &options->suite : &options->paths;
-    bool names_something = options->pinned_axes.count || options->known_files.count;
+    bool names_something = options->pinned_axes.count || options->known_files.count ||
+                           options->profiles.count || has_profiles;
     struct stat status;
 
     for (size_t i = 0; i < options->run.peer_option_count; i++)
@@ -323,6 +352,11 @@ static void widen_rerun(struct options *options)
         return;
     for (size_t i = 0; names_something && i < paths->count; i++)
         add_to_rerun(options, "suite", " ", paths->items[i]);
+}
+
+static const char *decoded(struct options *options, const char *word)
+{
+    return word && options->percent_encoded ? rerun_decode(word, &options->arena) : word;
 }
 
 static bool take_option(struct options *options, const struct option_row *row, const char *argument)
@@ -363,7 +397,7 @@ static bool read_options(struct options *options, int argc, char **argv, const c
                                     : subcommand_other_option(option, argv, "");
             return false;
         }
-        if (!take_option(options, &rows[option - FIRST_LONG_OPTION], optarg))
+        if (!take_option(options, &rows[option - FIRST_LONG_OPTION], decoded(options, optarg)))
             return false;
     }
     return true;
@@ -397,8 +431,9 @@ bool options_read(struct options *options, int argc, char **argv, const char *pu
         !read_options(options, argc, argv, purpose, status))
         return false;
     for (int i = optind; i < argc; i++)
-        add_word(options, &options->paths, argv[i]);
-    widen_rerun(options);
+        add_word(options, &options->paths, decoded(options, argv[i]));
+    if (options->no_known)
+        add_to_rerun(options, "no-known", "", NULL);
     if (options->paths.count)
         return true;
     char *shipped = shipped_specs_path();
@@ -409,10 +444,19 @@ bool options_read(struct options *options, int argc, char **argv, const char *pu
     return false;
 }
 
+bool options_mention_bisect(int argc, char **argv)
+{
+    const char *text = getenv("RDMASPEC_OPTS");
+
+    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++)
+        if (strcmp(argv[i], "--bisect") == 0)
+            return true;
+    return text && strstr(text, "--bisect");
+}
+
 void options_free(struct options *options)
 {
     for (size_t i = 0; i < options->selection.pattern_count; i++)
         regex_free(options->selection.patterns[i]);
-    buffer_free(&options->rerun);
     arena_free(&options->arena);
 }

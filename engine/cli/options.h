@@ -16,8 +16,14 @@ struct options {
     struct words pinned_values;
     struct words known_files;
     struct words suite;
-    struct buffer rerun; /* the options that a rerun needs, each after a space */
+    struct words profiles;
+    struct words rerun; /* the options that a rerun needs */
     uint64_t seed;
+    uint64_t required; /* passes; or 0 */
+    bool no_known;
+    bool bisect;
+    bool fatal_warnings;
+    bool percent_encoded;
     bool timing;
     bool summary;
     bool brief;
@@ -25,6 +31,10 @@ struct options {
 
 /* False if the command should end now, with `*status`. Free the options either way. */
 bool options_read(struct options *options, int argc, char **argv, const char *purpose, int *status);
+/* A rerun names one file, which may lack an axis, a peer or a test that the options name. */
+void options_widen_rerun(struct options *options, bool has_profiles);
+/* Whether the command line or RDMASPEC_OPTS has --bisect, even if they cannot be read. */
+bool options_mention_bisect(int argc, char **argv);
 void options_free(struct options *options);
 
 #endif

@@ -13,17 +13,33 @@ struct seen_file {
     UT_hash_handle hh;
 };
 
+static bool was_seen(const struct spec_files *files, const struct stat *status)
+{
+    const uint64_t identity[2] = {status->st_dev, status->st_ino};
+    struct seen_file *earlier;
+
+    HASH_FIND(hh, files->seen, identity, sizeof(identity), earlier);
+    return earlier != NULL;
+}
+
 /* Also keeps a link from leading round in a circle. */
 static bool is_new(struct spec_files *files, const struct stat *status)
 {
-    struct seen_file *file = arena_alloc(&files->arena, 1, sizeof(*file)), *earlier;
+    if (was_seen(files, status))
+        return false;
+    struct seen_file *file = arena_alloc(&files->arena, 1, sizeof(*file));
 
     file->identity[0] = status->st_dev;
     file->identity[1] = status->st_ino;
-    HASH_FIND(hh, files->seen, file->identity, sizeof(file->identity), earlier);
-    if (!earlier)
-        HASH_ADD(hh, files->seen, identity, sizeof(file->identity), file);
-    return !earlier;
+    HASH_ADD(hh, files->seen, identity, sizeof(file->identity), file);
+    return true;
+}
+
+bool spec_files_has(const struct spec_files *files, const char *path)
+{
+    struct stat status;
+
+    return stat(path, &status) == 0 && was_seen(files, &status);
 }
 
 static bool is_spec_name(const char *name)

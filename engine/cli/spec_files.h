@@ -19,6 +19,7 @@ struct spec_files {
  * Gives NULL, or a complaint about a path.
  */
 const char *spec_files_load(struct spec_files *files, struct words paths, uint64_t seed);
+bool spec_files_has(const struct spec_files *files, const char *path);
 void spec_files_free(struct spec_files *files);
 
 #endif

@@ -1,26 +1,73 @@
 #include "engine/cli/workload.h"
 
 #include "engine/base/escape.h"
+#include "engine/base/text.h"
+#include "engine/package/shipped.h"
 #include "engine/plan/names.h"
+#include "engine/plan/titles.h"
 #include "engine/spec/steps/check.h"
 #include "engine/spec/steps/known_file.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef bool test_predicate(struct workload *workload, const struct test *test, const void *wanted);
 
-static void print_problems(const struct problems *problems)
+/* Frees the text. */
+static void print_line(struct buffer *text)
+{
+    struct buffer line = {0};
+
+    buffer_escaped(&line, buffer_text(text), "");
+    fprintf(stderr, "%s\n", buffer_text(&line));
+    buffer_free(text);
+    buffer_free(&line);
+}
+
+void warning_format(struct buffer *out, const struct problem *warning)
+{
+    buffer_puts(out, warning->place.file ? "" : "rdmaspec: ");
+    problem_format(out, &(struct problem){warning->place, "warning: "});
+    buffer_puts(out, warning->text);
+}
+
+void workload_warn(struct workload *workload, struct place place, const char *text)
+{
+    struct problems *said = &workload->said;
+    const size_t before = said->warning_count;
+    struct buffer line = {0};
+
+    problems_warn(said, place, text);
+    if (said->warning_count == before)
+        return;
+    warning_format(&line, &said->warnings[before]);
+    print_line(&line);
+}
+
+/* True if there are none but warnings. */
+static bool print_problems(struct workload *workload, const struct problems *problems)
 {
     for (size_t i = 0; i < problems->count; i++) {
-        struct buffer text = {0}, line = {0};
+        struct buffer text = {0};
 
+        buffer_puts(&text, problems->items[i].place.file ? "" : "rdmaspec: ");
         problem_format(&text, &problems->items[i]);
-        buffer_escaped(&line, buffer_text(&text), "");
-        fprintf(stderr, "%s%s\n", problems->items[i].place.file ? "" : "rdmaspec: ", line.bytes);
-        buffer_free(&text);
-        buffer_free(&line);
+        print_line(&text);
     }
+    /* Those of a broken file can wait until it is mended. */
+    for (size_t i = 0; i < problems->warning_count && !problems->count; i++)
+        workload_warn(workload, problems->warnings[i].place, problems->warnings[i].text);
+    return !problems->count;
+}
+
+static bool print_all_problems(struct workload *workload, const struct spec_files *files)
+{
+    bool good = true;
+
+    for (size_t i = 0; i < files->count; i++)
+        good &= print_problems(workload, &files->specs[i]->problems);
+    return good;
 }
 
 static bool any_test(struct workload *workload, const struct spec_files *files,
@@ -33,11 +80,38 @@ static bool any_test(struct workload *workload, const struct spec_files *files,
     return false;
 }
 
-static bool suite_has(struct workload *workload, test_predicate *fits, const void *wanted)
+/* The last --set of an axis counts. */
+static void apply_options(const struct options *options, struct spec *spec)
+{
+    for (size_t i = 0; i < spec->test_count; i++) {
+        spec->tests[i].ignores_known = options->no_known;
+        for (size_t j = options->pinned_axes.count; j-- > 0;) {
+            const int axis = test_find_axis(&spec->tests[i], options->pinned_axes.items[j]);
+
+            if (axis >= 0 && !spec->tests[i].axes[axis].pinned)
+                axis_pin(&spec->tests[i].axes[axis], options->pinned_values.items[j], &spec->arena);
+        }
+    }
+}
+
+static void load_unchecked(struct workload *workload, struct spec_files *files, struct words paths)
+{
+    spec_files_load(files, paths, workload->options->seed);
+    profile_files_offer(&workload->profiles, files);
+    for (size_t i = 0; i < files->count; i++)
+        apply_options(workload->options, files->specs[i]);
+}
+
+const struct spec_files *workload_suite(struct workload *workload)
 {
     if (!workload->suite.count)
-        spec_files_load(&workload->suite, workload->options->suite, workload->options->seed);
-    return any_test(workload, &workload->suite, fits, wanted);
+        load_unchecked(workload, &workload->suite, workload->options->suite);
+    return &workload->suite;
+}
+
+static bool suite_has(struct workload *workload, test_predicate *fits, const void *wanted)
+{
+    return any_test(workload, workload_suite(workload), fits, wanted);
 }
 
 /* A broken spec might have had anything, and is reported anyway. */
@@ -61,7 +135,19 @@ static bool has_peer(struct workload *workload, const struct test *test, const v
 
 static bool has_case(struct workload *workload, const struct test *test, const void *name)
 {
-    return name_belongs_to(name, test_title(test->spec->stem, test->name, &workload->arena));
+    return name_belongs_to(name, test_title(test->spec->stem, test->name, &workload->arena)) ||
+           title_with_path_in(name, test, &workload->arena);
+}
+
+static bool has_tag(struct workload *workload, const struct test *test, const void *tag)
+{
+    (void)workload;
+    return test_has_tag(test, tag);
+}
+
+bool workload_has_tag(struct workload *workload, const char *tag)
+{
+    return exists(workload, has_tag, tag);
 }
 
 static bool has_known(struct workload *workload, const struct test *test, const void *entry)
@@ -99,17 +185,18 @@ static bool check_names(struct workload *workload)
     return true;
 }
 
-/* The last --set of an axis counts. */
-static void pin_axes(const struct options *options, struct spec *spec)
+static size_t add_known_entry(const struct value *entry, struct spec *spec,
+                              struct problems *problems)
 {
-    for (size_t i = 0; i < spec->test_count; i++) {
-        for (size_t j = options->pinned_axes.count; j-- > 0;) {
-            const int axis = test_find_axis(&spec->tests[i], options->pinned_axes.items[j]);
+    size_t added = 0;
 
-            if (axis >= 0 && !spec->tests[i].axes[axis].pinned)
-                axis_pin(&spec->tests[i].axes[axis], options->pinned_values.items[j], &spec->arena);
-        }
+    for (size_t i = 0; i < spec->test_count && !spec->problems.count; i++) {
+        if (!known_entry_try(entry, &spec->tests[i], problems))
+            continue;
+        list_append(&spec->arena, spec->tests[i].known, entry);
+        added++;
     }
+    return added;
 }
 
 static bool add_known_file(struct workload *workload, const char *path)
@@ -123,35 +210,111 @@ static bool add_known_file(struct workload *workload, const char *path)
         size_t added = 0;
 
         for (size_t j = 0; j < files->count; j++)
-            added += known_entry_add(entry, files->specs[j], &problems);
+            added += add_known_entry(entry, files->specs[j], &problems);
         if (!added && !problems.count && !exists(workload, has_known, entry))
             known_entry_complain(entry, files->specs, files->count, &problems);
     }
-    const bool good = !problems.count;
+    const bool good = print_problems(workload, &problems);
 
-    print_problems(&problems);
     problems_free(&problems);
     return good;
 }
 
-bool workload_load(struct workload *workload, const struct options *options)
+static const struct spec_files *shipped_specs(struct workload *workload)
 {
-    *workload = (struct workload){.options = options};
-    const char *complaint = spec_files_load(&workload->files, options->paths, options->seed);
+    char *path = workload->shipped.count ? NULL : shipped_specs_path();
 
-    if (complaint) {
-        fprintf(stderr, "rdmaspec: %s\n", complaint);
-        return false;
+    if (path)
+        load_unchecked(workload, &workload->shipped, (struct words){(const char *[]){path}, 1});
+    free(path);
+    return &workload->shipped;
+}
+
+struct profile_entry {
+    struct spec *file;
+    const struct value *entry;
+};
+
+static bool has_profile_entry(struct workload *workload, const struct test *test,
+                              const void *wanted)
+{
+    const struct profile_entry *sought = wanted;
+
+    (void)workload;
+    return same_text(test->driver, map_get(sought->file->profile, "driver")->text) &&
+           known_entry_try(sought->entry, test, &sought->file->problems);
+}
+
+/* A profile serves every run, so its entries may be for the suite's tests or for shipped ones. */
+static void check_profile_entries(struct workload *workload, const struct spec_files *files)
+{
+    for (size_t i = 0; i < files->count; i++) {
+        struct spec *file = files->specs[i];
+        const struct value *entries = map_get(file->profile, "known");
+
+        for (size_t j = 0; j < items_count(entries) && !file->problems.count; j++) {
+            const struct profile_entry sought = {file, entries->items[j]};
+
+            if (!exists(workload, has_profile_entry, &sought) &&
+                !any_test(workload, shipped_specs(workload), has_profile_entry, &sought))
+                known_entry_complain(sought.entry, workload->shipped.specs, workload->shipped.count,
+                                     &file->problems);
+        }
     }
-    for (size_t i = 0; i < workload->files.count; i++)
-        pin_axes(options, workload->files.specs[i]);
-    specs_check(workload->files.specs, workload->files.count);
+}
+
+/* A rerun names one file, and so would lack a profile that lies beside it. */
+static void add_profiles_to_rerun(struct workload *workload)
+{
+    struct options *options = workload->options;
+    const size_t before = options->rerun.count;
+
     for (size_t i = 0; i < workload->files.count; i++) {
         const struct spec *spec = workload->files.specs[i];
 
-        print_problems(&spec->problems);
-        workload->any_broken |= spec->problems.count != 0;
+        if (spec->profile && !profile_files_is_shipped(&workload->profiles, spec)) {
+            words_add(&options->arena, &options->rerun, "--profile");
+            words_add(&options->arena, &options->rerun, spec->path);
+        }
     }
+    options_widen_rerun(options, options->rerun.count > before);
+}
+
+static void check_specs(struct workload *workload)
+{
+    const struct spec_files *files = &workload->files;
+
+    profile_files_offer(&workload->profiles, files);
+    for (size_t i = 0; i < files->count; i++)
+        apply_options(workload->options, files->specs[i]);
+    specs_check(files->specs, files->count);
+    for (size_t i = 0; i < files->count; i++) {
+        check_pairwise(files->specs[i]);
+        workload->any_broken |= files->specs[i]->problems.count != 0;
+    }
+    check_profile_entries(workload, files);
+    check_profile_entries(workload, &workload->profiles.named);
+    workload->any_broken = !print_all_problems(workload, files);
+}
+
+bool workload_load(struct workload *workload, struct options *options)
+{
+    struct profile_files *profiles = &workload->profiles;
+
+    *workload = (struct workload){.options = options};
+    const char *complaint = spec_files_load(&workload->files, options->paths, options->seed);
+
+    if (complaint ||
+        (complaint = profile_files_load(profiles, &workload->files, options->profiles))) {
+        fprintf(stderr, "rdmaspec: %s\n", complaint);
+        return false;
+    }
+    if (!print_all_problems(workload, &profiles->shipped))
+        return false;
+    check_specs(workload);
+    if (!print_all_problems(workload, &profiles->named))
+        return false;
+    add_profiles_to_rerun(workload);
     for (size_t i = 0; i < options->known_files.count; i++)
         if (!add_known_file(workload, options->known_files.items[i]))
             return false;
@@ -162,5 +325,8 @@ void workload_free(struct workload *workload)
 {
     spec_files_free(&workload->files);
     spec_files_free(&workload->suite);
+    spec_files_free(&workload->shipped);
+    profile_files_free(&workload->profiles);
+    problems_free(&workload->said);
     arena_free(&workload->arena);
 }

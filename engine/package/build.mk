@@ -16,6 +16,12 @@ $(BUILD)/commit: FORCE
 $(BUILD)/engine/package/commit.o: $(BUILD)/commit
 $(BUILD)/engine/package/commit.o: PROJECT_CFLAGS += -DSOURCE_COMMIT=\"$$(cat $(BUILD)/commit)\"
 
+# The shipped profiles must be found from a build folder that lies anywhere.
+PROGRAMS += $(BUILD)/specs
+$(BUILD)/specs:
+	@mkdir -p $(@D)
+	@ln -sfnr specs $@
+
 .PHONY: install uninstall deb
 install: all
 	@engine/package/install "$$INSTALL_ROOT" $(INSTALL_SOURCES)

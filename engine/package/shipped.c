@@ -6,5 +6,5 @@ char *shipped_specs_path(void)
 {
     char *installed = libexec_path("../../share/rdmaspec/specs");
 
-    return installed ? installed : libexec_path("../../specs");
+    return installed ? installed : libexec_path("../specs");
 }

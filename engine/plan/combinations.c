@@ -1,5 +1,7 @@
 #include "engine/plan/combinations.h"
 
+#include "engine/base/clock.h"
+#include "engine/base/interrupt.h"
 #include "engine/spec/steps/rules.h"
 
 #include <stdlib.h>
@@ -9,10 +11,16 @@ static bool uses_rows(const struct test *test)
     return test->pairwise && test->axis_count > 2;
 }
 
-void combinations_start(struct combinations *combinations, const struct test *test,
-                        const struct value *const *facts)
+bool is_called_off(int64_t interruptible_from)
 {
-    *combinations = (struct combinations){.test = test, .facts = facts};
+    return interruptible_from && interrupt_signal() && clock_now() >= interruptible_from;
+}
+
+void combinations_start(struct combinations *combinations, const struct test *test,
+                        const struct value *const *facts, int64_t interruptible_from)
+{
+    *combinations = (struct combinations){
+        .test = test, .facts = facts, .interruptible_from = interruptible_from};
     if (uses_rows(test))
         cover_pairs(combinations);
 }
@@ -62,7 +70,7 @@ bool combinations_next(struct combinations *combinations)
 {
     if (uses_rows(combinations->test))
         return next_row(combinations);
-    while (count_up(combinations))
+    while (count_up(combinations) && !is_called_off(combinations->interruptible_from))
         if (!combinations_exclude(combinations))
             return true;
     return false;
@@ -73,4 +81,19 @@ void combinations_end(struct combinations *combinations)
     arena_free(&combinations->arena);
     free(combinations->rows);
     *combinations = (struct combinations){0};
+}
+
+void check_pairwise(struct spec *spec)
+{
+    for (size_t i = 0; i < spec->test_count && !spec->problems.count; i++) {
+        const struct test *test = &spec->tests[i];
+        struct combinations combinations;
+
+        if (!uses_rows(test) || !test->exclude->count)
+            continue;
+        combinations_start(&combinations, test, NULL, 0);
+        if (combinations.too_hard)
+            complain(&spec->problems, test->exclude->items[0]->place, PAIRWISE_TOO_HARD);
+        combinations_end(&combinations);
+    }
 }

@@ -41,7 +41,7 @@ void add_case_values(struct buffer *name, const struct test *test, const char *t
 
     if (target)
         add_value(&values, "target", target);
-    for (size_t i = 0; i < test->axis_count; i++)
+    for (size_t i = 0; test && i < test->axis_count; i++)
         add_value(&values, test->axes[i].name,
                   axis_label(axis_value(&test->axes[i], indices[i], arena), arena));
     if (values.length) {

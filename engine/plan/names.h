@@ -7,7 +7,7 @@
 /* The part before the brackets. */
 const char *test_title(const char *stem, const char *name, struct arena *arena);
 
-/* Adds the brackets, unless they would be empty. `target` may be NULL. */
+/* Adds the brackets, unless they would be empty. `test` and `target` may be NULL. */
 void add_case_values(struct buffer *name, const struct test *test, const char *target,
                      const uint64_t *indices, struct arena *arena);
 

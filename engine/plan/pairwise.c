@@ -4,13 +4,14 @@
  */
 #include "engine/plan/combinations.h"
 
+#include "engine/plan/bounds.h"
 #include "engine/spec/steps/rules.h"
 
 #include <stdlib.h>
 
-/* How many of an axis's values are compared for each row. */
 enum {
-    CANDIDATES = 32
+    CANDIDATES = 32, /* how many of an axis's values are compared for each row */
+    MOST_DEAD_ENDS = 100000,
 };
 
 struct cover {
@@ -22,6 +23,8 @@ struct cover {
     size_t order[MOST_AXES]; /* of completion: those first, so that dead ends show early */
     size_t offsets[MOST_AXES][MOST_AXES];
     bool *covered;
+    struct bounds bounds;
+    size_t dead_ends;
 };
 
 static bool *pair_at(const struct cover *cover, size_t a, size_t b)
@@ -72,6 +75,17 @@ static uint64_t best_value(struct cover *cover, size_t axis)
     return best;
 }
 
+static bool is_excluded(struct cover *cover)
+{
+    return combinations_exclude(cover->combinations) || bounds_exclude(&cover->bounds, cover->row);
+}
+
+static bool has_given_up(const struct cover *cover)
+{
+    return cover->dead_ends > MOST_DEAD_ENDS ||
+           is_called_off(cover->combinations->interruptible_from);
+}
+
 static bool complete_row(struct cover *cover, size_t position)
 {
     while (position < cover->width && cover->row[cover->order[position]] != INDEX_UNKNOWN)
@@ -81,14 +95,15 @@ static bool complete_row(struct cover *cover, size_t position)
     const size_t axis = cover->order[position];
     const uint64_t count = cover->axes[axis].count, best = best_value(cover, axis);
 
-    for (uint64_t i = 0; i < count; i++) {
+    for (uint64_t i = 0; i < count && !has_given_up(cover); i++) {
         cover->row[axis] = (best + i) % count;
-        if (cover->constrained >> axis & 1 && combinations_exclude(cover->combinations))
+        if (cover->constrained >> axis & 1 && is_excluded(cover))
             continue;
         if (complete_row(cover, position + 1))
             return true;
     }
     cover->row[axis] = INDEX_UNKNOWN;
+    cover->dead_ends++;
     return false;
 }
 
@@ -111,13 +126,12 @@ static void cover_two_axes(struct cover *cover, size_t a, size_t b)
 {
     const uint64_t b_count = cover->axes[b].count;
 
-    for (uint64_t pair = 0; pair < cover->axes[a].count * b_count; pair++) {
+    for (uint64_t pair = 0; pair < cover->axes[a].count * b_count && !has_given_up(cover); pair++) {
         for (size_t axis = 0; axis < cover->width; axis++)
             cover->row[axis] = INDEX_UNKNOWN;
         cover->row[a] = pair / b_count;
         cover->row[b] = pair % b_count;
-        if (!*pair_at(cover, a, b) && !combinations_exclude(cover->combinations) &&
-            complete_row(cover, 0))
+        if (!*pair_at(cover, a, b) && !is_excluded(cover) && complete_row(cover, 0))
             keep_row(cover);
     }
 }
@@ -150,6 +164,7 @@ void cover_pairs(struct combinations *combinations)
         }
     }
     cover.covered = xcalloc(pairs, sizeof(bool));
+    bounds_read(&cover.bounds, combinations->test);
     sort_by_size(&cover, by_size);
     for (unsigned int constrained = 2; constrained-- > 0;)
         for (size_t i = 0; i < cover.width; i++)
@@ -158,5 +173,7 @@ void cover_pairs(struct combinations *combinations)
     for (size_t a = 0; a < cover.width; a++)
         for (size_t b = a + 1; b < cover.width; b++)
             cover_two_axes(&cover, by_size[a], by_size[b]);
+    combinations->too_hard = cover.dead_ends > MOST_DEAD_ENDS;
+    bounds_free(&cover.bounds);
     free(cover.covered);
 }

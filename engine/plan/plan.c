@@ -1,46 +1,31 @@
 #include "engine/plan/plan.h"
 
+#include "engine/base/clock.h"
 #include "engine/plan/names.h"
+#include "engine/plan/titles.h"
 
-#include <uthash.h>
+#include <stdlib.h>
+#include <string.h>
 
-struct taken_title {
-    UT_hash_handle hh;
-};
+/* An interrupt ends the count only when that is slow, since a run lists every case that it left. */
+#define INTERRUPTIBLE_AFTER NS_PER_S
 
-/* Files in different folders can share a stem and a test's name; then the later shows its path. */
-static const char *unique_title(struct plan *plan, struct taken_title **taken,
-                                const struct test *test, const char *title)
+static void add_tests(struct plan *plan, const struct spec *spec, struct titles *titles)
 {
-    struct taken_title *entry;
+    const struct words *names = &plan->selection->cases;
 
-    HASH_FIND_STR(*taken, title, entry);
-    if (entry)
-        return test_title(test->spec->path, test->name, &plan->arena);
-    entry = arena_alloc(&plan->arena, 1, sizeof(*entry));
-    HASH_ADD_KEYPTR(hh, *taken, title, strlen(title), entry);
-    return title;
-}
-
-static bool is_named(const struct selection *selection, const char *title)
-{
-    for (size_t i = 0; i < selection->cases.count; i++)
-        if (name_belongs_to(selection->cases.items[i], title))
-            return true;
-    return false;
-}
-
-static void add_tests(struct plan *plan, const struct spec *spec, struct taken_title **taken)
-{
     for (const struct test *test = spec->tests; test != spec->tests + spec->test_count; test++) {
-        const char *long_title = test_title(spec->path, test->name, &plan->arena);
-        struct plan_entry entry = {.spec = spec, .test = test};
+        struct plan_entry entry = {
+            .spec = spec, .test = test, .title = titles_take(titles, test, &plan->arena)};
 
-        entry.title =
-            unique_title(plan, taken, test, test_title(spec->stem, test->name, &plan->arena));
+        if (strcmp(entry.title, test_title(spec->stem, test->name, &plan->arena)) != 0)
+            entry.long_title = test_title(spec->path, test->name, &plan->arena);
         /* A rerun names one file, and must still find such a case. */
-        if (is_named(plan->selection, long_title))
-            entry.title = long_title;
+        for (size_t i = 0; i < names->count; i++) {
+            const char *called = title_with_path_in(names->items[i], test, &plan->arena);
+
+            entry.title = called ? called : entry.title;
+        }
         if (selection_has_test(plan->selection, test, entry.title))
             ARENA_APPEND(&plan->arena, plan->entries, plan->entry_count, entry);
     }
@@ -50,10 +35,11 @@ void plan_make(struct plan *plan, struct spec *const *specs, size_t spec_count,
                const struct selection *selection)
 {
     static const struct target nowhere = {.stands_for_none = true};
-    struct taken_title *taken = NULL;
+    struct titles titles = {0};
 
     *plan = (struct plan){.selection = selection};
-    plan->cases_used = arena_alloc(&plan->arena, selection->cases.count, sizeof(bool));
+    plan->use.cases = arena_alloc(&plan->arena, selection->cases.count, sizeof(bool));
+    plan->use.patterns = arena_alloc(&plan->arena, selection->pattern_count, sizeof(bool));
     for (size_t i = 0; i < spec_count; i++) {
         const struct plan_entry broken = {
             .spec = specs[i],
@@ -64,16 +50,27 @@ void plan_make(struct plan *plan, struct spec *const *specs, size_t spec_count,
         if (specs[i]->problems.count)
             ARENA_APPEND(&plan->arena, plan->entries, plan->entry_count, broken);
         else if (specs[i]->test_count)
-            add_tests(plan, specs[i], &taken);
+            add_tests(plan, specs[i], &titles);
     }
-    HASH_CLEAR(hh, taken);
+    titles_free(&titles);
+}
+
+/* The facts can make an `exclude` harder than it was in the check. */
+static const struct target *refusal(struct plan *plan, const struct target *target)
+{
+    struct target *refused = arena_alloc(&plan->arena, 1, sizeof(*refused));
+
+    *refused = (struct target){
+        .name = target->name, .failure = PAIRWISE_TOO_HARD, .stands_for_none = true};
+    return refused;
 }
 
 static bool next_of_any(struct plan_cursor *cursor, struct test_case *next)
 {
     struct combinations *combinations = &cursor->combinations;
 
-    while (cursor->entry < cursor->plan->entry_count) {
+    while (cursor->entry < cursor->plan->entry_count &&
+           !is_called_off(cursor->interruptible_from)) {
         next->entry = &cursor->plan->entries[cursor->entry];
         if (cursor->target == next->entry->target_count) {
             cursor->entry++;
@@ -86,7 +83,14 @@ static bool next_of_any(struct plan_cursor *cursor, struct test_case *next)
             return true;
         }
         if (!combinations->test)
-            combinations_start(combinations, next->entry->test, next->target->facts);
+            combinations_start(combinations, next->entry->test, next->target->facts,
+                               cursor->interruptible_from);
+        if (combinations->too_hard) {
+            next->target = refusal(cursor->plan, next->target);
+            combinations_end(combinations);
+            cursor->target++;
+            return true;
+        }
         if (combinations_next(combinations))
             return true;
         combinations_end(combinations);
@@ -107,14 +111,28 @@ static void name_case(struct plan_cursor *cursor, struct test_case *next)
         add_case_values(&cursor->name, test, next->target->name, next->indices,
                         &combinations->arena);
         arena_reset(&combinations->arena);
+    } else {
+        add_case_values(&cursor->name, NULL, next->target->name, NULL, NULL);
     }
     next->name = buffer_text(&cursor->name);
 }
 
+static bool is_selected(struct plan_cursor *cursor, const struct test_case *next)
+{
+    const struct plan_entry *entry = next->entry;
+    char *alias = entry->long_title && cursor->plan->selection->pattern_count
+                      ? xasprintf("%s%s", entry->long_title, next->name + strlen(entry->title))
+                      : NULL;
+    const bool selected = selection_has_case(cursor->plan->selection, entry->title, next->name,
+                                             alias, cursor->plan->use);
+
+    free(alias);
+    return selected;
+}
+
 bool plan_next(struct plan_cursor *cursor, struct test_case *next)
 {
-    const struct plan *plan = cursor->plan;
-    const struct selection *selection = plan->selection;
+    const struct selection *selection = cursor->plan->selection;
 
     while (next_of_any(cursor, next)) {
         name_case(cursor, next);
@@ -122,8 +140,7 @@ bool plan_next(struct plan_cursor *cursor, struct test_case *next)
         const bool always =
             !next->entry->test || (next->target->stands_for_none && next->target->failure);
 
-        if (!selection_has_case(selection, next->entry->title, next->name, plan->cases_used) &&
-            !always)
+        if (!is_selected(cursor, next) && !always)
             continue;
         if (!selection->shard_count ||
             cursor->selected++ % selection->shard_count == selection->shard)
@@ -138,16 +155,16 @@ void plan_cursor_free(struct plan_cursor *cursor)
     buffer_free(&cursor->name);
 }
 
-uint64_t plan_count(const struct plan *plan)
+bool plan_count(struct plan *plan)
 {
-    struct plan_cursor cursor = {.plan = plan};
+    struct plan_cursor cursor = {.plan = plan,
+                                 .interruptible_from = clock_now() + INTERRUPTIBLE_AFTER};
     struct test_case next;
-    uint64_t count = 0;
 
-    while (plan_next(&cursor, &next))
-        count++;
+    for (plan->case_count = 0; plan_next(&cursor, &next);)
+        plan->case_count++;
     plan_cursor_free(&cursor);
-    return count;
+    return !is_called_off(cursor.interruptible_from);
 }
 
 void plan_free(struct plan *plan)

@@ -10,6 +10,7 @@ struct target {
     const char *name;                 /* as cases show it; NULL if the driver has no targets */
     const char *const *of_peer;       /* each peer's device or provider */
     const struct value *const *facts; /* each peer's; NULL if its cases cannot run */
+    const struct value *known;        /* a list: the test's known issues, and its profiles' */
     const char *skip;                 /* why they cannot, if that is no failure */
     const char *failure;
     bool stands_for_none; /* there is no target, and the whole test is one case */
@@ -19,6 +20,7 @@ struct plan_entry {
     const struct spec *spec;
     const struct test *test; /* NULL if the spec is broken: that is one case */
     const char *title;
+    const char *long_title; /* with its whole path, if its stem is another file's too; or NULL */
     const struct target *targets;
     size_t target_count;
 };
@@ -28,7 +30,8 @@ struct plan {
     const struct selection *selection;
     struct plan_entry *entries;
     size_t entry_count;
-    bool *cases_used; /* beside selection->cases, once the cases have been counted */
+    uint64_t case_count; /* this and the next, once the cases have been counted */
+    struct selection_use use;
 };
 
 struct test_case {
@@ -41,12 +44,14 @@ struct test_case {
 /* Chooses the tests. Their targets are for the caller to fill in. */
 void plan_make(struct plan *plan, struct spec *const *specs, size_t spec_count,
                const struct selection *selection);
-uint64_t plan_count(const struct plan *plan);
+/* False if an interrupt ended it. */
+bool plan_count(struct plan *plan);
 void plan_free(struct plan *plan);
 
 /* Start with a cursor that is zeroed but for `plan`. */
 struct plan_cursor {
-    const struct plan *plan;
+    struct plan *plan;
+    int64_t interruptible_from; /* see is_called_off */
     size_t entry;
     size_t target;
     uint64_t selected;

@@ -21,7 +21,7 @@ static bool has_any_tag(const struct test *test, const struct words *tags)
 bool selection_has_test(const struct selection *selection, const struct test *test,
                         const char *title)
 {
-    bool named = false, wants_slow = false;
+    bool named = false, wants_slow = selection->with_slow;
 
     for (size_t i = 0; i < selection->cases.count; i++)
         named |= name_belongs_to(selection->cases.items[i], title);
@@ -33,8 +33,13 @@ bool selection_has_test(const struct selection *selection, const struct test *te
            (named || wants_slow || !test_has_tag(test, "slow"));
 }
 
+static bool is_found(const struct regex *pattern, const char *name)
+{
+    return name && regex_search(pattern, name, NULL) != SEARCH_MISSED;
+}
+
 bool selection_has_case(const struct selection *selection, const char *title, const char *name,
-                        bool *used)
+                        const char *alias, struct selection_use use)
 {
     bool named = !selection->cases.count, matched = !selection->pattern_count;
 
@@ -42,9 +47,10 @@ bool selection_has_case(const struct selection *selection, const char *title, co
         const char *wanted = selection->cases.items[i];
 
         if (strcmp(wanted, name) == 0 || strcmp(wanted, title) == 0)
-            named = used[i] = true;
+            named = use.cases[i] = true;
     }
-    for (size_t i = 0; i < selection->pattern_count && !matched; i++)
-        matched = regex_search(selection->patterns[i], name, NULL) != SEARCH_MISSED;
+    for (size_t i = 0; i < selection->pattern_count; i++)
+        if (is_found(selection->patterns[i], name) || is_found(selection->patterns[i], alias))
+            matched = use.patterns[i] = true;
     return named && matched;
 }

@@ -10,13 +10,21 @@ struct words {
     size_t count;
 };
 
+/* Does not copy the word. */
+static inline void words_add(struct arena *arena, struct words *words, const char *word)
+{
+    ARENA_APPEND(arena, words->items, words->count, word);
+}
+
 /* Zeroed, it picks everything that is not slow. */
 struct selection {
     struct words cases; /* each a case's name, or a test's title */
     struct words tags;
     struct words excluded_tags;
-    struct regex **patterns; /* a name must match one of them */
+    struct words matches;    /* a name must match one of these */
+    struct regex **patterns; /* the same, compiled */
     size_t pattern_count;
+    bool with_slow;
     uint64_t shard;       /* from 0 */
     uint64_t shard_count; /* or 0 */
 };
@@ -27,8 +35,14 @@ bool name_belongs_to(const char *name, const char *title);
 bool selection_has_test(const struct selection *selection, const struct test *test,
                         const char *title);
 
-/* Sets `used[i]` for each of `cases` that names this one. Shards are the caller's affair. */
+/* Which of a selection's `cases`, and which of its `patterns`, have picked something. */
+struct selection_use {
+    bool *cases;
+    bool *patterns;
+};
+
+/* `alias` is another name for `patterns` to match, or NULL. Shards are the caller's affair. */
 bool selection_has_case(const struct selection *selection, const char *title, const char *name,
-                        bool *used);
+                        const char *alias, struct selection_use use);
 
 #endif

@@ -296,12 +296,19 @@ static void define_step(struct builder *builder)
     define(builder, "step", step);
 }
 
+static json_object *known_issue(void)
+{
+    return with(with_keys(mapping(), known_keys), "anyOf",
+                literal("[{\"required\": [\"fails\"]}, {\"required\": [\"run\"]}]"));
+}
+
 static json_object *with_shared_keys(struct builder *builder, json_object *schema)
 {
     with_keys(schema, shared_keys);
     refine(schema, "matrix", "additionalProperties", refer_to(builder, any_driver, "axis"));
     refine(schema, "skip", "items", with_keys(mapping(), skip_keys));
-    refine(schema, "known", "items", with_keys(mapping(), known_keys));
+    refine(schema, "needs", "items", with_optional_keys(mapping(), need_keys));
+    refine(schema, "known", "items", known_issue());
     refine(schema, "resources", "additionalProperties", refer(builder, "resource"));
     return refine(schema, "steps", "items", refer(builder, "step"));
 }
@@ -327,7 +334,10 @@ static void define_file(struct builder *builder)
 
     define(builder, "fixture", with_shared_keys(builder, mapping()));
     define(builder, "test", with_shared_keys(builder, with_keys(mapping(), test_keys)));
-    refine(file, "rdmaspec", "enum", literal("[1, \"1\"]"));
+    refine(file, "rdmaspec", "enum", literal("[2, 1, \"2\", \"1\"]"));
+    append(inside(inside(file, "properties"), "profile"), "allOf",
+           refine(with_keys(mapping(), profile_keys), "known", "items",
+                  with_keys(known_issue(), known_selector_keys)));
     refine(file, "fixtures", "additionalProperties", by_driver(builder, "fixture"));
     define(builder, "file", refine(file, "tests", "items", by_driver(builder, "test")));
 }

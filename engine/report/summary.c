@@ -53,16 +53,22 @@ static void count_reason(struct arena *arena, struct tally *tally, const char *r
                      ((struct tally_row){arena_strdup(arena, reason), 1}));
 }
 
+void summary_add_failure(struct summary *summary, const char *name, const char *message)
+{
+    struct arena *arena = &summary->arena;
+
+    if (summary->failed++ < FAILURES_SHOWN)
+        words_add(arena, &summary->first_failures,
+                  arena_printf(arena, "%s\n      %s", name, one_line(arena, message)));
+}
+
 void summary_add(struct summary *summary, const struct outcome *outcome)
 {
     struct arena *arena = &summary->arena;
 
     summary->done++;
     if (outcome_is_failure(outcome)) {
-        if (summary->failed++ < FAILURES_SHOWN)
-            ARENA_APPEND(arena, summary->first_failures.items, summary->first_failures.count,
-                         arena_printf(arena, "%s\n      %s", outcome->test_case.name,
-                                      one_line(arena, outcome->failures->text)));
+        summary_add_failure(summary, outcome->test_case.name, outcome->failures->text);
     } else if (outcome->failure_count) {
         count_reason(arena, &summary->known, outcome->known);
     } else if (outcome->skip) {

@@ -33,6 +33,8 @@ struct summary {
 
 void summary_begin(struct summary *summary, uint64_t planned, int64_t started);
 void summary_add(struct summary *summary, const struct outcome *outcome);
+/* One that is no case's. */
+void summary_add_failure(struct summary *summary, const char *name, const char *message);
 
 /* On a terminal, draws the progress line now and then. Hide it before writing anything else. */
 void summary_show_progress(struct summary *summary);

@@ -11,6 +11,9 @@
 #include "engine/run/testbed/interfaces.h"
 #include "engine/run/verdict/artifacts.h"
 #include "engine/run/verdict/known_issues.h"
+#include "engine/spec/load/vacuous.h"
+#include "engine/spec/steps/needs.h"
+#include "engine/spec/steps/profile.h"
 #include "engine/spec/steps/rules.h"
 
 struct attempt {
@@ -27,6 +30,18 @@ struct attempt {
     struct case_settings settings;
 };
 
+static bool has_what_it_needs(struct attempt *attempt)
+{
+    const char *lack;
+
+    if (!needs_judge(&attempt->scope, &lack))
+        return false;
+    if (lack)
+        outcome_lacks(attempt->outcome, attempt->job_slot->testbed->options->strict,
+                      attempt->test->place, lack);
+    return !lack;
+}
+
 /* False if the case is over. There is a walk once the resources exist. */
 static bool goes_on(struct attempt *attempt, struct walk *walk)
 {
@@ -34,7 +49,9 @@ static bool goes_on(struct attempt *attempt, struct walk *walk)
 
     if (!(walk ? walk_skips(walk, &reason) : rules_skip(&attempt->scope, false, &reason)))
         return false;
-    if (reason)
+    if (!reason && !walk && !has_what_it_needs(attempt))
+        return false;
+    if (reason || (reason = known_issues_forbid(&attempt->scope)))
         attempt->outcome->skip = arena_strdup(&attempt->outcome->arena, reason);
     return !reason;
 }
@@ -62,15 +79,14 @@ static bool refresh_facts(struct attempt *attempt, unsigned int hosts)
                 ? target->facts[peer]
                 : peer_facts(&attempt->peers, peer, target->of_peer ? target->of_peer[peer] : NULL,
                              hosts, arena, NULL);
-        struct value *facts = value_new(arena, VALUE_MAP);
 
+        if (known && known != target->facts[peer])
+            known = profiles_apply(attempt->test, known, NULL, arena, &attempt->problems);
         if (!known)
             return false;
-        for (size_t i = 0; i < known->count; i++)
-            map_append(arena, facts, known->keys[i], known->items[i]);
-        map_set(arena, facts, "pid",
-                value_of_integer(arena, VALUE_INTEGER, attempt->peers.states[peer].agent->pid));
-        all[peer] = facts;
+        all[peer] = map_with(
+            arena, known, "pid",
+            value_of_integer(arena, VALUE_INTEGER, attempt->peers.states[peer].agent->pid));
     }
     attempt->scope.facts = all;
     return true;
@@ -112,6 +128,28 @@ static bool play(struct attempt *attempt)
     return walk_case(attempt);
 }
 
+/* After another failure, or a skip, such an end is only what follows from that. */
+static void judge_ends(struct attempt *attempt)
+{
+    struct outcome *outcome = attempt->outcome;
+    struct problems problems = {0};
+
+    if (outcome->failure_count || outcome->skip)
+        return;
+    for (size_t i = 0; i < outcome->unjudged_end_count; i++) {
+        const struct unjudged_end *end = &outcome->unjudged_ends[i];
+        const struct binding *made =
+            bindings_find(&attempt->scope.bindings, end->peer, end->resource);
+
+        vacuous(&problems, made && made->place.file ? made->place : attempt->test->place,
+                VACUOUS_UNJUDGED_END,
+                arena_printf(&outcome->arena, "'%s' ended by itself (it %s)", end->resource,
+                             end->text));
+    }
+    outcome_add_problems(outcome, BLAME_TARGET, &problems);
+    problems_free(&problems);
+}
+
 static void run_on_peers(struct attempt *attempt)
 {
     struct outcome *outcome = attempt->outcome;
@@ -120,11 +158,12 @@ static void run_on_peers(struct attempt *attempt)
 
     const struct known_issues issues = known_issues_find(&attempt->scope);
 
-    outcome_add_problems(outcome, &attempt->problems);
+    outcome_add_problems(outcome, BLAME_RESULT, &attempt->problems);
     /* Whatever else goes wrong, a case that stopped early must not pass. */
     if (!finished && !outcome->failure_count && !outcome->skip)
         peers_fail(&attempt->peers, BLAME_OTHER, "stopped without a reason");
     peers_tear_down(&attempt->peers);
+    judge_ends(attempt);
     outcome->duration = clock_now() - start;
     known_issues_judge(&issues, outcome);
     peers_dismiss(&attempt->peers, outcome_is_failure(outcome) || known_issues_may_crash(&issues));
@@ -135,7 +174,7 @@ static void run_on_peers(struct attempt *attempt)
 static void run_attempt(struct attempt *attempt)
 {
     if (!read_settings(attempt) || (!attempt->settings.env->count && !goes_on(attempt, NULL))) {
-        outcome_add_problems(attempt->outcome, &attempt->problems);
+        outcome_add_problems(attempt->outcome, BLAME_OTHER, &attempt->problems);
     } else {
         if (peers_lock(&attempt->peers, attempt->settings.serial))
             run_on_peers(attempt);
@@ -160,7 +199,8 @@ static void run_on_target(struct job_slot *job_slot, struct outcome *outcome)
                                    .arena = &attempt.scratch,
                                    .problems = &attempt.problems,
                                    .indices = test_case->indices,
-                                   .facts = test_case->target->facts};
+                                   .facts = test_case->target->facts,
+                                   .known = test_case->target->known};
     peers_init(&attempt.peers, job_slot, outcome, test_case->name, names, test_peer_count(test));
     for (size_t peer = 0; peer < test_peer_count(test); peer++)
         attempt.peers.states[peer].interfaces =
@@ -182,7 +222,7 @@ void run_case(struct job_slot *job_slot, struct outcome *outcome)
     const struct target *target = outcome->test_case.target;
 
     if (!entry->test)
-        outcome_add_problems(outcome, &entry->spec->problems);
+        outcome_add_problems(outcome, BLAME_OTHER, &entry->spec->problems);
     else if (interrupt_signal())
         outcome_fail(outcome, BLAME_OTHER, entry->test->place, "not run: interrupted", NULL);
     else if (target->failure)

@@ -71,7 +71,7 @@ static void *work(void *argument)
     return NULL;
 }
 
-void run_plan(struct testbed *testbed, const struct plan *plan, outcome_sink *sink, void *context)
+void run_plan(struct testbed *testbed, struct plan *plan, outcome_sink *sink, void *context)
 {
     struct schedule schedule = {.lock = PTHREAD_MUTEX_INITIALIZER,
                                 .window_moved = PTHREAD_COND_INITIALIZER,

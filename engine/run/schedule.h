@@ -8,6 +8,6 @@
 /* Never called twice at once. False ends the run without the remaining cases. */
 typedef bool outcome_sink(void *context, const struct outcome *outcome);
 
-void run_plan(struct testbed *testbed, const struct plan *plan, outcome_sink *sink, void *context);
+void run_plan(struct testbed *testbed, struct plan *plan, outcome_sink *sink, void *context);
 
 #endif

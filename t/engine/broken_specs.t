@@ -39,7 +39,7 @@ my $steps = 'steps: [assert: true]';
 refused('§',                                'the file is empty');
 refused('§just words',                      'a spec must be a mapping');
 refused('§driver: host',                    q{needs 'rdmaspec'});
-refused('rdmaspec: §2',                     q{format version '2' is unknown});
+refused('rdmaspec: §3',                     q{format version '3' is unknown});
 refused("§$top",                            'neither tests nor fixtures');
 refused("$top§test: []",                    q{unknown key 'test' in a spec; did you mean 'tests'?});
 refused("$top§driver: host",                q{repeated key 'driver', first on line 2});

@@ -77,6 +77,9 @@ static json_object *describe_field(const struct field *field)
     json_set_text(row, "kind", field_kind_name(field->kind));
     add_text(row, "help", field->help);
     add_text(row, "fallback", field->fallback);
+    add_text(row, "used_by", field->used_by);
+    add_text(row, "used_with", field->used_with);
+    add_text(row, "expects", field->expects);
     if (field->types)
         json_object_object_add(row, "types", describe_allowed_types(field));
     add_text(row, "constants", field->constants ? field->constants->name : NULL);

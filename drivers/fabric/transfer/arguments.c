@@ -3,48 +3,63 @@
 #include "drivers/fabric/memory/mr.h"
 #include "drivers/fabric/memory/values.h"
 
+/* Which operations pass an argument on. */
+#define OF_ATOMICS .used_by = "*atomic*"
+#define OF_FETCHES .used_by = "fetch_* compare_*"
+#define OF_COMPARES .used_by = "compare_*"
+#define OF_REMOTE_ACCESS .used_by = "*write* read* *atomic*"
+#define OF_RECEIVES .used_by = "*recv*"
+#define OF_TRANSMITS .used_by = "!*recv*"
+
 /* clang-format off */
 #define LOCAL_ROWS                                                                                 \
     F_OBJECT("local", "mr", "The local memory; without it, a null buffer"),                        \
     F_INTEGER("offset", "Where to start in it"),                                                   \
     F_INTEGER("length", "Bytes; by default the rest of it"),                                       \
-    F_INTEGER("count", "For an atomic, elements; by default as many as length holds, else 1")
+    F_INTEGER("count", "For an atomic, elements; by default as many as length holds, else 1",      \
+              OF_ATOMICS)
 
 #define REMOTE_ROWS                                                                                \
-    F_REMOTE("remote", "mr", "The peer's memory"),                                                 \
-    F_INTEGER("remote_offset", "Where to start in it"),                                            \
-    F_INTEGER("addr", "The remote address itself, in place of remote's", .hex = true),             \
-    F_INTEGER("key", "The key, in place of remote's", .hex = true)
+    F_REMOTE("remote", "mr", "The peer's memory", OF_REMOTE_ACCESS),                               \
+    F_INTEGER("remote_offset", "Where to start in it", OF_REMOTE_ACCESS),                          \
+    F_INTEGER("addr", "The remote address itself, in place of remote's", .hex = true,              \
+              OF_REMOTE_ACCESS),                                                                   \
+    F_INTEGER("key", "The key, in place of remote's", .hex = true, OF_REMOTE_ACCESS)
 
 #define PLAIN_ROWS                                                                                 \
     F_OBJECT("ep", ENDPOINT_TYPES, "The endpoint", .required = true),                              \
     LOCAL_ROWS,                                                                                    \
     REMOTE_ROWS,                                                                                   \
-    F_INTEGER("tag", "The tag", .hex = true),                                                      \
-    F_INTEGER("ignore", "Tag bits that a receive disregards", .hex = true),                        \
-    F_INTEGER("data", "Remote CQ data", .hex = true),                                              \
-    F_ENUM("op", atomic_ops, "The atomic operation", .fallback = "sum", .width = sizeof(int)),     \
-    F_ENUM("datatype", datatypes, "Its type", .fallback = "uint64", .width = sizeof(int)),         \
-    F_OBJECT("result", "mr", "Where an atomic puts the old values"),                               \
-    F_INTEGER("result_offset", "Where to start in it"),                                            \
-    F_OBJECT("compare", "mr", "What an atomic compares with"),                                     \
-    F_INTEGER("compare_offset", "Where to start in it"),                                           \
-    F_INTEGER("context", "A number that comes back as op_context; by default 1, 2, ... in order"), \
+    F_INTEGER("tag", "The tag", .hex = true, .used_by = "t*"),                                     \
+    F_INTEGER("ignore", "Tag bits that a receive disregards", .hex = true,                         \
+              .used_by = "trecv* t*msg"),                                                          \
+    F_INTEGER("data", "Remote CQ data", .hex = true, .used_by = "*data *msg"),                     \
+    F_ENUM("op", atomic_ops, "The atomic operation", .fallback = "sum", .width = sizeof(int),      \
+           OF_ATOMICS),                                                                            \
+    F_ENUM("datatype", datatypes, "Its type", .fallback = "uint64", .width = sizeof(int),          \
+           OF_ATOMICS),                                                                            \
+    F_OBJECT("result", "mr", "Where an atomic puts the old values", OF_FETCHES),                   \
+    F_INTEGER("result_offset", "Where to start in it", OF_FETCHES),                                \
+    F_OBJECT("compare", "mr", "What an atomic compares with", OF_COMPARES),                        \
+    F_INTEGER("compare_offset", "Where to start in it", OF_COMPARES),                              \
+    F_INTEGER("context", "A number that comes back as op_context; by default 1, 2, ... in order",  \
+              .used_by = "!*inject*"),                                                             \
     F_REMOTE("dest", "endpoint scalable_ep",                                                       \
-             "The connected endpoint to send to; by default remote's owner, or the only one"),     \
-    F_INTEGER("dest_addr", "The same as an fi_addr_t"),                                            \
-    F_INTEGER("rx_index", "Which of its receive contexts", .width = sizeof(int)),                  \
+             "The connected endpoint to send to; by default remote's owner, or the only one",      \
+             OF_TRANSMITS),                                                                        \
+    F_INTEGER("dest_addr", "The same as an fi_addr_t", OF_TRANSMITS),                              \
+    F_INTEGER("rx_index", "Which of its receive contexts", .width = sizeof(int), OF_TRANSMITS),    \
     F_REMOTE("src", "endpoint scalable_ep",                                                        \
-             "The connected endpoint to receive from; by default any"),                            \
-    F_INTEGER("src_addr", "The same as an fi_addr_t"),                                             \
+             "The connected endpoint to receive from; by default any", OF_RECEIVES),               \
+    F_INTEGER("src_addr", "The same as an fi_addr_t", OF_RECEIVES),                                \
     F_INTEGER("overwrite", "A byte to fill local with as soon as the call returns", .width = 1),   \
     F_TIME("within", "How long to repeat on EAGAIN; 0 makes one call", .fallback = "5s")
 
 #define VECTOR_ROWS                                                                                \
     PLAIN_ROWS,                                                                                    \
     F_RECORD("iov", local_members, "Local segments, in place of local", .list = true),             \
-    F_RECORD("resultv", local_members, "Segments in place of result", .list = true),               \
-    F_RECORD("comparev", local_members, "Segments in place of compare", .list = true)
+    F_RECORD("resultv", local_members, "Segments in place of result", .list = true, OF_FETCHES),   \
+    F_RECORD("comparev", local_members, "Segments in place of compare", .list = true, OF_COMPARES)
 /* clang-format on */
 
 static const struct field local_members[] = {LOCAL_ROWS, {0}};
@@ -62,7 +77,8 @@ const struct field vector_args[] = {VECTOR_ROWS, {0}};
 const struct field message_args[] = {
     VECTOR_ROWS,
     F_RECORD("msg_iov", local_members, "The same as iov", .list = true),
-    F_RECORD("rma_iov", remote_members, "Remote segments, in place of remote", .list = true),
+    F_RECORD("rma_iov", remote_members, "Remote segments, in place of remote", .list = true,
+             OF_REMOTE_ACCESS),
     F_FLAGS("flags", operation_flags, "The operation's flags"),
     F_OBJECT("cntr", "cntr", "With the trigger flag, the counter to wait for"),
     F_INTEGER("threshold", "The value that it must reach"),

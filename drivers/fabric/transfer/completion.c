@@ -245,7 +245,9 @@ static bool run_strerror(struct call *call)
 
 #define CQ_ROW F_OBJECT("cq", "cq", "The queue", .required = true)
 #define WITHIN_ROW F_TIME("within", "How long to wait", .fallback = "5s")
-#define COUNT_ROW F_INTEGER("count", "How many completions to take", .fallback = "1", .width = 2)
+#define COUNT_ROW                                                                                  \
+    F_INTEGER("count", "How many completions to take", .fallback = "1", .width = 2,                \
+              .expects = "count")
 
 static const struct field read_args[] = {CQ_ROW, WITHIN_ROW, COUNT_ROW, {0}};
 static const struct field readerr_args[] = {CQ_ROW, WITHIN_ROW, {0}};

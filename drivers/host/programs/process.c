@@ -1,10 +1,12 @@
 /* A program that runs alongside the steps. */
+#include "drivers/agent/calls/channel.h"
 #include "drivers/agent/system/signals.h"
 #include "drivers/host/programs/child.h"
 #include "drivers/host/programs/modules.h"
 #include "drivers/host/programs/proc.h"
 #include "drivers/sdk/object.h"
 #include "drivers/sdk/wait.h"
+#include "engine/base/lines.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
@@ -16,6 +18,7 @@
 struct process {
     struct child child;
     bool end_was_seen; /* by a step, which then judged it */
+    bool may_fail;     /* a step has signalled it, or has found it gone */
 };
 
 static bool create_process(struct call *call, struct object *object)
@@ -48,12 +51,27 @@ static bool has_crashed(struct child *child)
            number == SIGFPE;
 }
 
+/* What that means depends on the spec's format, which only the engine knows. */
+static void report_unjudged(struct call *call, const struct object *object)
+{
+    const struct process *process = object->data;
+    json_object *event = json_object_new_object();
+
+    json_set_text(event, "event", "unjudged");
+    json_set_text(event, "object", object->name);
+    json_set_text(event, "text", child_fate(call, &process->child));
+    channel_send(event);
+}
+
 static bool destroy_process(struct call *call, struct object *object)
 {
     struct process *process = object->data;
 
     if (!process->end_was_seen && has_crashed(&process->child))
         call_fail(call, "it %s", child_fate(call, &process->child));
+    else if (!process->end_was_seen && !process->may_fail && child_has_ended(&process->child) &&
+             process->child.status != 0)
+        report_unjudged(call, object);
     child_close(&process->child);
     return true;
 }
@@ -75,6 +93,7 @@ static bool gave_up(struct call *call, const struct child *child, const char *aw
 
     if (!child->ended)
         return call_errno(call, ETIMEDOUT, "waiting for %s %s", name, awaited);
+    process_of(call)->may_fail = true;
     return call_errno(call, ESRCH, "waiting for %s %s, it %s", name, awaited,
                       child_fate(call, child));
 }
@@ -157,10 +176,13 @@ static bool wait_for_port(struct call *call)
 static bool send_signal(struct call *call)
 {
     struct process *process = process_of(call);
+    const int number = (int)record_u64(call_args(call), "signal");
 
+    process->may_fail |=
+        child_has_ended(&process->child) || (number != SIGSTOP && number != SIGCONT);
     if (child_has_ended(&process->child))
         return call_errno(call, ESRCH, "it already %s", child_fate(call, &process->child));
-    if (kill(process->child.pid, (int)record_u64(call_args(call), "signal")) < 0)
+    if (kill(process->child.pid, number) < 0)
         return call_errno(call, errno, "kill");
     return true;
 }

@@ -6,8 +6,10 @@
 
 /* With `offset`, `length` and `addr`, these say what a window is bound to. */
 #define BIND_ROWS                                                                                  \
-    F_OBJECT("mr", "mr", "The region to bind the window to"),                                      \
-        F_FLAGS("mw_access_flags", access_flags, "What the window allows", .width = 4)
+    F_OBJECT("mr", "mr", "The region to bind the window to", .used_with = "opcode",                \
+             .used_by = "bind_mw"),                                                                \
+        F_FLAGS("mw_access_flags", access_flags, "What the window allows", .width = 4,             \
+                .used_with = "opcode", .used_by = "bind_mw")
 
 extern const struct c_struct mw_layout;
 extern const struct c_struct bind_info_layout;

@@ -17,7 +17,7 @@ static const struct field poll_args[] = {
     WITHIN_ROW,
     F_INTEGER("num_entries",
               "How many to take. The fields are then the first failure's, else the last one's",
-              .fallback = "1", .width = 4),
+              .fallback = "1", .width = 4, .expects = "count"),
     {0},
 };
 

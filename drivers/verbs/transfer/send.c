@@ -14,17 +14,20 @@
 
 static const struct field next_rows[];
 
-#define KEY_ROW(name, help) F_INTEGER(name, help, .width = 4, .hex = true)
+#define KEY_ROW(name, ...) F_INTEGER(name, __VA_ARGS__, .width = 4, .hex = true)
+#define WITH_OPCODES(patterns) .used_with = "opcode", .used_by = (patterns)
 #define SEND_ROWS                                                                                  \
     F_ENUM("opcode", wr_opcodes, "What it does", .fallback = "send", .width = 4), SCATTER_ROWS,    \
         F_REMOTE("remote", "mr mw", "The remote memory, which gives remote_addr and rkey"),        \
         F_INTEGER("remote_offset", "Where in it"),                                                 \
         F_INTEGER("remote_addr", "In place of its address", .hex = true),                          \
         KEY_ROW("rkey", "In place of its key; for bind_mw the new key, by default the next"),      \
-        KEY_ROW("imm_data", "The immediate data, in host order"),                                  \
-        KEY_ROW("invalidate_rkey", "The key to invalidate; by default that of `mw` or `remote`"),  \
-        F_INTEGER("compare_add", "What an atomic compares with, or adds"),                         \
-        F_INTEGER("swap", "What it swaps in"),                                                     \
+        KEY_ROW("imm_data", "The immediate data, in host order", WITH_OPCODES("!*_inv")),          \
+        KEY_ROW("invalidate_rkey", "The key to invalidate; by default that of `mw` or `remote`",   \
+                WITH_OPCODES("*_inv")),                                                            \
+        F_INTEGER("compare_add", "What an atomic compares with, or adds",                          \
+                  WITH_OPCODES("atomic_*_and_*")),                                                 \
+        F_INTEGER("swap", "What it swaps in", WITH_OPCODES("atomic_*_and_*")),                     \
         F_FLAGS("send_flags", send_flags, "Its flags, in place of the default",                    \
                 .fallback = "signaled", .width = 4),                                               \
         F_INTEGER("wr_id", "Comes back in its completion"),                                        \
@@ -32,10 +35,12 @@ static const struct field next_rows[];
         F_INTEGER("remote_qpn", "UD: the destination queue pair", .width = 4),                     \
         KEY_ROW("remote_qkey", "UD: its Q_Key"),                                                   \
         F_INTEGER("remote_srqn", "XRC: the destination SRQ", .width = 4),                          \
-        F_OBJECT("mw", "mw", "The window to bind or invalidate"), BIND_ROWS,                       \
-        F_OBJECT("hdr", LOCAL_TYPES, "TSO: the memory that begins with the header"),               \
-        F_INTEGER("hdr_sz", "TSO: the header's size", .width = 2),                                 \
-        F_INTEGER("mss", "TSO: the largest segment", .width = 2), COPIES_ROW,                      \
+        F_OBJECT("mw", "mw", "The window to bind or invalidate", WITH_OPCODES("bind_mw *_inv")),   \
+        BIND_ROWS,                                                                                 \
+        F_OBJECT("hdr", LOCAL_TYPES, "TSO: the memory that begins with the header",                \
+                 WITH_OPCODES("tso")),                                                             \
+        F_INTEGER("hdr_sz", "TSO: the header's size", .width = 2, WITH_OPCODES("tso")),            \
+        F_INTEGER("mss", "TSO: the largest segment", .width = 2, WITH_OPCODES("tso")), COPIES_ROW, \
         F_RECORD("next", next_rows, "The next request of the chain")
 
 static const struct field next_rows[] = {SEND_ROWS, {0}};

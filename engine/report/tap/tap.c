@@ -2,6 +2,7 @@
 
 #include "engine/base/clock.h"
 #include "engine/base/escape.h"
+#include "engine/report/tap/rerun.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -79,16 +80,7 @@ static void add_rerun(struct tap *tap, const struct test_case *test_case)
 {
     struct buffer command = {0};
 
-    buffer_shell_word(&command, tap->program);
-    if (test_case->entry->test) {
-        buffer_puts(&command, " run --case ");
-        buffer_shell_word(&command, test_case->name);
-    } else {
-        buffer_puts(&command, " run");
-    }
-    buffer_printf(&command, "%s %s", tap->rerun_options,
-                  *test_case->entry->spec->path == '-' ? "-- " : "");
-    buffer_shell_word(&command, test_case->entry->spec->path);
+    rerun_write(&command, tap->program, tap->rerun_options, test_case);
     add_entry(&tap->out, "rerun", command.bytes);
     buffer_free(&command);
 }
@@ -198,6 +190,23 @@ void tap_case(struct tap *tap, const struct outcome *outcome)
     buffer_putc(&tap->out, '\n');
     if (failed || tap->timing || outcome->measurements->count || outcome->artifacts.count)
         add_block(tap, outcome);
+}
+
+void tap_comment(struct tap *tap, const char *text)
+{
+    add_comment(&tap->out, text, strlen(text));
+}
+
+void tap_verdict(struct tap *tap, const char *name, const char *failure)
+{
+    add_explanation(tap);
+    buffer_printf(&tap->out, "%s %" PRIu64 " - %s\n", failure ? "not ok" : "ok", ++tap->number,
+                  name);
+    if (!failure)
+        return;
+    buffer_puts(&tap->out, "  ---\n");
+    add_entry(&tap->out, "message", failure);
+    buffer_puts(&tap->out, "  ...\n");
 }
 
 void tap_end(struct tap *tap)

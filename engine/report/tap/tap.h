@@ -6,8 +6,8 @@
 
 /* Start with one that is zeroed but for the first three. It only adds to `out`. */
 struct tap {
-    const char *program;       /* as a rerun should call it */
-    const char *rerun_options; /* quoted for a shell, each after a space */
+    const char *program; /* as a rerun should call it */
+    struct words rerun_options;
     bool timing;
     struct buffer out;
     uint64_t number;
@@ -17,6 +17,9 @@ struct tap {
 /* `why_none` is the reason given if there are no cases. */
 void tap_begin(struct tap *tap, uint64_t count, const char *why_none, struct words banners);
 void tap_case(struct tap *tap, const struct outcome *outcome);
+void tap_comment(struct tap *tap, const char *text);
+/* A line about the run itself. `failure` is NULL if it is `ok`. */
+void tap_verdict(struct tap *tap, const char *name, const char *failure);
 void tap_end(struct tap *tap);
 
 #endif

@@ -64,13 +64,13 @@ void tap_explainer_add(struct tap_explainer *state, const struct outcome *outcom
 char *tap_explainer_finish(struct tap_explainer *state)
 {
     char *lines = state->explainer ? explain_finish(state->explainer) : NULL;
-    struct buffer peers_failure_text = {0};
+    struct buffer titled = {0};
 
     for (char *rest = lines, *line; (line = strsep(&rest, "\n"));)
         if (*line)
-            buffer_printf(&peers_failure_text, "%s: %s\n", state->entry->title, line);
+            buffer_printf(&titled, "%s: %s\n", state->entry->title, line);
     free(lines);
     arena_free(&state->arena);
     *state = (struct tap_explainer){0};
-    return buffer_take(&peers_failure_text);
+    return buffer_take(&titled);
 }

@@ -5,6 +5,7 @@
 #include "engine/run/peers/session.h"
 #include "engine/run/peers/teardown.h"
 #include "engine/run/testbed/interfaces.h"
+#include "engine/spec/steps/profile.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -172,6 +173,27 @@ void inventory_meet_hosts(struct inventory *inventory, const struct test *test)
     outcome_free(peers.outcome);
 }
 
+static void choose_profiles(struct peers *peers, const struct test *test, struct answer *answer)
+{
+    struct arena *arena = &peers->job_slot->testbed->arena;
+    struct value *chosen = value_new(arena, VALUE_LIST);
+    struct problems problems = {0};
+
+    answer->facts = profiles_apply(test, answer->facts, chosen, arena, &problems);
+    answer->profiles = chosen;
+    outcome_add_problems(peers->outcome, BLAME_OTHER, &problems);
+    problems_free(&problems);
+}
+
+static void add_profile_banners(struct testbed *testbed, const char *subject,
+                                const struct value *profiles)
+{
+    for (size_t i = 0; i < items_count(profiles); i++)
+        if (map_get(profiles->items[i], "when"))
+            add_banner(testbed, arena_printf(&testbed->arena, "profile of %s: %s", subject,
+                                             map_get(profiles->items[i], "name")->text));
+}
+
 const struct answer *inventory_facts(struct inventory *inventory, const struct test *test,
                                      const char *peer, const char *target)
 {
@@ -193,9 +215,14 @@ const struct answer *inventory_facts(struct inventory *inventory, const struct t
             arena_printf(&testbed->arena, "the facts of %s", target ? target : "the host")) &&
         peers_begin(&peers, target ? &target : NULL, hosts, NULL))
         answer->facts = peer_facts(&peers, 0, target, hosts, &testbed->arena, &banner);
+    if (answer->facts)
+        choose_profiles(&peers, test, answer);
     finish_asking(&peers, answer);
+    const char *subject = arena_printf(&testbed->arena, "%s%s%s", target ? target : "the host",
+                                       owner ? " on " : "", owner ? owner : "");
+
     if (target && *banner)
-        add_banner(testbed, arena_printf(&testbed->arena, "%s%s%s: %s", target, owner ? " on " : "",
-                                         owner ? owner : "", banner));
+        add_banner(testbed, arena_printf(&testbed->arena, "%s: %s", subject, banner));
+    add_profile_banners(testbed, subject, answer->profiles);
     return answer;
 }

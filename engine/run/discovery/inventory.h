@@ -15,6 +15,7 @@ struct answer {
     struct words groups; /* beside `names` */
     struct words absent; /* selectors that picked nothing */
     const struct value *facts;
+    const struct value *profiles; /* a list of those that the facts choose */
 };
 
 /* Start with one that is zeroed but for `testbed`. */

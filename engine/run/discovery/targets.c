@@ -2,6 +2,7 @@
 
 #include "engine/catalog/drivers.h"
 #include "engine/run/discovery/inventory.h"
+#include "engine/spec/steps/profile.h"
 
 #include <string.h>
 
@@ -38,6 +39,18 @@ static const char *joint_name(struct placing *placing, const char *const *of_pee
     return buffer_move(&name, &placing->testbed->arena);
 }
 
+static void add_new_items(struct arena *arena, struct value *list, const struct value *more)
+{
+    for (size_t i = 0; i < items_count(more); i++) {
+        size_t position = 0;
+
+        while (position < list->count && list->items[position] != more->items[i])
+            position++;
+        if (position == list->count)
+            list_append(arena, list, more->items[i]);
+    }
+}
+
 /* `of_peer` is NULL if the driver has no targets. */
 static void add_with_facts(struct placing *placing, const char *const *of_peer)
 {
@@ -45,6 +58,7 @@ static void add_with_facts(struct placing *placing, const char *const *of_peer)
         arena_alloc(&placing->testbed->arena, placing->peer_count, sizeof(*facts));
     struct target target = {
         .name = of_peer ? joint_name(placing, of_peer) : NULL, .of_peer = of_peer, .facts = facts};
+    struct value *profiles = value_new(&placing->testbed->arena, VALUE_LIST);
 
     for (size_t peer = 0; peer < placing->peer_count && target.facts; peer++) {
         const struct answer *answer =
@@ -56,7 +70,9 @@ static void add_with_facts(struct placing *placing, const char *const *of_peer)
         target.skip = answer->skip;
         if (target.failure || target.skip)
             target.facts = NULL;
+        add_new_items(&placing->testbed->arena, profiles, answer->profiles);
     }
+    target.known = profiles_known(placing->test, profiles, &placing->testbed->arena);
     add_target(placing, target);
 }
 

@@ -42,6 +42,16 @@ static void take_exit(struct peers *peers, size_t peer, const json_object *event
     mark_gone(peers, peer);
 }
 
+static void take_unjudged_end(struct peers *peers, size_t peer, const char *resource,
+                              const char *text)
+{
+    struct outcome *outcome = peers->outcome;
+    const struct unjudged_end end = {(int)peer, arena_strdup(&outcome->arena, resource),
+                                     arena_strdup(&outcome->arena, text)};
+
+    ARENA_APPEND(&outcome->arena, outcome->unjudged_ends, outcome->unjudged_end_count, end);
+}
+
 bool peer_take_event(struct peers *peers, size_t peer, const json_object *message)
 {
     const char *event = json_text_at(message, "event"), *text = json_text_at(message, "text");
@@ -53,6 +63,8 @@ bool peer_take_event(struct peers *peers, size_t peer, const json_object *messag
         take_exit(peers, peer, message);
     else if (text && strcmp(event, "kernel") == 0)
         peers_fail(peers, BLAME_TARGET, "the kernel complained: %s", text);
+    else if (text && strcmp(event, "unjudged") == 0 && json_text_at(message, "object"))
+        take_unjudged_end(peers, peer, json_text_at(message, "object"), text);
     else if (text && strcmp(event, "stdout") == 0 && peers->states[peer].begun)
         fail_for(peers, peer, BLAME_TARGET, "wrote to standard output: ", text);
     return true;

@@ -14,6 +14,9 @@ struct known_issues {
 
 struct known_issues known_issues_find(struct scope *scope);
 
+/* Why the case must not run at all, in the scope's arena; or NULL. */
+const char *known_issues_forbid(struct scope *scope);
+
 /* Whether any of them would excuse the target for a failure with this text. */
 bool known_issues_expect(const struct known_issues *issues, const char *text);
 

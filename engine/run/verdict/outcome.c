@@ -35,13 +35,20 @@ void outcome_fail(struct outcome *outcome, enum blame blame, struct place place,
     ARENA_APPEND(&outcome->arena, outcome->failures, outcome->failure_count, failure);
 }
 
-void outcome_add_problems(struct outcome *outcome, const struct problems *problems)
+void outcome_add_problems(struct outcome *outcome, enum blame blame,
+                          const struct problems *problems)
 {
+    for (size_t i = 0; i < problems->warning_count; i++) {
+        const struct problem warning = {problems->warnings[i].place,
+                                        arena_strdup(&outcome->arena, problems->warnings[i].text)};
+
+        ARENA_APPEND(&outcome->arena, outcome->warnings, outcome->warning_count, warning);
+    }
     for (size_t i = 0; i < problems->count; i++) {
         struct buffer text = {0};
 
         problem_format(&text, &problems->items[i]);
-        outcome_fail(outcome, BLAME_OTHER, problems->items[i].place, buffer_text(&text), NULL);
+        outcome_fail(outcome, blame, problems->items[i].place, buffer_text(&text), NULL);
         buffer_free(&text);
     }
 }

@@ -6,7 +6,8 @@
 
 enum blame {
     BLAME_TARGET, /* a `known` entry may excuse it */
-    BLAME_OTHER,  /* the spec, the testbed or an interrupt: nothing does */
+    BLAME_RESULT, /* the spec could make no sense of what the target gave: nothing does */
+    BLAME_OTHER,  /* the spec, the testbed or an interrupt: nothing does, and it judges nothing */
 };
 
 struct failure {
@@ -16,12 +17,23 @@ struct failure {
     enum blame blame;
 };
 
+/* A resource that came to a bad end by itself, which no step has looked at. */
+struct unjudged_end {
+    int peer;
+    const char *resource;
+    const char *text;
+};
+
 /* It failed if it has failures; else it was skipped if it has a reason to; else it passed. */
 struct outcome {
     struct arena arena;
     struct test_case test_case;
     struct failure *failures;
     size_t failure_count;
+    struct problem *warnings;
+    size_t warning_count;
+    struct unjudged_end *unjudged_ends;
+    size_t unjudged_end_count;
     const char *skip;
     const char *known; /* the reason of the `known` entry that applies, or NULL */
     const char *known_url;
@@ -38,8 +50,9 @@ void outcome_free(struct outcome *outcome);
 void outcome_fail(struct outcome *outcome, enum blame blame, struct place place, const char *text,
                   const char *detail);
 
-/* Each problem becomes a failure. */
-void outcome_add_problems(struct outcome *outcome, const struct problems *problems);
+/* Each problem becomes a failure, and each warning is copied. */
+void outcome_add_problems(struct outcome *outcome, enum blame blame,
+                          const struct problems *problems);
 
 /* A skip for something that the testbed lacks, or with `strict` a failure. */
 void outcome_lacks(struct outcome *outcome, bool strict, struct place place, const char *reason);

@@ -24,6 +24,15 @@ static struct bound_name *add_name(struct bindings *bindings, const char *name)
     return entry;
 }
 
+static struct binding *of_peer(const struct bound_name *entry, int peer)
+{
+    struct binding *binding = entry ? entry->newest : NULL;
+
+    while (binding && binding->peer != peer)
+        binding = binding->namesake;
+    return binding;
+}
+
 void bindings_set(struct bindings *bindings, int peer, const char *name,
                   const struct type_def *type, const struct value *fields)
 {
@@ -31,10 +40,8 @@ void bindings_set(struct bindings *bindings, int peer, const char *name,
 
     if (!entry)
         entry = add_name(bindings, name);
-    struct binding *binding = entry->newest;
+    struct binding *binding = of_peer(entry, peer);
 
-    while (binding && binding->peer != peer)
-        binding = binding->namesake;
     if (!binding) {
         binding = arena_alloc(&bindings->arena, 1, sizeof(*binding));
         *binding = (struct binding){.namesake = entry->newest, .name = entry->hh.key, .peer = peer};
@@ -52,6 +59,19 @@ const struct binding *bindings_named(const struct bindings *bindings, const char
     const struct bound_name *entry = find_name(bindings, name);
 
     return entry ? entry->newest : NULL;
+}
+
+const struct binding *bindings_find(const struct bindings *bindings, int peer, const char *name)
+{
+    return of_peer(find_name(bindings, name), peer);
+}
+
+void bindings_locate(struct bindings *bindings, int peer, const char *name, struct place place)
+{
+    struct binding *binding = of_peer(find_name(bindings, name), peer);
+
+    if (binding)
+        binding->place = place;
 }
 
 void bindings_suggest(const struct bindings *bindings, struct suggestion *suggestion)

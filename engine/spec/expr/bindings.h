@@ -17,6 +17,7 @@ struct binding {
     int peer;
     const struct type_def *type; /* NULL for a result, or if it is not known */
     const struct value *fields;
+    struct place place; /* where a running case made it; see bindings_locate */
 };
 
 /* Zeroed, it is empty. */
@@ -30,6 +31,10 @@ void bindings_set(struct bindings *bindings, int peer, const char *name,
                   const struct type_def *type, const struct value *fields);
 /* The newest of that name, or NULL. */
 const struct binding *bindings_named(const struct bindings *bindings, const char *name);
+/* That peer's, or NULL. */
+const struct binding *bindings_find(const struct bindings *bindings, int peer, const char *name);
+/* Does nothing if there is no such binding. */
+void bindings_locate(struct bindings *bindings, int peer, const char *name, struct place place);
 void bindings_suggest(const struct bindings *bindings, struct suggestion *suggestion);
 void bindings_free(struct bindings *bindings);
 

@@ -3,24 +3,27 @@
 #include "engine/spec/expr/arithmetic.h"
 #include "engine/spec/expr/functions.h"
 #include "engine/spec/expr/lookup.h"
+#include "engine/spec/expr/pitfalls.h"
 
 #include <string.h>
 
-static enum truth evaluate_truth(struct scope *scope, const struct expr *expr)
+static enum truth evaluate_truth(struct scope *scope, const struct expr *expr, bool is_whole)
 {
     const struct value *value = evaluate(scope, expr);
 
-    return value ? value_truth(scope, expr->place, value) : TRUTH_ERROR;
+    return value && check_as_condition(scope, expr, value, is_whole)
+               ? value_truth(scope, expr->place, value)
+               : TRUTH_ERROR;
 }
 
 static const struct value *evaluate_logic(struct scope *scope, const struct expr *expr)
 {
     const bool is_or = expr->operation == EXPR_OR;
-    const enum truth left = evaluate_truth(scope, expr->operands[0]);
+    const enum truth left = evaluate_truth(scope, expr->operands[0], false);
 
     if (left == TRUTH_ERROR || (left == truth_of(is_or) && !scope_is_abstract(scope)))
         return truth_value(scope, left);
-    const enum truth right = evaluate_truth(scope, expr->operands[1]);
+    const enum truth right = evaluate_truth(scope, expr->operands[1], false);
 
     return truth_value(scope, is_or ? truth_or(left, right) : truth_and(left, right));
 }
@@ -78,7 +81,7 @@ static const struct value *evaluate_infix(struct scope *scope, const struct expr
     const struct value *a = evaluate_beside(scope, left, compares ? right : NULL);
     const struct value *b = a ? evaluate_beside(scope, right, compares ? left : NULL) : NULL;
 
-    if (!b)
+    if (!b || (compares && !check_comparison(scope, expr, a, b)))
         return NULL;
     if (compares)
         return truth_value(scope, values_compare(scope, expr->place, expr->operation, a, b));
@@ -102,7 +105,7 @@ const struct value *evaluate(struct scope *scope, const struct expr *expr)
         operand = evaluate(scope, expr->operands[0]);
         return operand ? calculate(scope, expr->place, EXPR_SUBTRACT, &zero, operand) : NULL;
     case EXPR_NOT:
-        return truth_value(scope, truth_not(evaluate_truth(scope, expr->operands[0])));
+        return truth_value(scope, truth_not(evaluate_truth(scope, expr->operands[0], false)));
     case EXPR_OR:
     case EXPR_AND:
         return evaluate_logic(scope, expr);
@@ -119,7 +122,7 @@ enum truth condition(struct scope *scope, const struct value *text)
         return value_truth(scope, text->place, text);
     const struct expr *expr = expr_parse(text, scope->arena, scope->problems);
 
-    return expr ? evaluate_truth(scope, expr) : TRUTH_ERROR;
+    return expr ? evaluate_truth(scope, expr, true) : TRUTH_ERROR;
 }
 
 enum truth condition_so_far(const struct scope *scope, const struct value *text)
@@ -128,6 +131,8 @@ enum truth condition_so_far(const struct scope *scope, const struct value *text)
     struct scope quiet = scope_aside(scope, &ignored);
     const enum truth truth = condition(&quiet, text);
 
-    problems_free(&ignored);
+    /* Only its warnings count. */
+    ignored.count = 0;
+    problems_take(scope->problems, &ignored);
     return truth == TRUTH_ERROR ? TRUTH_UNKNOWN : truth;
 }

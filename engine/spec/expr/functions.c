@@ -3,6 +3,7 @@
 #include "engine/base/program.h"
 #include "engine/spec/expr/convert.h"
 #include "engine/spec/expr/numbers.h"
+#include "engine/spec/expr/pitfalls.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -65,6 +66,8 @@ static const struct value *call_len(struct scope *scope, struct place place,
 static const struct value *call_matches(struct scope *scope, struct place place,
                                         const struct value *arguments)
 {
+    if (!check_regex_chooses(scope, place, arguments->items[1]))
+        return NULL;
     return truth_value(scope,
                        value_matches(scope, place, arguments->items[0], arguments->items[1], NULL));
 }
@@ -72,6 +75,7 @@ static const struct value *call_matches(struct scope *scope, struct place place,
 static const struct value *call_capture(struct scope *scope, struct place place,
                                         const struct value *arguments)
 {
+    static const struct field_def captured = {.name = "a capture", .kind = FIELD_TEXT};
     const struct value *text = arguments->items[0], *pattern = arguments->items[1];
     struct buffer capture = {0};
     const enum truth found = value_matches(scope, place, text, pattern, &capture);
@@ -81,7 +85,18 @@ static const struct value *call_capture(struct scope *scope, struct place place,
     if (found == TRUTH_FALSE)
         complain(scope->problems, place, "%s does not match %s", value_shown(scope->arena, text),
                  value_shown(scope->arena, pattern));
-    return found == TRUTH_UNKNOWN ? value_unknown(scope->arena, NULL) : NULL;
+    return found == TRUTH_UNKNOWN ? value_unknown(scope->arena, &captured) : NULL;
+}
+
+static const struct value *call_version(struct scope *scope, struct place place,
+                                        const struct value *arguments)
+{
+    static const struct field_def version = {.name = "a version", .kind = FIELD_VERSION};
+    const struct value *text = arguments->items[0];
+
+    if (text->kind == VALUE_UNKNOWN)
+        return value_unknown(scope->arena, &version);
+    return convert(scope, place, &version, text);
 }
 
 static const struct value *call_have(struct scope *scope, struct place place,
@@ -113,6 +128,7 @@ static const struct function {
 } functions[] = {
     {"min", 0, call_min},         {"max", 0, call_max},         {"len", 1, call_len},
     {"matches", 2, call_matches}, {"capture", 2, call_capture}, {"have", 1, call_have},
+    {"version", 1, call_version},
 };
 
 const struct value *call_function(struct scope *scope, const struct expr *call,

@@ -117,6 +117,41 @@ static const struct value *follow_fact(struct path *path, int peer, const struct
     return follow(path, value);
 }
 
+static bool is_profile_value(const struct value *profiles, struct suggestion *suggestion)
+{
+    for (size_t i = 0; i < items_count(profiles); i++) {
+        const struct value *values = map_get(profiles->items[i], "values");
+
+        if (map_get(values, suggestion->word))
+            return true;
+        for (size_t j = 0; values && j < values->count; j++)
+            suggest(suggestion, values->keys[j]->text);
+    }
+    return false;
+}
+
+/* Profiles are chosen when a target's facts are known, and their values are put among those. */
+static const struct value *follow_profile(struct path *path, int peer)
+{
+    struct scope *scope = path->scope;
+    struct suggestion suggestion = {.word = take_part(path)};
+
+    if (!is_profile_value(scope->test->profiles, &suggestion)) {
+        complain(scope->problems, path->place, "no profile of the %s driver has a value '%s'%s",
+                 scope->test->driver, suggestion.word, suggestion_text(&suggestion, scope->arena));
+        return NULL;
+    }
+    if (!scope->facts)
+        return follow(path, value_unknown(scope->arena, NULL));
+    const struct value *value = map_get(map_get(scope->facts[peer], "profile"), suggestion.word);
+
+    if (!value)
+        complain(scope->problems, path->place,
+                 "no profile of this target has '%s'; give its default in one with no 'when'",
+                 suggestion.word);
+    return follow(path, value);
+}
+
 /* With no field after it, a resource stands for its own name. */
 static const struct value *follow_resource(struct path *path, const struct resource *resource,
                                            const char *name)
@@ -146,10 +181,13 @@ static const struct value *follow_peer(struct path *path, int peer)
     const char *name = arena_printf(scope->arena, "%s.%s", peer_name, suggestion.word);
     const struct field_def *fact = fact_named(scope, suggestion.word);
 
-    if (scope_find_resource(scope, name, &resource) && (*path->rest || !fact))
+    if (scope_find_resource(scope, name, &resource) &&
+        (*path->rest || !fact || same_text(fact->name, "features")))
         return follow_resource(path, &resource, name);
     if (fact)
         return follow_fact(path, peer, fact);
+    if (*path->rest && same_text(suggestion.word, "profile"))
+        return follow_profile(path, peer);
     scope_suggest_resources(scope, &suggestion);
     suggest_facts(scope, &suggestion);
     complain(scope->problems, path->place, "%s has no '%s' at this point%s", peer_name,
@@ -253,11 +291,9 @@ static const struct value *step_value(const struct scope *scope, const char *nam
     for (const struct loop *loop = scope->loop; loop; loop = loop->outer)
         if (same_text(name, "i") || (loop->alias && same_text(name, loop->alias)))
             return loop->round;
-    for (const struct binding *binding = bindings_named(&scope->bindings, name); binding;
-         binding = binding->namesake)
-        if (binding->peer == PEER_NONE)
-            return binding->fields;
-    return NULL;
+    const struct binding *result = bindings_find(&scope->bindings, PEER_NONE, name);
+
+    return result ? result->fields : NULL;
 }
 
 static const struct value *follow_name(struct path *path)
@@ -274,7 +310,7 @@ static const struct value *follow_name(struct path *path)
     if (axis >= 0)
         return follow_axis(path, axis);
     /* A peer or a resource may be called `target`, and that word alone is still the fact. */
-    if (fact && !*path->rest)
+    if (fact && !*path->rest && !same_text(name, "features"))
         return follow_fact(path, 0, fact);
     if (peer >= 0)
         return follow_peer(path, peer);
@@ -282,6 +318,8 @@ static const struct value *follow_name(struct path *path)
         return follow_resource(path, &resource, name);
     if (fact)
         return follow_fact(path, 0, fact);
+    if (*path->rest && same_text(name, "profile"))
+        return follow_profile(path, 0);
     if (!path->after_dollar && !*path->rest && (value = plain_word(scope, name)))
         return value;
     return unknown_name(path, name);

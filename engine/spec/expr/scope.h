@@ -39,6 +39,7 @@ struct scope {
     const uint64_t *indices;          /* for each axis; NULL leaves them all unknown */
     const struct value *const *facts; /* for each peer; NULL leaves them unknown */
     const struct value *env;          /* the case's, over the `env` fact; or NULL */
+    const struct value *known;        /* a list of the known issues that the case may have */
     struct program_finder programs;   /* zeroed unless the case is running */
     bool checking;
     int peer; /* whose resource a bare name means */

@@ -318,7 +318,22 @@ static const struct value *value_labelled(const struct axis *axis, const char *l
 void axis_pin(struct axis *axis, const char *label, struct arena *arena)
 {
     axis->pinned = value_labelled(axis, label, arena);
+    axis->declared_count = axis->count;
     axis->count = 1;
+}
+
+struct axis axis_as_declared(const struct axis *axis)
+{
+    struct axis declared = *axis;
+
+    declared.pinned = NULL;
+    declared.count = axis->pinned ? axis->declared_count : axis->count;
+    if (axis->form == AXIS_RANDOM) {
+        declared.form = AXIS_STEPS;
+        declared.count = capped(axis->stride);
+        declared.stride = 1;
+    }
+    return declared;
 }
 
 static bool holds_word(const struct value *value, const char *word)

@@ -25,6 +25,7 @@ struct axis {
     const struct value *source; /* the listed values, the members or the variants */
     const struct value *pinned; /* by --set; then it is the only value */
     uint64_t count;             /* at least 1; stops growing soon after MOST_CASES */
+    uint64_t declared_count;    /* once it is pinned, what `count` was */
     uint64_t seed;
     size_t fewest_members;
     enum axis_form form;
@@ -37,6 +38,9 @@ bool axis_read(struct axis *axis, const char *name, const struct value *form, ui
 
 /* Leaves one value: the one that case names print as `label`, or else a new one. */
 void axis_pin(struct axis *axis, const char *label, struct arena *arena);
+
+/* With every value that it can have without --set, under any seed. */
+struct axis axis_as_declared(const struct axis *axis);
 
 const struct value *axis_value(const struct axis *axis, uint64_t index, struct arena *arena);
 

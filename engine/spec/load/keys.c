@@ -10,13 +10,14 @@
         .name = (name_), .shape = SHAPE_##shape_, .help = __VA_ARGS__                              \
     }
 #define WORDS(...) .words = ((const char *const[]){__VA_ARGS__, NULL})
-#define FORMAT_VERSION KEY("rdmaspec", SCALAR, "The format version: 1", .required = true)
+#define FORMAT_VERSION KEY("rdmaspec", SCALAR, "The format version: 2, or 1", .required = true)
 
 const struct key file_keys[] = {
     FORMAT_VERSION,
     KEY("include", SCALARS, "Files whose fixtures may be used, relative to this one"),
     KEY("fixtures", MAPPING, "Named bundles of test keys"),
     KEY("tests", MAPPINGS, "The tests"),
+    KEY("profile", MAPPING, "What is particular to one device or provider"),
     {0},
 };
 
@@ -35,6 +36,7 @@ const struct key shared_keys[] = {
     KEY("exclude", SCALARS, "Conditions that drop cases"),
     KEY("combine", SCALAR, "Every combination of the axes, or just every pair of values",
         WORDS("all", "pairwise")),
+    KEY("needs", ANY, "The features that the target must have; each a name, or `{feature, when}`"),
     KEY("skip", MAPPINGS, "When to skip, and why"),
     KEY("known", MAPPINGS, "Known defects"),
     KEY("env", ANY, "Variables that the peers' processes start with"),
@@ -47,6 +49,12 @@ const struct key shared_keys[] = {
     {0},
 };
 
+const struct key need_keys[] = {
+    KEY("feature", SCALARS, "One or more of the driver's features", .required = true),
+    KEY("when", SCALAR, "The cases that need it; all by default"),
+    {0},
+};
+
 const struct key skip_keys[] = {
     KEY("when", SCALAR, "The condition", .required = true),
     KEY("reason", SCALAR, "What is missing", .required = true),
@@ -55,10 +63,13 @@ const struct key skip_keys[] = {
 
 const struct key known_keys[] = {
     KEY("when", SCALAR, "The cases that have the defect; all by default"),
-    KEY("fails", SCALAR, "A regex that must match every failure of the case", .required = true),
+    KEY("fails", SCALAR, "A regex that must match every failure of the case"),
     KEY("reason", SCALAR, "What the defect is", .required = true),
     KEY("url", SCALAR, "Where it is reported"),
     KEY("timeout", SCALAR, "A shorter deadline, for cases that are known to hang"),
+    KEY("run", SCALAR, "With `false`, in place of `fails`: these cases are not run at all"),
+    KEY("seen", SCALAR, "The versions on which it was seen"),
+    KEY("predicted", SCALAR, "In place of `seen`: the source from which it is predicted"),
     {0},
 };
 
@@ -69,7 +80,19 @@ const struct key known_file_keys[] = {
 };
 
 const struct key known_selector_keys[] = {
-    KEY("test", SCALAR, "The test's name, alone or after its file's stem and a colon"),
+    KEY("test", SCALARS,
+        "Tests' names, alone or after their file's stem and a colon; `*` is any text"),
+    {0},
+};
+
+const struct key profile_keys[] = {
+    KEY("name", SCALAR, "The device or provider; it replaces an earlier profile of that name",
+        .required = true),
+    KEY("driver", SCALAR, "The library that it is for", .words = driver_names, .required = true),
+    KEY("when", SCALAR, "The facts that choose it; without this it holds the driver's defaults"),
+    KEY("values", MAPPING, "What specs read as `profile.NAME`"),
+    KEY("features", MAPPING, "Features that the driver cannot tell rightly: `true` or `false`"),
+    KEY("known", MAPPINGS, "Known defects, each with `test`, and `seen` or `predicted`"),
     {0},
 };
 

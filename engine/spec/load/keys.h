@@ -22,7 +22,7 @@ struct key {
 
 /* A file has file_keys and shared_keys, a test test_keys and shared_keys, a fixture the latter. */
 extern const struct key file_keys[], test_keys[], shared_keys[];
-extern const struct key skip_keys[], known_keys[];
+extern const struct key need_keys[], skip_keys[], known_keys[], profile_keys[];
 /* A --known file has known_file_keys; its entries have known_keys and known_selector_keys. */
 extern const struct key known_file_keys[], known_selector_keys[];
 /* A step has one of builtin_operations or of its driver's, and step_keys; or else loop_keys. */

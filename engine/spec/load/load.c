@@ -1,5 +1,6 @@
 #include "engine/spec/load/load.h"
 
+#include "engine/spec/load/entries.h"
 #include "engine/spec/load/keys.h"
 #include "engine/spec/load/yaml.h"
 
@@ -53,8 +54,9 @@ bool check_format_version(const struct value *root, struct problems *problems)
     const struct value *version = map_get(root, "rdmaspec");
 
     return !version || !version->text || strcmp(version->text, "1") == 0 ||
+           strcmp(version->text, "2") == 0 ||
            complain(problems, version->place,
-                    "format version '%s' is unknown; this release reads 1", version->text);
+                    "format version '%s' is unknown; this release reads 1 and 2", version->text);
 }
 
 /* The name by which a file is recognised, however it is reached. */
@@ -264,8 +266,13 @@ static void read_tests(struct spec *spec, const struct value *root, uint64_t see
 
     if (root && gather_fixtures(&loader, spec->path, root)) {
         const struct value *tests = map_get(root, "tests");
+        const struct value *profile = map_get(root, "profile");
 
-        if (!items_count(tests) && !map_get(root, "fixtures") && !map_get(root, "include"))
+        if (profile && profile_check_keys(profile, &spec->problems))
+            spec->profile = map_with(&spec->arena, profile, "known",
+                                     known_one_test_each(map_get(profile, "known"), &spec->arena));
+        if (!items_count(tests) && !map_get(root, "fixtures") && !map_get(root, "include") &&
+            !profile)
             complain(&spec->problems, tests ? tests->place : root->place,
                      "the file has neither tests nor fixtures");
         for (size_t i = 0; tests && i < tests->count; i++)
@@ -291,7 +298,7 @@ static struct spec *new_spec(const char *path)
 struct spec *spec_load(const char *path, uint64_t seed, struct include_cache *cache)
 {
     struct spec *spec = new_spec(path);
-    const struct place start = {spec->path, 1, 1};
+    const struct place start = {.file = spec->path, .line = 1, .column = 1};
 
     read_tests(spec, yaml_read_file(spec->path, start, &spec->arena, &spec->problems), seed, cache);
     return spec;

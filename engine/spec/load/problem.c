@@ -30,24 +30,57 @@ const char *lookalike_hint(const char *text)
     return "";
 }
 
+static bool has_room(const struct problem *items, size_t count, struct place place)
+{
+    for (size_t i = 0; i < count; i++)
+        if (compare_places(&items[i].place, &place) == 0)
+            return false;
+    return count < MOST_PROBLEMS;
+}
+
+static const char *shortened(char *text)
+{
+    if (strlen(text) > LONGEST_PROBLEM)
+        memcpy(text + LONGEST_PROBLEM - 3, "...", sizeof("..."));
+    return text;
+}
+
 bool complain(struct problems *problems, struct place place, const char *format, ...)
 {
     va_list arguments;
 
-    if (problems->count == MOST_PROBLEMS)
+    if (!has_room(problems->items, problems->count, place))
         return false;
-    for (size_t i = 0; i < problems->count; i++)
-        if (compare_places(&problems->items[i].place, &place) == 0)
-            return false;
     va_start(arguments, format);
-    char *text = arena_vprintf(&problems->arena, format, arguments);
+    const char *text = shortened(arena_vprintf(&problems->arena, format, arguments));
     va_end(arguments);
-    if (strlen(text) > LONGEST_PROBLEM)
-        memcpy(text + LONGEST_PROBLEM - 3, "...", sizeof("..."));
     const struct problem problem = {
         place, arena_printf(&problems->arena, "%s%s", text, lookalike_hint(text))};
     ARENA_APPEND(&problems->arena, problems->items, problems->count, problem);
     return false;
+}
+
+void problems_warn(struct problems *problems, struct place place, const char *text)
+{
+    if (place.file && !has_room(problems->warnings, problems->warning_count, place))
+        return;
+    const struct problem warning = {place, shortened(arena_strdup(&problems->arena, text))};
+
+    ARENA_APPEND(&problems->arena, problems->warnings, problems->warning_count, warning);
+}
+
+void problems_take(struct problems *problems, struct problems *more)
+{
+    for (size_t i = 0; i < more->count; i++) {
+        const struct problem problem = {more->items[i].place,
+                                        arena_strdup(&problems->arena, more->items[i].text)};
+
+        if (has_room(problems->items, problems->count, problem.place))
+            ARENA_APPEND(&problems->arena, problems->items, problems->count, problem);
+    }
+    for (size_t i = 0; i < more->warning_count; i++)
+        problems_warn(problems, more->warnings[i].place, more->warnings[i].text);
+    problems_free(more);
 }
 
 void problem_format(struct buffer *out, const struct problem *problem)
@@ -68,6 +101,9 @@ void problems_sort(struct problems *problems)
 {
     if (problems->count)
         qsort(problems->items, problems->count, sizeof(*problems->items), compare_problems);
+    if (problems->warning_count)
+        qsort(problems->warnings, problems->warning_count, sizeof(*problems->warnings),
+              compare_problems);
 }
 
 void problems_free(struct problems *problems)

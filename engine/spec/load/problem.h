@@ -11,6 +11,7 @@ struct place {
     const char *file;
     unsigned int line;
     unsigned int column;
+    unsigned int format; /* the file's version of the language; 0 if it is not known */
 };
 
 struct problem {
@@ -23,6 +24,8 @@ struct problems {
     struct arena arena;
     struct problem *items;
     size_t count;
+    struct problem *warnings; /* which break nothing */
+    size_t warning_count;
 };
 
 /* For text pasted from a page or a word processor: a remark on such a character, or "". */
@@ -31,6 +34,12 @@ const char *lookalike_hint(const char *text);
 /* Keeps only the first complaint about each place. Always returns false. */
 bool complain(struct problems *problems, struct place place, const char *format, ...)
     PRINTF_LIKE(3);
+
+/* Copies the text. Likewise, it keeps only the first warning about each place. */
+void problems_warn(struct problems *problems, struct place place, const char *text);
+
+/* Adds those of `more`, and frees it. */
+void problems_take(struct problems *problems, struct problems *more);
 
 /* Adds "file:line:column: text". */
 void problem_format(struct buffer *out, const struct problem *problem);

@@ -37,6 +37,18 @@ enum search regex_search(const struct regex *regex, const char *text, struct buf
     return groups == PCRE2_ERROR_NOMATCH ? SEARCH_MISSED : SEARCH_GAVE_UP;
 }
 
+bool regex_matches_all(const char *pattern, const char *const *texts)
+{
+    struct problems ignored = {0};
+    struct regex *regex = regex_compile(pattern, (struct place){0}, &ignored);
+
+    while (regex && *texts && regex_search(regex, *texts, NULL) == SEARCH_FOUND)
+        texts++;
+    regex_free(regex);
+    problems_free(&ignored);
+    return !*texts;
+}
+
 void regex_free(struct regex *regex)
 {
     pcre2_code_free((pcre2_code *)regex);

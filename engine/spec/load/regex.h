@@ -17,6 +17,8 @@ enum search {
 
 /* With `capture`, adds to it the first group, or the whole match if there is no group. */
 enum search regex_search(const struct regex *regex, const char *text, struct buffer *capture);
+/* Whether the pattern is a regex that is found in each of the texts, which end with NULL. */
+bool regex_matches_all(const char *pattern, const char *const *texts);
 void regex_free(struct regex *regex);
 
 #endif

@@ -92,6 +92,7 @@ bool test_build(struct test *test, const struct value *keys, uint64_t seed, stru
     test->pairwise = is_set_to(keys, "combine", "pairwise");
     test->tags = list_at(keys, "tags", arena);
     test->exclude = list_at(keys, "exclude", arena);
+    test->needs = list_at(keys, "needs", arena);
     test->skip = list_at(keys, "skip", arena);
     test->known = list_at(keys, "known", arena);
     test->env = list_at(keys, "env", arena);

@@ -29,14 +29,17 @@ struct test {
     size_t axis_count;
     const struct value *tags;
     const struct value *exclude;
+    const struct value *needs;
     const struct value *skip;
     struct value *known;
     const struct value *env; /* a list of mappings, the later overriding the earlier */
     const struct value *peers;
     const struct value *resources;
     const struct value *steps;
-    const struct value *timeout; /* or NULL */
-    const struct value *serial;  /* or NULL */
+    const struct value *timeout;  /* or NULL */
+    const struct value *serial;   /* or NULL */
+    const struct value *profiles; /* a list of its driver's, the later overriding; or NULL */
+    bool ignores_known;           /* by --no-known */
 };
 
 /* It is broken if it has problems, and then none of its tests may run. */
@@ -47,6 +50,7 @@ struct spec {
     const char *stem; /* the file's name without folder or extension */
     struct test *tests;
     size_t test_count;
+    const struct value *profile; /* or NULL */
 };
 
 /* A test without `peers` has one, with no name. */

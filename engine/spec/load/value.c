@@ -96,6 +96,21 @@ void map_set(struct arena *arena, struct value *map, const char *key, const stru
     map->has_dollar |= item->has_dollar;
 }
 
+struct value *map_with(struct arena *arena, const struct value *map, const char *key,
+                       const struct value *item)
+{
+    struct value *copy = value_new(arena, VALUE_MAP);
+
+    if (map) {
+        copy->place = map->place;
+        copy->field = map->field;
+    }
+    for (size_t i = 0; map && i < map->count; i++)
+        map_append(arena, copy, map->keys[i], map->items[i]);
+    map_set(arena, copy, key, item);
+    return copy;
+}
+
 size_t map_position(const struct value *map, const char *key)
 {
     size_t position = 0;

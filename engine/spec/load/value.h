@@ -36,6 +36,7 @@ struct value {
     unsigned int text_column; /* where the text starts, if it stands on one line as it is */
     enum value_kind kind;
     bool has_dollar; /* something in it is still to be expanded */
+    bool in_fixture; /* so it may be written for tests that are not in sight */
 };
 
 struct value *value_new(struct arena *arena, enum value_kind kind);
@@ -53,6 +54,10 @@ void map_append(struct arena *arena, struct value *map, const struct value *key,
                 const struct value *item);
 /* Replaces the key's item, in its place, or else appends. */
 void map_set(struct arena *arena, struct value *map, const char *key, const struct value *item);
+
+/* A new map, with the same items but for that one. `map` may be NULL. */
+struct value *map_with(struct arena *arena, const struct value *map, const char *key,
+                       const struct value *item);
 
 /* The key's position; `count` if it is absent. */
 size_t map_position(const struct value *map, const char *key);

@@ -40,7 +40,9 @@ struct reader {
 
 static struct place place_of(const struct reader *reader, yaml_mark_t mark)
 {
-    return (struct place){reader->file, (unsigned int)mark.line + 1, (unsigned int)mark.column + 1};
+    return (struct place){.file = reader->file,
+                          .line = (unsigned int)mark.line + 1,
+                          .column = (unsigned int)mark.column + 1};
 }
 
 static struct named_node *table_find(struct named_node *table, const char *name)
@@ -66,11 +68,11 @@ static void table_set(struct reader *reader, struct named_node **table, const ch
 /* libyaml gives only an offset for bytes that are not text. */
 static struct place place_of_offset(const struct reader *reader, size_t offset)
 {
-    struct place place = {reader->file, 1, 1};
+    struct place place = {.file = reader->file, .line = 1, .column = 1};
 
     for (size_t i = 0; i < offset && i < reader->length; i++) {
         if (reader->bytes[i] == '\n')
-            place = (struct place){reader->file, place.line + 1, 1};
+            place = (struct place){.file = reader->file, .line = place.line + 1, .column = 1};
         else if (reader->bytes[i] && (reader->bytes[i] & 0xc0) != 0x80)
             place.column++;
     }
@@ -361,7 +363,7 @@ static const struct value *read_stream(struct reader *reader)
         if (reader->event.type == YAML_STREAM_END_EVENT) {
             if (!root)
                 complain(reader->problems, place_of_offset(reader, 0),
-                         "the file is empty; a spec starts with 'rdmaspec: 1'");
+                         "the file is empty; a spec starts with 'rdmaspec: 2'");
             return root;
         }
         if (reader->event.type != YAML_DOCUMENT_START_EVENT)
@@ -378,6 +380,30 @@ static const struct value *read_stream(struct reader *reader)
         root = node.value;
     }
     return NULL;
+}
+
+/* The version may be the file's last line. Nobody else has seen these values yet. */
+static void mark_origin(const struct value *value, unsigned int format, bool in_fixture)
+{
+    struct value *own = (struct value *)value;
+
+    own->place.format = format;
+    own->in_fixture |= in_fixture;
+    for (size_t i = 0; i < value->count; i++) {
+        mark_origin(value->items[i], format, in_fixture);
+        if (value->keys)
+            mark_origin(value->keys[i], format, in_fixture);
+    }
+}
+
+static void mark_origins(const struct value *root)
+{
+    const struct value *version = map_get(root, "rdmaspec"), *fixtures = map_get(root, "fixtures");
+    const unsigned int format = version && version->text && strcmp(version->text, "2") == 0 ? 2 : 1;
+
+    mark_origin(root, format, false);
+    if (fixtures)
+        mark_origin(fixtures, format, true);
 }
 
 const struct value *yaml_read(const char *file, const unsigned char *bytes, size_t length,
@@ -399,6 +425,8 @@ const struct value *yaml_read(const char *file, const unsigned char *bytes, size
                                  bytes[0] ? YAML_UTF16LE_ENCODING : YAML_UTF16BE_ENCODING);
     const struct value *root = read_stream(&reader);
 
+    if (root)
+        mark_origins(root);
     yaml_event_delete(&reader.event);
     yaml_parser_delete(&reader.parser);
     HASH_CLEAR(hh, reader.anchors);

@@ -6,7 +6,11 @@
 
 #include "engine/spec/expr/convert.h"
 #include "engine/spec/expr/eval.h"
+#include "engine/spec/load/entries.h"
 #include "engine/spec/load/keys.h"
+#include "engine/spec/steps/dead_code.h"
+#include "engine/spec/steps/known_pattern.h"
+#include "engine/spec/steps/needs.h"
 #include "engine/spec/steps/rules.h"
 #include "engine/spec/steps/walk.h"
 
@@ -29,9 +33,16 @@ static bool check_known(struct scope *scope, const struct value *entry)
 
     if (holds == TRUTH_FALSE && !scope_is_abstract(scope))
         return true;
-    return rules_known(scope, entry, &issue) &&
-           value_matches(scope, map_get(entry, "fails")->place, value_unknown(scope->arena, NULL),
-                         issue.fails, NULL) != TRUTH_ERROR &&
+    if (!rules_known(scope, entry, &issue))
+        return false;
+    const struct value *fails = map_get(entry, "fails");
+    const bool is_news = fails && issue.fails->kind != VALUE_UNKNOWN &&
+                         (scope_is_abstract(scope) || fails->has_dollar);
+
+    return (!is_news ||
+            (value_matches(scope, fails->place, value_unknown(scope->arena, NULL), issue.fails,
+                           NULL) != TRUTH_ERROR &&
+             known_pattern_check(entry, issue.fails->text, scope->test, scope->problems))) &&
            holds != TRUTH_ERROR;
 }
 
@@ -48,6 +59,7 @@ static bool walk_case(struct scope *scope)
     rules_skip(scope, false, &reason);
     if (reason)
         return false;
+    needs_judge(scope, &reason);
     walk_resources(&walk);
     walk_skips(&walk, &reason);
     if (!reason)
@@ -55,17 +67,29 @@ static bool walk_case(struct scope *scope)
     return !reason;
 }
 
-static void check_case(const struct test *test, const uint64_t *indices, struct arena *arena,
-                       struct problems *problems)
+/* True if it is sound. Then, with `dead_code`, it is examined for that too. */
+static bool check_case(const struct test *test, const uint64_t *indices, struct arena *arena,
+                       struct dead_code *dead_code, struct problems *problems)
 {
-    struct scope scope = {
-        .test = test, .arena = arena, .problems = problems, .indices = indices, .checking = true};
+    struct problems own = {0};
+    struct scope scope = {.test = test,
+                          .arena = arena,
+                          .problems = &own,
+                          .indices = indices,
+                          .known = test->known,
+                          .checking = true};
 
     if (walk_case(&scope))
         for (size_t i = 0; i < test->known->count; i++)
             check_known(&scope, test->known->items[i]);
+    const bool is_sound = !own.count;
+
+    if (is_sound && dead_code)
+        dead_code_examine(dead_code, &scope);
+    problems_take(problems, &own);
     bindings_free(&scope.bindings);
     arena_reset(arena);
+    return is_sound;
 }
 
 static uint64_t sample_size(const struct test *test)
@@ -130,34 +154,40 @@ static bool check_entries(const struct test *test, struct problems *problems)
     for (size_t i = 0; i < test->skip->count; i++)
         good &= keys_check(test->skip->items[i], "a skip", skip_keys, NULL, problems);
     for (size_t i = 0; i < test->known->count; i++)
-        good &= keys_check(test->known->items[i], "a known issue", known_keys, NULL, problems);
+        good &= known_check_keys(test->known->items[i], false, problems);
+    for (size_t i = 0; i < test->needs->count; i++)
+        good &= need_check_keys(test->needs->items[i], problems);
     return good;
 }
 
-static void check_test(const struct test *test, struct arena *arena, struct problems *problems)
+static void check_test(const struct test *test, struct arena *arena, struct dead_code *dead_code,
+                       struct problems *problems)
 {
-    const size_t problems_before = problems->count;
     uint64_t indices[MOST_AXES];
 
-    if (!check_size(test, problems) || !check_entries(test, problems) || !test->catalog)
+    if (!check_size(test, problems) || !check_entries(test, problems) || !test->catalog ||
+        !check_case(test, NULL, arena, dead_code, problems)) {
+        dead_code_spare(dead_code, test);
         return;
-    check_case(test, NULL, arena, problems);
-    if (problems->count > problems_before || !test->axis_count)
-        return;
-    const uint64_t size = sample_size(test);
+    }
+    const uint64_t size = test->axis_count ? sample_size(test) : 0;
 
     for (uint64_t number = 0; number < size; number++) {
         choose_sample(test, number, size, indices);
-        check_case(test, indices, arena, problems);
+        check_case(test, indices, arena, NULL, problems);
     }
 }
 
 void spec_check(struct spec *spec)
 {
     struct arena arena = {0};
+    struct dead_code dead_code = {0};
+    /* A test that could not be loaded might have kept anything alive. */
+    const bool is_whole = !spec->problems.count;
 
     for (size_t i = 0; i < spec->test_count; i++)
-        check_test(&spec->tests[i], &arena, &spec->problems);
+        check_test(&spec->tests[i], &arena, &dead_code, &spec->problems);
+    dead_code_report(&dead_code, is_whole ? &spec->problems : NULL);
     problems_sort(&spec->problems);
     arena_free(&arena);
 }

@@ -3,6 +3,7 @@
 #define RDMASPEC_SPEC_STEPS_EXPECT_H
 
 #include "engine/spec/expr/compare.h"
+#include "engine/spec/steps/action.h"
 
 struct judgement {
     const char **mismatches; /* each as "FIELD is X, expected Y", in the scope's arena */
@@ -11,8 +12,8 @@ struct judgement {
 };
 
 /* `expect` may be NULL. False if the spec is at fault. */
-bool judge_result(struct scope *scope, const struct value *expect, const struct value *result,
-                  struct judgement *judgement);
+bool judge_result(struct scope *scope, const struct action *action, const struct value *expect,
+                  const struct value *result, struct judgement *judgement);
 
 /* A false condition is a mismatch that shows the values it read. */
 bool judge_assertion(struct scope *scope, const struct value *text, struct judgement *judgement);

@@ -1,11 +1,30 @@
 #include "engine/spec/steps/known_file.h"
 
+#include "engine/spec/load/entries.h"
 #include "engine/spec/load/keys.h"
 #include "engine/spec/load/load.h"
 #include "engine/spec/load/yaml.h"
 #include "engine/spec/steps/check.h"
+#include "engine/spec/steps/known_pattern.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+static bool names_one_test(const struct value *entry)
+{
+    const struct value *title = map_get(entry, "test");
+
+    return title && !strchr(title->text, '*');
+}
+
+/* An entry for several tests passes over those in which it is wrong, so this is judged first. */
+static bool check_pattern(const struct value *entry, struct problems *problems)
+{
+    const struct value *fails = map_get(entry, "fails");
+
+    return names_one_test(entry) || !fails || fails->has_dollar ||
+           known_pattern_check(entry, fails->text, NULL, problems);
+}
 
 const struct value *known_file_load(const char *path, struct arena *arena,
                                     struct problems *problems)
@@ -19,48 +38,66 @@ const struct value *known_file_load(const char *path, struct arena *arena,
     bool good = true;
 
     for (size_t i = 0; i < entries->count; i++)
-        good &= keys_check(entries->items[i], "a known issue", known_keys, known_selector_keys,
-                           problems);
+        good &= known_check_keys(entries->items[i], true, problems);
+    if (!good)
+        return NULL;
+    entries = known_one_test_each(entries, arena);
+    for (size_t i = 0; i < entries->count; i++)
+        good &= check_pattern(entries->items[i], problems);
     return good ? entries : NULL;
 }
 
-static bool names(const char *title, const struct test *test)
+/* Only `*` is special, since names hold brackets, question marks and backslashes. */
+static bool fits_pattern(const char *pattern, const char *text)
 {
-    const size_t stem_length = strlen(test->spec->stem);
-    const bool has_stem = strncmp(title, test->spec->stem, stem_length) == 0 &&
-                          strncmp(title + stem_length, ": ", 2) == 0;
+    const char *after_star = NULL, *skipped = NULL;
 
-    return strcmp(title, test->name) == 0 ||
-           (has_stem && strcmp(title + stem_length + 2, test->name) == 0);
+    while (*text) {
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            skipped = text;
+        } else if (*pattern == *text) {
+            pattern++;
+            text++;
+        } else if (after_star) {
+            pattern = after_star;
+            text = ++skipped;
+        } else {
+            return false;
+        }
+    }
+    return !pattern[strspn(pattern, "*")];
+}
+
+bool known_entry_names(const struct value *entry, const struct test *test)
+{
+    const struct value *pattern = map_get(entry, "test");
+
+    if (!pattern || fits_pattern(pattern->text, test->name))
+        return true;
+    if (*pattern->text != *test->spec->stem && *pattern->text != '*')
+        return false;
+    char *title = xasprintf("%s: %s", test->spec->stem, test->name);
+    const bool fits = fits_pattern(pattern->text, title);
+
+    free(title);
+    return fits;
 }
 
 bool known_entry_fits(const struct value *entry, const struct test *test)
 {
-    const struct value *title = map_get(entry, "test");
     struct problems ignored = {0};
-
-    if (title)
-        return names(title->text, test);
-    const bool fits = check_known_entry(test, entry, &ignored);
+    const bool fits = known_entry_names(entry, test) &&
+                      (names_one_test(entry) || check_known_entry(test, entry, &ignored));
 
     problems_free(&ignored);
     return fits;
 }
 
-size_t known_entry_add(const struct value *entry, struct spec *spec, struct problems *problems)
+bool known_entry_try(const struct value *entry, const struct test *test, struct problems *problems)
 {
-    size_t added = 0;
-
-    for (size_t i = 0; i < spec->test_count && !spec->problems.count; i++) {
-        struct test *test = &spec->tests[i];
-
-        if (!known_entry_fits(entry, test) ||
-            (map_get(entry, "test") && !check_known_entry(test, entry, problems)))
-            continue;
-        list_append(&spec->arena, test->known, entry);
-        added++;
-    }
-    return added;
+    return known_entry_fits(entry, test) &&
+           (!names_one_test(entry) || check_known_entry(test, entry, problems));
 }
 
 void known_entry_complain(const struct value *entry, struct spec *const *specs, size_t count,
@@ -73,7 +110,7 @@ void known_entry_complain(const struct value *entry, struct spec *const *specs, 
     for (size_t i = 0; i < count; i++) {
         for (size_t j = 0; j < specs[i]->test_count; j++) {
             suggest(&suggestion, specs[i]->tests[j].name);
-            if (!title && !reasons.count)
+            if (!reasons.count && known_entry_names(entry, &specs[i]->tests[j]))
                 check_known_entry(&specs[i]->tests[j], entry, &reasons);
         }
     }

@@ -1,18 +1,21 @@
-/* Known issues that a lab keeps apart from the specs, for --known. */
+/* Known issues that are kept apart from the specs: in a file for --known, or in a profile. */
 #ifndef RDMASPEC_SPEC_STEPS_KNOWN_FILE_H
 #define RDMASPEC_SPEC_STEPS_KNOWN_FILE_H
 
 #include "engine/spec/load/test.h"
 
-/* A list of entries; NULL after a complaint. */
+/* A list of entries, each with one `test` at most; NULL after a complaint. */
 const struct value *known_file_load(const char *path, struct arena *arena,
                                     struct problems *problems);
 
-/* An entry is for the test that it names; if it names none, for all in which it makes sense. */
+/* Whether the entry's `test`, if it has one, is that test's name or a pattern of it. */
+bool known_entry_names(const struct value *entry, const struct test *test);
+
+/* An entry is for the one test that it names; or of several, for those in which it makes sense. */
 bool known_entry_fits(const struct value *entry, const struct test *test);
 
-/* Adds the entry to each test of a sound spec that it fits, and gives how many that was. */
-size_t known_entry_add(const struct value *entry, struct spec *spec, struct problems *problems);
+/* The same, but what makes no sense in the one test that the entry names is a problem. */
+bool known_entry_try(const struct value *entry, const struct test *test, struct problems *problems);
 
 /* Says why the entry fits no test of these specs. */
 void known_entry_complain(const struct value *entry, struct spec *const *specs, size_t count,

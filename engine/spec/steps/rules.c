@@ -56,8 +56,8 @@ bool rules_settings(struct scope *scope, struct case_settings *settings)
     if (!read_timeout(scope, test->timeout, &settings->timeout))
         return false;
     settings->hang_timeout = settings->timeout;
-    for (size_t i = 0; i < test->known->count; i++) {
-        const struct value *entry = test->known->items[i], *given = map_get(entry, "timeout");
+    for (size_t i = 0; i < items_count(scope->known); i++) {
+        const struct value *entry = scope->known->items[i], *given = map_get(entry, "timeout");
         int64_t shorter = settings->timeout;
 
         if (!read_timeout(scope, given, &shorter))
@@ -102,7 +102,13 @@ bool rules_skip(struct scope *scope, bool resources_exist, const char **reason)
 
 bool rules_known(struct scope *scope, const struct value *entry, struct known_issue *issue)
 {
-    issue->fails = convert_key(scope, "fails", FIELD_TEXT, map_get(entry, "fails"));
-    return issue->fails && read_text(scope, entry, "reason", &issue->reason) &&
-           read_text(scope, entry, "url", &issue->url);
+    const struct value *fails = map_get(entry, "fails");
+
+    *issue = (struct known_issue){.entry = entry};
+    if ((fails && !(issue->fails = convert_key(scope, "fails", FIELD_TEXT, fails))) ||
+        !read_text(scope, entry, "reason", &issue->reason))
+        return false;
+    if (map_get(entry, "predicted") && !map_get(entry, "seen"))
+        issue->reason = arena_printf(scope->arena, "%s (predicted from source)", issue->reason);
+    return read_text(scope, entry, "url", &issue->url);
 }

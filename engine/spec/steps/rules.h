@@ -24,8 +24,9 @@ bool rules_skip(struct scope *scope, bool resources_exist, const char **reason);
 
 struct known_issue {
     const char *reason;
-    const char *url; /* or NULL */
-    const struct value *fails;
+    const char *url;           /* or NULL */
+    const struct value *fails; /* NULL if it keeps the case from running */
+    const struct value *entry;
 };
 
 /* Expands an entry, whether or not its `when` holds. */

@@ -3,6 +3,7 @@
 #include "engine/spec/expr/convert.h"
 #include "engine/spec/expr/eval.h"
 #include "engine/spec/load/keys.h"
+#include "engine/spec/load/vacuous.h"
 #include "engine/spec/steps/expect.h"
 #include "engine/spec/steps/resolve.h"
 #include "engine/spec/steps/rules.h"
@@ -61,7 +62,7 @@ static bool make_default(struct walk *walk, const struct missing_default *missin
     struct judgement judgement = {0};
 
     return walk->performer->perform(walk->performer, &action, &reply) &&
-           judge_result(scope, NULL, reply.result, &judgement) &&
+           judge_result(scope, &action, NULL, reply.result, &judgement) &&
            report_mismatches(walk, &action, &reply, &judgement);
 }
 
@@ -99,7 +100,7 @@ static bool judge(struct walk *walk, const struct action *action, const struct v
 
         if (action->kind == ACTION_ASSERT
                 ? judge_assertion(walk->scope, action->args, &judgement)
-                : judge_result(walk->scope, expect, reply->result, &judgement))
+                : judge_result(walk->scope, action, expect, reply->result, &judgement))
             return report_mismatches(walk, action, reply, &judgement);
     } while (supply_default(walk));
     return false;
@@ -119,7 +120,9 @@ static bool carry_out(struct walk *walk, const struct action *action, const stru
         reply.result = value_unknown(scope->arena, action->results);
     else if (!walk->performer->perform(walk->performer, action, &reply))
         return false;
-    if (as && !scope->checking && action->kind != ACTION_CREATE)
+    if (action->kind == ACTION_CREATE)
+        bindings_locate(&scope->bindings, action->peer, action->resource, action->place);
+    else if (as && !scope->checking)
         bindings_set(&scope->bindings, PEER_NONE, as->text, NULL, reply.result);
     bool good = true;
 
@@ -230,6 +233,9 @@ static bool count_rounds(struct scope *scope, const struct value *step, wide_int
     const struct value *count = convert_key(scope, "repeat", FIELD_INTEGER, repeat);
 
     if (!count)
+        return false;
+    if (!repeat->has_dollar && !count->integer &&
+        !vacuous(scope->problems, repeat->place, VACUOUS_NO_ROUNDS, "'repeat'"))
         return false;
     *rounds = scope->checking ? 1 : count->integer;
     return count->integer >= 0 ||
