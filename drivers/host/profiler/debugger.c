@@ -1,5 +1,6 @@
 #include "drivers/host/profiler/debugger.h"
 
+#include "drivers/agent/system/scratch.h"
 #include "drivers/host/programs/child.h"
 #include "drivers/host/programs/proc.h"
 #include "drivers/sdk/wait.h"
@@ -13,6 +14,10 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
 #define DONE_MARK "rdmaspec: done"
 
 enum {
@@ -25,6 +30,41 @@ struct debugger {
 };
 
 const char *const debugger_env[] = {"DEBUGINFOD_URLS=", "LC_ALL=C", NULL};
+
+static bool has_amx(void)
+{
+#ifdef __x86_64__
+    const unsigned int amx_tile = 1U << 24;
+    unsigned int eax, ebx, ecx, edx;
+
+    return __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) && edx & amx_tile;
+#else
+    return false;
+#endif
+}
+
+/*
+ * With AMX, gdb before 14 cannot write a process's extended registers, and so can make no call. A
+ * description without them has it keep those of SSE, and at a system call no others are in use.
+ */
+const char *debugger_register_command(void)
+{
+    static const char description[] =
+        "<target><architecture>i386:x86-64</architecture><osabi>GNU/Linux</osabi></target>";
+    static char *command;
+    char *folder = !command && has_amx() ? scratch_new_folder() : NULL;
+
+    if (folder) {
+        char *path = xasprintf("%s/registers.xml", folder);
+        FILE *file = fopen(path, "we");
+
+        if (file && (fputs(description, file) >= 0) & (fclose(file) == 0))
+            command = xasprintf("set tdesc filename %s", path);
+        free(path);
+        free(folder);
+    }
+    return command ? command : "unset tdesc filename";
+}
 
 const char *debugger_string(struct call *call, const char *text)
 {
@@ -117,7 +157,7 @@ static bool attach_safely(struct call *call, struct debugger *debugger, pid_t pi
 
 static bool start_gdb(struct call *call, struct debugger *debugger)
 {
-    static const char *const argv[] = {DEBUGGER_ARGV, "-iex", "set prompt", NULL};
+    const char *const argv[] = {DEBUGGER_ARGV, "-iex", "set prompt", NULL};
     char *path = find_program(argv[0], NULL);
     const bool installed = path != NULL;
     int ends[2];

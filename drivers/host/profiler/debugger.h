@@ -7,7 +7,12 @@
 #include <sys/types.h>
 
 /* It reads only the symbols that a command asks for, which keeps it quick. */
-#define DEBUGGER_ARGV "gdb", "-q", "-nx", "--readnever", "-iex", "set auto-solib-add off"
+#define DEBUGGER_ARGV                                                                              \
+    "gdb", "-q", "-nx", "--readnever", "-iex", "set auto-solib-add off", "-iex",                   \
+        debugger_register_command()
+
+/* Tells gdb which registers to keep across a call. */
+const char *debugger_register_command(void);
 
 /* Keeps tools from fetching debug information over the network. */
 extern const char *const debugger_env[];
