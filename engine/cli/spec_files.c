@@ -4,21 +4,30 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <stdio.h>
 #include <strings.h>
 #include <sys/stat.h>
 #include <uthash.h>
 
 struct seen_file {
-    uint64_t identity[2];
+    char identity[48];
     UT_hash_handle hh;
 };
 
+static struct seen_file identify(const struct stat *status)
+{
+    struct seen_file file = {0};
+
+    snprintf(file.identity, sizeof(file.identity), "%jx:%jx", (uintmax_t)status->st_dev,
+             (uintmax_t)status->st_ino);
+    return file;
+}
+
 static bool was_seen(const struct spec_files *files, const struct stat *status)
 {
-    const uint64_t identity[2] = {status->st_dev, status->st_ino};
-    struct seen_file *earlier;
+    const struct seen_file file = identify(status), *earlier;
 
-    HASH_FIND(hh, files->seen, identity, sizeof(identity), earlier);
+    HASH_FIND_STR(files->seen, file.identity, earlier);
     return earlier != NULL;
 }
 
@@ -29,9 +38,8 @@ static bool is_new(struct spec_files *files, const struct stat *status)
         return false;
     struct seen_file *file = arena_alloc(&files->arena, 1, sizeof(*file));
 
-    file->identity[0] = status->st_dev;
-    file->identity[1] = status->st_ino;
-    HASH_ADD(hh, files->seen, identity, sizeof(file->identity), file);
+    *file = identify(status);
+    HASH_ADD_STR(files->seen, identity, file);
     return true;
 }
 
