@@ -432,8 +432,11 @@ static void unsupported(struct performer *performer, struct place place, const c
 
 void case_performer_init(struct case_performer *self, struct scope *scope, struct peers *peers)
 {
-    *self = (struct case_performer){
-        {perform, in_time, fail, unsupported}, {scope, &self->performer, NULL}, scope, peers, {0}};
+    *self = (struct case_performer){{perform, in_time, fail, unsupported},
+                                    {.scope = scope, .performer = &self->performer},
+                                    scope,
+                                    peers,
+                                    {0}};
     scope->programs = (struct program_finder){have, self};
 }
 

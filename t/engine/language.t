@@ -137,4 +137,18 @@ is($pids[1], $pids[0], 'an agent serves many cases');
 isnt($pids[2], $pids[1], 'it is replaced when env changes');
 isnt($pids[3], $pids[2], 'and after a failure');
 
+my $skips = run_spec(<<'YAML');
+driver: host
+tests:
+  - name: a step can skip on an earlier result
+    matrix: {word: [stay, go]}
+    steps:
+      - {exec: [printf, $word], as: said}
+      - repeat: 2
+        steps: [{skip: it said $said.stdout, when: said.stdout == 'go'}]
+      - assert: false
+YAML
+is_deeply([ map { $_->{skip} ? $_->{reason} : $_->{message} } @{ $skips->{cases} } ],
+    [ 'assert: false is false', 'it said go' ], 'skip as a step ends the case, with its reason');
+
 done_testing;

@@ -100,6 +100,7 @@ const struct key builtin_operations[] = {
     KEY("create", ANY, "Makes a resource as a step, so that it can carry `expect`"),
     KEY("destroy", SCALAR, "Destroys a resource; a second time does nothing"),
     KEY("assert", SCALAR, "Fails unless the condition holds"),
+    KEY("skip", SCALAR, "Ends the case as a skip, for this reason; use it with `when`"),
     KEY("kill", SCALAR, "Ends a peer at once, with SIGKILL"),
     KEY("pause", SCALAR, "Stops a peer, so that it makes no progress"),
     KEY("resume", SCALAR, "Lets a paused peer go on"),

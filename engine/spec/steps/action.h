@@ -10,6 +10,7 @@ enum action_kind {
     ACTION_DEFAULT, /* makes a default resource, so that its fields can be read */
     ACTION_DESTROY,
     ACTION_ASSERT,
+    ACTION_SKIP,
     ACTION_KILL,
     ACTION_PAUSE,
     ACTION_RESUME,
@@ -23,7 +24,7 @@ struct action {
     const struct operation_def *operation; /* ACTION_OPERATION's */
     const struct type_def *type;           /* of what is created */
     const char *resource;                  /* what is created or destroyed */
-    const struct value *args;              /* for ACTION_ASSERT, the condition */
+    const struct value *args;              /* or the condition to assert, or why to skip */
     const struct field_def *results;       /* NULL if the operation is not known */
     struct resource *ends;                 /* two for each link, if it is two-ended */
     size_t end_count;

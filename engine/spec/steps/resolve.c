@@ -197,6 +197,11 @@ static bool bind_builtin(struct scope *scope, const struct value *step, const st
         action->args = body;
         return true;
     }
+    if (same_text(name, "skip")) {
+        action->kind = ACTION_SKIP;
+        return key_check_shape(key_find(builtin_operations, name), body, scope->problems) &&
+               (action->args = convert_key(scope, name, FIELD_TEXT, body));
+    }
     action->kind = same_text(name, "kill")    ? ACTION_KILL
                    : same_text(name, "pause") ? ACTION_PAUSE
                                               : ACTION_RESUME;

@@ -116,6 +116,10 @@ static bool carry_out(struct walk *walk, const struct action *action, const stru
     walk->position->begun = true;
     if (action->kind == ACTION_ASSERT)
         return judge(walk, action, NULL, &reply);
+    if (action->kind == ACTION_SKIP) {
+        walk->skip = action->args->text;
+        return scope->checking;
+    }
     if (scope->checking)
         reply.result = value_unknown(scope->arena, action->results);
     else if (!walk->performer->perform(walk->performer, action, &reply))

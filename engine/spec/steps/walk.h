@@ -28,6 +28,7 @@ struct walk {
     struct scope *scope;
     struct performer *performer; /* NULL for a check */
     struct position *position;   /* NULL outside the resources and the steps */
+    const char *skip; /* the reason of the step that ended a run so; in the scope's arena */
 };
 
 /* Each is false if the case is over. A check goes on to the end, to find every mistake. */
