@@ -16,9 +16,10 @@
 
 /*
  * Drives the library's progress, watches the control channel, lets this agent's other ends run
- * and yields the processor. False if the step is cancelled, or if the deadline had passed when
- * it was called. Where the driver needs no progress, a wait that has had the same deadline for
- * 10 ms begins to nap; one with WAIT_FOREVER never does.
+ * and yields the processor. False if the step is cancelled, or if the deadline had passed before
+ * the previous turn, so the caller has looked since. Give each turn the same deadline: it is put
+ * off by the time for which the worker does not run. Where the driver needs no progress, a wait
+ * begins to nap after 10 ms; one with WAIT_FOREVER never does.
  */
 bool wait_turn(struct call *call, int64_t deadline);
 
@@ -27,6 +28,9 @@ bool wait_readable(struct call *call, int fd, int64_t deadline);
 
 /* The same for a caller that waits only for time to pass, or for a watcher. */
 bool wait_asleep(struct call *call, int64_t deadline);
+
+/* The same for a caller that wants to look again after `nap`. */
+bool wait_nap(struct call *call, int64_t nap, int64_t deadline);
 
 /* Has `ready` called, in every wait and between steps, whenever the descriptor is readable. */
 void wait_watch(int fd, void (*ready)(void *context), void *context);

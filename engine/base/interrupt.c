@@ -62,7 +62,7 @@ void interrupt_poll(struct pollfd *fds, nfds_t count, int64_t deadline)
 {
     fds[count] = (struct pollfd){.fd = wake_fd, .events = POLLIN};
     fds[count + 1] = (struct pollfd){.fd = STDOUT_FILENO};
-    poll(fds, count + INTERRUPT_POLL_FDS, clock_poll_timeout(deadline));
+    clock_poll(fds, count + INTERRUPT_POLL_FDS, deadline);
     if (fds[count + 1].revents)
         interrupt_raise(SIGPIPE);
 }

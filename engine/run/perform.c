@@ -117,7 +117,16 @@ static void tell_upcoming(struct case_performer *self, size_t peer, const json_o
     peer_answer(self->peers, peer, answer);
 }
 
-/* The next message that is not such a question. The caller owns it. */
+/* A worker asks this before it gives up on an end whose notes the engine carries. */
+static void tell_stalls(struct peers *peers, size_t peer, int64_t nanoseconds)
+{
+    json_object *answer = json_object_new_object();
+
+    json_object_object_add(answer, "stalled", json_object_new_int64(nanoseconds));
+    peer_answer(peers, peer, answer);
+}
+
+/* The next message that is no question. The caller owns it. */
 static json_object *receive(struct case_performer *self, size_t *peer)
 {
     for (json_object *message; (message = peers_receive(self->peers, peer));
@@ -212,6 +221,7 @@ struct gathering {
     const struct action *action;
     struct reply *replies; /* by end; with no result for one that failed or was cancelled */
     size_t finished;
+    int64_t earlier_stalls;
     bool stopped;   /* an end has not succeeded */
     bool disrupted; /* by a crash or the deadline, which the other ends' failures follow from */
 };
@@ -241,7 +251,9 @@ static void hear_end(void *context, size_t peer, json_object *message)
     struct gathering *gathering = context;
     const json_object *note = json_object_object_get(message, "note");
 
-    if (protocol_is_question(message))
+    if (protocol_is_question(message) && json_flag_at(note, "stalls"))
+        tell_stalls(gathering->performer->peers, peer, clock_stalled() - gathering->earlier_stalls);
+    else if (protocol_is_question(message))
         tell_upcoming(gathering->performer, peer, note);
     else if (note)
         pass_on_note(gathering->performer->peers, gathering->action, message);
@@ -291,7 +303,8 @@ static bool perform_on_ends(struct case_performer *self, const struct action *ac
     struct peers *peers = self->peers;
     struct arena *arena = self->scope->arena;
     struct gathering gathering = {
-        self, action, .replies = arena_alloc(arena, action->end_count, sizeof(struct reply))};
+        self, action, .replies = arena_alloc(arena, action->end_count, sizeof(struct reply)),
+        .earlier_stalls = clock_stalled()};
     size_t peer;
 
     for (size_t i = 0; i < action->end_count; i++)
@@ -362,6 +375,9 @@ static bool perform(struct performer *performer, const struct action *action, st
 
     set_step(self, action->title, (size_t)action->peer, action->place);
     trace_step(self->peers->trace, (size_t)action->peer, action->place, action->title);
+    /* A loop that never ends may be the hang, so its rounds share the time. */
+    if (!self->scope->loop)
+        deadline_restore(self->peers);
     deadline_shorten(self->peers, self->peers->known_hang.allowed, action->end_count > 0);
     if (!deadline_holds(self->peers))
         return false;

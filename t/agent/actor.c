@@ -6,8 +6,12 @@
 #include "drivers/sdk/wait.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+static const int64_t NAP = 20 * NS_PER_MS;
 
 struct role {
     char fate[16];
@@ -70,10 +74,59 @@ static bool meet(struct call *call)
     return suffer(call, role->fate);
 }
 
-static const struct field meet_args[] = {F_END("from", "role", ""), F_END("to", "role", ""), {0}};
+static void touch(struct call *call, const char *argument)
+{
+    close(open(record_text(call_args(call), argument), O_WRONLY | O_CREAT | O_CLOEXEC, 0644));
+}
+
+static bool is_released(struct call *call)
+{
+    return access(record_text(call_args(call), "release"), F_OK) == 0;
+}
+
+static bool await_release(struct call *call)
+{
+    const int64_t deadline = clock_now() + record_time(call_args(call), "within");
+    const bool polling = record_bool(call_args(call), "polling");
+
+    touch(call, "ready");
+    while (!is_released(call)) {
+        if (!(polling ? wait_turn(call, deadline) : wait_nap(call, NAP, deadline)))
+            return call_errno(call, ETIMEDOUT, "await");
+    }
+    return true;
+}
+
+/* The first end sends a note once it is released, and the second waits only so long for that. */
+static bool relay(struct call *call)
+{
+    const int64_t deadline = clock_now() + record_time(call_args(call), "within");
+
+    if (end_side(call) == 0) {
+        while (!is_released(call) && wait_nap(call, NAP, WAIT_FOREVER))
+            continue;
+        end_tell(call, json_object_new_object());
+        return true;
+    }
+    touch(call, "ready");
+    while (!end_heard(call)) {
+        if (!wait_asleep(call, deadline))
+            return call_errno(call, ETIMEDOUT, "relay");
+    }
+    return true;
+}
+
+#define ENDS F_END("from", "role", ""), F_END("to", "role", "")
+#define FILES F_TEXT("ready", "It makes this"), F_TEXT("release", "And waits for this")
+
+static const struct field await_args[] = {FILES, F_TIME("within", ""), F_BOOL("polling", ""), {0}};
+static const struct field relay_args[] = {ENDS, FILES, F_TIME("within", ""), {0}};
+static const struct field meet_args[] = {ENDS, {0}};
 
 static const struct operation operations[] = {
     {"meet", "", meet_args, NULL, meet},
+    {"await", "", await_args, NULL, await_release},
+    {"relay", "", relay_args, NULL, relay},
     {0},
 };
 

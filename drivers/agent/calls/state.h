@@ -4,6 +4,7 @@
 
 #include "drivers/agent/tables/field.h"
 #include "drivers/sdk/call.h"
+#include "engine/base/clock.h"
 
 /* A view of values in the protocol's own form. */
 struct record {
@@ -19,6 +20,15 @@ enum verdict {
     VERDICT_FAILURE,
     VERDICT_MISUSE,
     VERDICT_CANCELLED, /* it had no other verdict when it was told, so it gets none */
+};
+
+struct wait {
+    int64_t deadline; /* as the driver gave it */
+    int64_t start;
+    int64_t end;   /* the deadline, put off by stalls */
+    bool had_last; /* its turn that begins after the end */
+    bool is_brief;
+    struct stall_meter stalls;
 };
 
 struct call {
@@ -38,8 +48,7 @@ struct call {
     /* The call failed only for want of this default, and can be made again once it exists. */
     const struct object_type *missing_default;
     const struct step *step; /* NULL outside one */
-    int64_t wait_deadline;   /* of the latest wait, */
-    int64_t wait_start;      /* and when that wait began */
+    struct wait wait;        /* the latest */
 };
 
 /* `args` must outlive the call. */

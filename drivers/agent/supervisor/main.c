@@ -19,6 +19,9 @@ enum {
     FAREWELL_MS = 1000,
 };
 
+/* Its deadlines are long, and in an emulated guest each tick is dear. */
+static const int64_t CLOCK_TICK = 200 * NS_PER_MS;
+
 enum source {
     SIGNALS,
     FROM_ENGINE,
@@ -86,7 +89,7 @@ static void wait_for_work(const struct supervisor *supervisor, int signal_fd, st
     /* With no events asked for, poll still says when the reader has gone. */
     fds[TO_ENGINE].events = backlog ? POLLOUT : 0;
     fds[TO_WORKER].events = POLLOUT;
-    poll(fds, SOURCE_COUNT, supervisor->lease_end ? clock_poll_timeout(supervisor->lease_end) : -1);
+    clock_poll(fds, SOURCE_COUNT, supervisor->lease_end ? supervisor->lease_end : INT64_MAX);
 }
 
 static bool serve_once(struct supervisor *supervisor, int signal_fd)
@@ -162,6 +165,7 @@ int main(int argc, char **argv)
         perror("rdmaspec agent");
         return 2;
     }
+    clock_discount_stalls(CLOCK_TICK);
     children_adopt_orphans();
     fcntl(STDOUT_FILENO, F_SETFL, output_flags | O_NONBLOCK);
     serve(&supervisor, signal_fd);

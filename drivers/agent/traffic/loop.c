@@ -1,4 +1,5 @@
 /* What an end does from the first message until both ends are done. */
+#include "drivers/agent/worker/loop.h"
 #include "drivers/agent/traffic/flow.h"
 #include "drivers/sdk/wait.h"
 
@@ -17,7 +18,8 @@ enum {
 struct idleness {
     uint64_t events; /* when it began */
     uint64_t turns;
-    int64_t since; /* 0 until the clock has been read */
+    int64_t since; /* 0 until the clock has been read; stalls move it on */
+    struct stall_meter stalls;
     bool spun;
 };
 
@@ -105,7 +107,7 @@ static bool give_way(struct flow *flow, bool idle)
     if (idle && is_bystander(flow))
         wait_asleep(flow->call, WAIT_FOREVER);
     else if (idle && needs_note(flow))
-        wait_asleep(flow->call, clock_now() + NAP);
+        wait_nap(flow->call, NAP, WAIT_FOREVER);
     else
         wait_turn(flow->call, WAIT_FOREVER);
     if (wait_cancelled(flow->call))
@@ -239,8 +241,8 @@ static bool check_finished(struct flow *flow)
 }
 
 /*
- * The time is read before a last turn, so that a process that was not running does not take its
- * own absence for silence.
+ * Neither this process's absence nor the engine's, which carries the grants, is taken for silence.
+ * The time is read before a last turn.
  */
 static bool rest(struct flow *flow, struct idleness *idleness)
 {
@@ -250,10 +252,13 @@ static bool rest(struct flow *flow, struct idleness *idleness)
         return true;
     const int64_t now = clock_now();
     if (!idleness->since)
-        idleness->since = now;
+        idleness->since = idleness->stalls.due = now;
+    idleness->since += stall_meter_turn(&idleness->stalls, now);
     idleness->spun = now - idleness->since > SPIN;
     if (spinning)
         return true;
+    if (now - idleness->since > flow->plan.within && receiver_waits(flow))
+        idleness->since += ends_held_up(flow->call);
     if (!give_way(flow, true))
         return false;
     return flow->finished || (take_turn(flow) && (flow->events != idleness->events ||

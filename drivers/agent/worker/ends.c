@@ -20,6 +20,7 @@ struct end {
     json_object *heard;
     struct coroutine *coroutine; /* NULL for an end that has the agent to itself */
     struct pause pause;
+    int64_t held_up;
     bool finished;
 };
 
@@ -129,6 +130,25 @@ json_object *end_exchange(struct call *call, json_object *note)
 {
     end_tell(call, note);
     return end_hear(call);
+}
+
+int64_t ends_held_up(const struct call *call)
+{
+    struct end *end = call->end;
+
+    if (!end || find_end(end->number ^ 1))
+        return 0;
+    json_object *note = json_object_new_object();
+
+    json_object_object_add(note, "stalls", json_object_new_boolean(true));
+    json_object *answer = loop_ask_engine(note);
+    const int64_t total = json_object_get_int64(
+        json_object_object_get(json_object_object_get(answer, "note"), "stalled"));
+    const int64_t news = total > end->held_up ? total - end->held_up : 0;
+
+    json_object_put(answer);
+    end->held_up += news;
+    return news;
 }
 
 bool ends_give_way(struct call *call, struct pause pause)

@@ -15,6 +15,9 @@ struct pause {
 /* One turn on behalf of all the calls that are waiting. */
 void loop_turn(const struct pause *pauses, size_t count);
 
+/* Marks the start of a request, from which the first turn of a wait may be late. */
+void loop_begin_request(void);
+
 /* One turn between requests. */
 void loop_idle(void);
 
@@ -29,6 +32,12 @@ void ends_run(const struct operation *operation, json_object *request);
 
 /* Hands the engine's notes to the running ends, if any. True if a note has come. */
 bool ends_collect_notes(void);
+
+/*
+ * Before a call gives up: for how long the engine has stalled, and so held up the notes of this
+ * step, since the call last asked. 0 unless it is an end that has its link to another agent.
+ */
+int64_t ends_held_up(const struct call *call);
 
 /* Lets the other ends run. False, at once, if the call has this agent to itself. */
 bool ends_give_way(struct call *call, struct pause pause);

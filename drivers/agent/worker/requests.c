@@ -168,6 +168,7 @@ void requests_serve(void)
         json_object *request = channel_take_request();
 
         if (request) {
+            loop_begin_request();
             json_object *reply = answer(request);
 
             if (reply)

@@ -8,11 +8,17 @@
 
 #include <poll.h>
 #include <sched.h>
+#include <sys/param.h>
 
 /* A polling wait makes the system call for the descriptors no more often than this. */
 static const int64_t LOOK_INTERVAL = 100 * NS_PER_US;
 static const int64_t SPIN_BEFORE_NAPS = 10 * NS_PER_MS;
 static const int64_t NAP = 250 * NS_PER_US;
+
+/* Of a stall during a sleep, only what lasts beyond the sleep can be seen. */
+static const int64_t LONGEST_SLEEP = 20 * NS_PER_MS;
+/* A wait for less is a nap or a single look, and is not made longer. */
+static const int64_t SHORTEST_WAIT = NS_PER_MS;
 
 /* Each poll sends two events, so a wait that spun would bury the engine. */
 static const int64_t TRACED_NAP = 200 * NS_PER_US;
@@ -29,6 +35,7 @@ static struct {
     struct pollfd *fds;
     size_t fd_capacity;
     int64_t next_look;
+    int64_t last_seen; /* when the worker is last known to have run */
 } loop;
 
 void wait_watch(int fd, void (*ready)(void *context), void *context)
@@ -91,6 +98,11 @@ static void yield(const struct pause *pauses, size_t count)
         sched_yield();
 }
 
+void loop_begin_request(void)
+{
+    loop.last_seen = clock_now();
+}
+
 void loop_idle(void)
 {
     const int64_t long_sleep = 3600 * NS_PER_S;
@@ -117,6 +129,7 @@ void loop_turn(const struct pause *pauses, size_t count)
     const int64_t now = clock_now();
     int64_t until = WAIT_FOREVER;
 
+    loop.last_seen = now;
     for (size_t i = 0; i < count; i++)
         until = pauses[i].until < until ? pauses[i].until : until;
     if (ends_collect_notes() || channel_cancelled())
@@ -126,6 +139,7 @@ void loop_turn(const struct pause *pauses, size_t count)
     if (until || now >= loop.next_look) {
         loop.next_look = now + LOOK_INTERVAL;
         if (look(pauses, count, sleep) || sleep) {
+            loop.last_seen = clock_now();
             ends_collect_notes();
             return;
         }
@@ -142,34 +156,69 @@ static bool give_way(struct call *call, struct pause pause)
     return true;
 }
 
+static void begin_wait(struct wait *wait, int64_t deadline, int64_t now)
+{
+    *wait = (struct wait){deadline, now, deadline, .stalls.due = loop.last_seen,
+                          .is_brief = deadline - loop.last_seen < SHORTEST_WAIT};
+}
+
+/* The time for which the worker did not run is given back, and the last turn begins after that. */
+static bool has_another_turn(struct call *call, int64_t deadline, int64_t now)
+{
+    struct wait *wait = &call->wait;
+
+    if (deadline != wait->deadline)
+        begin_wait(wait, deadline, now);
+    const int64_t lost = stall_meter_turn(&wait->stalls, now);
+
+    if (wait->is_brief || wait->had_last)
+        return now < wait->end;
+    if (wait->end < WAIT_FOREVER - lost)
+        wait->end += lost;
+    if (now >= wait->end)
+        wait->end += ends_held_up(call);
+    wait->had_last = now >= wait->end;
+    return true;
+}
+
+static bool sleep_until(struct call *call, int fd, int64_t until)
+{
+    call->wait.stalls.due = MAX(call->wait.stalls.due, until);
+    return give_way(call, (struct pause){.until = until, .fd = fd});
+}
+
 bool wait_turn(struct call *call, int64_t deadline)
 {
-    struct pause pause = {.until = 0, .fd = -1};
-
     if (call->cancel_is_due)
         return call_cancel(call);
-    if (deadline != WAIT_FOREVER) {
-        const int64_t now = clock_now();
+    if (deadline == WAIT_FOREVER)
+        return sleep_until(call, -1, 0);
+    const int64_t now = clock_now();
 
-        if (now >= deadline)
-            return false;
-        if (deadline != call->wait_deadline) {
-            call->wait_deadline = deadline;
-            call->wait_start = now;
-        }
-        if (now - call->wait_start > SPIN_BEFORE_NAPS)
-            pause.until = now + NAP;
-    }
-    return give_way(call, pause);
+    return has_another_turn(call, deadline, now) &&
+           sleep_until(call, -1, now - call->wait.start > SPIN_BEFORE_NAPS ? now + NAP : 0);
+}
+
+static bool wait_in_naps(struct call *call, int fd, int64_t deadline, int64_t nap)
+{
+    const int64_t now = clock_now();
+
+    return has_another_turn(call, deadline, now) &&
+           sleep_until(call, fd, MIN(call->wait.end, now + MIN(nap, LONGEST_SLEEP)));
 }
 
 bool wait_readable(struct call *call, int fd, int64_t deadline)
 {
     if (call->cancel_is_due)
         return call_cancel(call);
-    if (clock_now() >= deadline)
-        return false;
-    return give_way(call, (struct pause){.until = deadline, .fd = fd});
+    if (deadline == WAIT_FOREVER)
+        return give_way(call, (struct pause){.until = deadline, .fd = fd});
+    return wait_in_naps(call, fd, deadline, LONGEST_SLEEP);
+}
+
+bool wait_nap(struct call *call, int64_t nap, int64_t deadline)
+{
+    return call->cancel_is_due ? call_cancel(call) : wait_in_naps(call, -1, deadline, nap);
 }
 
 bool wait_asleep(struct call *call, int64_t deadline)

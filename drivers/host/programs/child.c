@@ -174,12 +174,7 @@ void child_close(struct child *child)
 
 bool child_wait_turn(struct call *call, int64_t deadline)
 {
-    const int64_t now = clock_now();
-
-    if (now >= deadline)
-        return false;
-    wait_asleep(call, now + NAP);
-    return !wait_cancelled(call);
+    return wait_nap(call, NAP, deadline);
 }
 
 bool child_wait(struct call *call, struct child *child, int64_t deadline)

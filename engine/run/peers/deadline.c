@@ -90,3 +90,14 @@ bool deadline_holds(struct peers *peers)
     peers->troubled = true;
     return false;
 }
+
+bool deadline_allows_wait(struct peers *peers)
+{
+    const bool passed = clock_now() >= peers->deadline;
+
+    if (interrupt_signal() || (passed && peers->looked_past == peers->deadline))
+        return deadline_holds(peers);
+    if (passed)
+        peers->looked_past = peers->deadline;
+    return true;
+}

@@ -12,5 +12,7 @@ void deadline_restore(struct peers *peers);
 
 /* False, after a failure, if the deadline has passed or the run is interrupted. */
 bool deadline_holds(struct peers *peers);
+/* The same before a wait for the peers, of which it allows one after the deadline. */
+bool deadline_allows_wait(struct peers *peers);
 
 #endif

@@ -135,7 +135,7 @@ json_object *peers_receive(struct peers *peers, size_t *peer)
             connections[watched] = &peers->states[*peer].agent->connection;
             until = connection_probe(connections[watched++], until);
         }
-        if (!deadline_holds(peers))
+        if (!deadline_allows_wait(peers))
             return NULL;
         connections_wait(connections, watched, trace_watch(peers->trace, until));
     }

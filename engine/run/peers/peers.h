@@ -42,7 +42,8 @@ struct peers {
     struct peer_state *states;
     size_t count;
     int64_t deadline;
-    int64_t allowed; /* how long that was, for messages */
+    int64_t allowed;     /* how long that was, for messages */
+    int64_t looked_past; /* the last deadline after which the peers were heard once more */
     struct known_hang known_hang;
     struct short_deadline short_deadline;
     const char *step;

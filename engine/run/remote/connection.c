@@ -102,7 +102,7 @@ static void give_up(struct connection *connection, const char *fault)
 
 int64_t connection_probe(struct connection *connection, int64_t deadline)
 {
-    if (!connection->heartbeat)
+    if (!connection->silence_limit)
         return deadline;
     const int64_t now = clock_now();
 
@@ -216,9 +216,11 @@ json_object *connection_receive(struct connection *connection, int64_t deadline)
 {
     json_object *message;
 
-    while (!(message = connection_take(connection)) && connection->open && !connection->ended &&
-           !interrupt_signal() && clock_now() < deadline)
+    for (bool in_time = true; !(message = connection_take(connection)) && connection->open &&
+                              !connection->ended && !interrupt_signal() && in_time;) {
+        in_time = clock_now() < deadline;
         connections_wait(&connection, 1, deadline);
+    }
     return message;
 }
 

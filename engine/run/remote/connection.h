@@ -55,7 +55,7 @@ json_object *connection_take(struct connection *connection);
 /* Moves bytes both ways, until some have come, the deadline passes or the run is interrupted. */
 void connections_wait(struct connection *const *connections, size_t count, int64_t deadline);
 
-/* Waits for a message. NULL if the connection ends first, and as connections_wait returns. */
+/* Waits for a message, and looks once more after the deadline. NULL if none has come by then. */
 json_object *connection_receive(struct connection *connection, int64_t deadline);
 
 /* Ends its input, so that it starts to clean up. */

@@ -1,4 +1,4 @@
-/* Renews a distant supervisor's lease, whatever else the engine is doing. */
+/* Renews a distant supervisor's lease from a process of its own, which Ctrl-Z does not stop. */
 #ifndef RDMASPEC_RUN_REMOTE_HEARTBEAT_H
 #define RDMASPEC_RUN_REMOTE_HEARTBEAT_H
 
@@ -7,10 +7,10 @@
 
 struct heartbeat;
 
-/* `fd` is a pipe that does not block. */
+/* `fd` is a pipe that does not block. NULL if it cannot start; there is then no lease to end. */
 struct heartbeat *heartbeat_start(int fd, int64_t lease);
 
-/* write(2), for all other writes to the pipe: a renewal never splits a line. */
+/* write(2), for all other writes to the pipe, which end in a newline: no renewal splits a line. */
 ssize_t heartbeat_write(struct heartbeat *heartbeat, const char *bytes, size_t length);
 
 /* It may be NULL. */

@@ -12,6 +12,7 @@
 #include <sys/param.h>
 
 #define GREETING_TIMEOUT (30 * NS_PER_S)
+#define CLOCK_TICK (10 * NS_PER_MS)
 #define SILENCE_LIMIT (10 * NS_PER_S)
 
 static char *start_here(struct connection *connection)
@@ -153,6 +154,7 @@ char *launcher_start(struct host *host, struct connection *connection)
 
     if (earlier)
         return xstrdup(earlier);
+    clock_discount_stalls(CLOCK_TICK);
     return unless_connected(host, connection,
                             host->launcher ? start_by_launcher(host, connection)
                             : host->guest  ? start_in_guest(host, connection)

@@ -54,7 +54,7 @@ static int await_either(const struct attempt *attempt, int first, int second)
 
     if (first < 0 && second < 0)
         return -1;
-    TEMP_FAILURE_RETRY(poll(ready, ARRAY_SIZE(ready), clock_poll_timeout(attempt->deadline)));
+    clock_poll(ready, ARRAY_SIZE(ready), attempt->deadline);
     return ready[0].revents ? 0 : ready[1].revents ? 1 : -1;
 }
 

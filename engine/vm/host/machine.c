@@ -156,7 +156,7 @@ static bool readable_by(int fd, int64_t deadline)
 {
     struct pollfd ready = {.fd = fd, .events = POLLIN};
 
-    return TEMP_FAILURE_RETRY(poll(&ready, 1, clock_poll_timeout(deadline))) > 0;
+    return clock_poll(&ready, 1, deadline) > 0;
 }
 
 bool machine_ended(struct machine *machine, int64_t deadline)
