@@ -1,7 +1,8 @@
 # The guest of --vm, which runs the host's own programs and so needs an x86-64 host.
+KERNEL_SCRIPTS := $(addprefix $(LIBEXEC)/rdmaspec-,prepare-kernel fetch-kernel build-siw)
 ifeq ($(shell uname -m),x86_64)
 TEST_PACKAGES += qemu-system-x86 kmod cpio xz-utils
-PROGRAMS += $(addprefix $(LIBEXEC)/rdmaspec-,guest guest-init prepare-kernel)
+PROGRAMS += $(addprefix $(LIBEXEC)/rdmaspec-,guest guest-init) $(KERNEL_SCRIPTS)
 endif
 
 $(LIBEXEC)/rdmaspec-guest: $(call objects,engine/vm/host engine/vm/channel engine/vm/tool) $(BASE_OBJECTS)
@@ -20,5 +21,5 @@ $(LIBEXEC)/rdmaspec-guest-init: $(GUEST_INIT_SOURCES) \
 	@$(CC) $(PROJECT_CFLAGS) $(filter -W%,$(CFLAGS)) -O2 -s -o $@ $(GUEST_INIT_SOURCES) \
 		-Wl,--as-needed,-rpath,/lib64 -lmnl
 
-$(LIBEXEC)/rdmaspec-prepare-kernel: engine/vm/host/prepare-kernel
+$(KERNEL_SCRIPTS): $(LIBEXEC)/rdmaspec-%: engine/vm/kernel/%
 	@install -D $< $@

@@ -25,8 +25,8 @@ sub build_tree ($name, $options = $config) {
     return $name;
 }
 
-sub start_preparing ($path) { return start(built('libexec/rdmaspec-prepare-kernel'), $path) }
-sub prepare         ($path) { return finish(start_preparing($path))->{stdout} =~ s/\n\z//r }
+sub start_preparing (@words) { return start(built('libexec/rdmaspec-prepare-kernel'), @words) }
+sub prepare         (@words) { return finish(start_preparing(@words))->{stdout} =~ s/\n\z//r }
 
 # In the order of loading.
 sub packed_modules ($entry) {
@@ -40,7 +40,7 @@ sub refused ($path, $message, $name) {
 }
 
 subtest 'what is no usable kernel is refused with the cause' => sub {
-    refused('5.10', qr/no kernel '5.10': give 6.1, 6.12 or the path/, 'an unknown series');
+    refused('5.10', qr/no kernel '5.10': give 6.1, 6.12, newest or the path/, 'an unknown series');
     refused('.',    qr/holds no kernel/,                              'a folder without one');
     refused(write_file('notes', ''), qr/neither .*bzImage nor/,       'another file');
     refused(
@@ -52,6 +52,8 @@ subtest 'what is no usable kernel is refused with the cause' => sub {
     refused('unbuilt', qr/module ib_core is not under .*make modules/, 'a module not yet built');
     write_file(build_tree('junk') . '/arch/x86/boot/bzImage', 'junk');
     refused('junk', qr/did not boot.*qemu/s, 'an image that is none');
+    like command(built('libexec/rdmaspec-guest'), qw(--siw --kernel junk true))->{stderr},
+      qr/lacks: CONFIG_RDMA_SIW$/m, 'software iWARP from a kernel that lacks it';
     local $ENV{XDG_CACHE_HOME} = scratch('notes');
     refused('junk', qr/cannot write to .*XDG_CACHE_HOME/, 'a cache that cannot be written');
 };
@@ -68,6 +70,10 @@ subtest 'the cache' => sub {
     write_file("$tree/drivers/rdma_rxe/rdma_rxe.ko", $modules{rdma_rxe});
     isnt prepare($tree), $entry, 'a rebuilt module is noticed';
     ok !-e $entry, 'and the old entry goes';
+
+    write_file(build_tree('iwarp', "${config}CONFIG_RDMA_SIW=m\n") . '/drivers/siw/siw.ko', $modules{veth});
+    my @with_siw = map { scalar grep { $_ eq 'siw' } @{ packed_modules(prepare(@$_)) } } ['iwarp'], [qw(--siw iwarp)];
+    is "@with_siw", '0 1', "a tree's own siw is taken when it is asked for";
 
     my $built_in = prepare(build_tree('built in', $config =~ s/RXE=m/RXE=y/r));
     is_deeply [ grep { /rxe|uverbs/ } @{ packed_modules($built_in) } ], ['ib_uverbs'],

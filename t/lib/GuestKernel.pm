@@ -22,9 +22,9 @@ sub need_guest () {
     lack_verbs('the guest needs an x86-64 host') if !-x built('libexec/rdmaspec-guest');
     lack_verbs('the guest needs the package qemu-system-x86')
       if command('qemu-system-x86_64', '--version')->{exit};
-    my $prepared = command(built('libexec/rdmaspec-prepare-kernel'), '6.12');
+    my $prepared = command(built('libexec/rdmaspec-prepare-kernel'), '');
     chomp($folder = $prepared->{stdout});
-    lack_verbs($folder) if $folder =~ /needs Debian's apt-get/;
+    lack_verbs($folder) if $folder =~ /needs Debian's apt-get|no mirror of Debian/;
     die "$folder\n" if $prepared->{exit};
     return;
 }

@@ -99,6 +99,16 @@ static void add_launcher(struct testbed *testbed, const struct peer_option *peer
     host->program = programs.count ? programs.items[programs.count - 1] : NULL;
 }
 
+static struct guest *open_guest(const struct run_options *options, char **problem)
+{
+    struct guest_settings settings = {.kernel = options->kernel};
+
+    for (size_t i = 0; i < options->peer_option_count; i++)
+        guest_note_option(&settings, options->peer_options[i].option,
+                          options->peer_options[i].value);
+    return guest_open(&settings, problem);
+}
+
 char *testbed_open(struct testbed *testbed, const struct run_options *options)
 {
     char *problem = NULL;
@@ -119,7 +129,7 @@ char *testbed_open(struct testbed *testbed, const struct run_options *options)
             serial_lock_open(&testbed->job_slots[i].serial_lock);
     }
     if (options->kernel)
-        testbed->hosts[0].guest = guest_open(options->kernel, &problem);
+        testbed->hosts[0].guest = open_guest(options, &problem);
     return problem;
 }
 

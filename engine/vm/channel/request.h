@@ -21,5 +21,7 @@
 
 /* On the kernel's command line: the addresses of the cards on a private link, between commas. */
 #define ADDRESSES_PARAMETER "rdmaspec_addresses"
+/* Also there: the drivers that get devices, between commas. */
+#define DRIVERS_PARAMETER "rdmaspec_drivers"
 
 #endif

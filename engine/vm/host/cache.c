@@ -41,7 +41,7 @@ enum kvm_verdict cache_kvm(const struct machine_plan *plan)
     if (access("/dev/kvm", R_OK | W_OK) != 0 || is_noted(plan, KVM_USELESS))
         return KVM_USELESS;
     /* Two machines cannot race for one socket. */
-    if (plan->link && !is_noted(plan, KVM_WORKS))
+    if (plan->settings.link && !is_noted(plan, KVM_WORKS))
         return KVM_USELESS;
     return is_noted(plan, KVM_WORKS) ? KVM_WORKS : KVM_UNTRIED;
 }

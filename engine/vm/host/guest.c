@@ -11,7 +11,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#define DEFAULT_KERNEL "6.12"
 #define QEMU "qemu-system-x86_64"
 
 enum {
@@ -38,26 +37,32 @@ static _Thread_local unsigned int boot_in_use;
 /* Each of a case's peers is lost, but the console is quoted once. */
 static _Thread_local unsigned int boot_quoted;
 
-struct guest *guest_open(const char *kernel, char **problem)
+void guest_note_option(struct guest_settings *settings, const char *option, const char *value)
+{
+    if (strcmp(option, "device") != 0)
+        return;
+    if (strncmp(value, "siw", strlen("siw")) == 0)
+        settings->siw = true;
+    else
+        settings->rxe = true;
+}
+
+struct guest *guest_open(const struct guest_settings *settings, char **problem)
 {
     struct guest *guest = xcalloc(1, sizeof(*guest));
     struct machine_plan *plan = &guest->plan;
 
     pthread_mutex_init(&guest->lock, NULL);
+    plan->settings = *settings;
     plan->image = (struct image){.kernel = -1, .initramfs = -1};
     if (!(plan->qemu = find_program(QEMU, NULL)))
         *problem = xstrdup("the guest needs " QEMU ": install the package qemu-system-x86");
     else if (!(plan->working_folder = getcwd(NULL, 0)))
         *problem = xasprintf("cannot find the working folder: %s", strerror(errno));
-    else if (image_open(&plan->image, *kernel ? kernel : DEFAULT_KERNEL, problem))
+    else if (image_open(&plan->image, settings, problem))
         return guest;
     guest_close(guest);
     return NULL;
-}
-
-void guest_plug(struct guest *guest, const struct guest_link *link)
-{
-    guest->plan.link = link;
 }
 
 /* `fate` is NULL for a guest that has ended by itself. */

@@ -1,22 +1,22 @@
 /*
- * A QEMU guest with Soft-RoCE devices, for --vm. Only the agents run in it. The engine stays
+ * A QEMU guest with software RDMA devices, for --vm. Only the agents run in it. The engine stays
  * outside, so whatever the guest's kernel does, the deadlines hold and the TAP is completed.
  * Any thread may call these. Each gives text that the caller frees.
  */
 #ifndef RDMASPEC_VM_HOST_GUEST_H
 #define RDMASPEC_VM_HOST_GUEST_H
 
-#include "engine/vm/host/link.h"
+#include "engine/vm/host/settings.h"
 
 #include <stdbool.h>
 
 struct guest;
 
-/*
- * `kernel` is a Debian series or the path of a build; "" is the default. Prepares what is needed
- * to boot. NULL on failure, with the reason.
- */
-struct guest *guest_open(const char *kernel, char **problem);
+/* Lets one of a driver's options, named without its dashes, ask for a kind of device. */
+void guest_note_option(struct guest_settings *settings, const char *option, const char *value);
+
+/* Prepares what is needed to boot. NULL on failure, with the reason. */
+struct guest *guest_open(const struct guest_settings *settings, char **problem);
 
 /*
  * A socket to a new supervisor, which greets as usual and ends when the socket is closed. Boots
@@ -35,9 +35,6 @@ void guest_condemn(struct guest *guest);
 
 /* As guest_connect, for any program. The socket is its standard input and output. */
 int guest_run(struct guest *guest, const char *const *argv, int cancel_fd, char **problem);
-
-/* Puts cards on a private link in place of the veth pair. The link must outlive the guest. */
-void guest_plug(struct guest *guest, const struct guest_link *link);
 
 void guest_close(struct guest *guest);
 

@@ -40,10 +40,9 @@ static bool read_to_end(int fd, struct buffer *bytes)
     return length == 0;
 }
 
-/* Gives the script's one line: the folder, or else the problem. */
-static bool run_script(const char *script, const char *kernel, struct buffer *line)
+/* Gives what the script prints: the folder, or else the problem. */
+static bool run_script(const char *const *argv, struct buffer *line)
 {
-    const char *const argv[] = {script, kernel, NULL};
     int output[2];
     int status = -1;
 
@@ -62,14 +61,20 @@ static bool run_script(const char *script, const char *kernel, struct buffer *li
     return pid > 0 && TEMP_FAILURE_RETRY(waitpid(pid, &status, 0)) == pid && status == 0;
 }
 
-static char *prepare_kernel(const char *script, const char *kernel, char **problem)
+static char *prepare_kernel(const char *script, const struct guest_settings *settings,
+                            char **problem)
 {
+    const char *argv[5] = {script};
+    size_t count = 1;
     struct buffer line = {0};
 
-    if (run_script((char *)script, kernel, &line))
+    if (settings->siw)
+        argv[count++] = "--siw";
+    argv[count] = settings->kernel;
+    if (run_script(argv, &line))
         return buffer_take(&line);
     if (line.length == 0)
-        buffer_printf(&line, "cannot prepare the kernel %s", kernel);
+        buffer_printf(&line, "cannot prepare the kernel %s", settings->kernel);
     *problem = buffer_take(&line);
     return NULL;
 }
@@ -179,7 +184,7 @@ static bool assemble(struct image *image, const char *init_path, char **problem)
     return loaded;
 }
 
-bool image_open(struct image *image, const char *kernel, char **problem)
+bool image_open(struct image *image, const struct guest_settings *settings, char **problem)
 {
     char *script = libexec_path("rdmaspec-prepare-kernel");
     char *init = libexec_path("rdmaspec-guest-init");
@@ -188,7 +193,7 @@ bool image_open(struct image *image, const char *kernel, char **problem)
     *image = (struct image){.kernel = -1, .initramfs = -1};
     if (!script || !init) {
         *problem = xstrdup("this rdmaspec was built without the guest, which needs x86-64");
-    } else if ((image->folder = prepare_kernel(script, kernel, problem))) {
+    } else if ((image->folder = prepare_kernel(script, settings, problem))) {
         opened = assemble(image, init, problem);
     }
     free(script);

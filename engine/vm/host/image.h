@@ -2,6 +2,8 @@
 #ifndef RDMASPEC_VM_HOST_IMAGE_H
 #define RDMASPEC_VM_HOST_IMAGE_H
 
+#include "engine/vm/host/settings.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -16,7 +18,7 @@ struct image {
 };
 
 /* Fetches or repacks the kernel, if the cache lacks it. Close the image even if this fails. */
-bool image_open(struct image *image, const char *kernel, char **problem);
+bool image_open(struct image *image, const struct guest_settings *settings, char **problem);
 void image_close(struct image *image);
 
 /* Folds bytes into a digest, which starts as 0. It only has to tell cache entries apart. */

@@ -64,6 +64,8 @@ static int cpu_count(void)
 
 static void add_machine(struct command *command, const struct machine_plan *plan, bool kvm)
 {
+    const char *drivers = !plan->settings.siw ? "rxe" : plan->settings.rxe ? "rxe,siw" : "siw";
+    const struct guest_link *link = plan->settings.link;
     const char *extra = getenv("RDMASPEC_VM_APPEND");
 
     add(command, "-nodefaults");
@@ -74,8 +76,10 @@ static void add_machine(struct command *command, const struct machine_plan *plan
     option(command, "-cpu", kvm ? "host" : EMULATED_CPU);
     option(command, "-smp", "%d", cpu_count());
     option(command, "-m", "4G");
-    option(command, "-append", "console=ttyS0 loglevel=5 " KERNEL_FAULTS " " KERNEL_SPEED "%s%s %s",
-           plan->link ? " " ADDRESSES_PARAMETER "=" : "", plan->link ? plan->link->addresses : "",
+    option(command, "-append",
+           "console=ttyS0 loglevel=5 " KERNEL_FAULTS " " KERNEL_SPEED " " DRIVERS_PARAMETER
+           "=%s%s%s %s",
+           drivers, link ? " " ADDRESSES_PARAMETER "=" : "", link ? link->addresses : "",
            extra ? extra : "");
     option(command, "-device", "virtio-serial-pci,max_ports=2");
     option(command, "-device", "virtserialport,chardev=channel");
@@ -123,8 +127,8 @@ char **qemu_command(struct arena *arena, const struct machine_plan *plan, bool k
            "local,id=host,security_model=none,multidevs=remap,readonly=on,path=/");
     option(&command, "-fsdev", "local,id=work,security_model=none,multidevs=remap,path=%s",
            escaped(&command, plan->working_folder));
-    if (plan->link)
-        add_link(&command, plan->link);
+    if (plan->settings.link)
+        add_link(&command, plan->settings.link);
     if (files[QEMU_SNAPSHOT] >= 0)
         option(&command, "-incoming", "fd:%d", files[QEMU_SNAPSHOT]);
     add(&command, NULL);

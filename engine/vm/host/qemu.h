@@ -4,14 +4,14 @@
 
 #include "engine/base/arena.h"
 #include "engine/vm/host/image.h"
-#include "engine/vm/host/link.h"
+#include "engine/vm/host/settings.h"
 
 /* What stays the same from one boot to the next. */
 struct machine_plan {
     char *qemu;
     char *working_folder;
     struct image image;
-    const struct guest_link *link;
+    struct guest_settings settings;
 };
 
 /* The descriptors that QEMU inherits. */

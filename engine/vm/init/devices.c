@@ -1,4 +1,4 @@
-/* The guest's interfaces, and a Soft-RoCE device on each. */
+/* The guest's interfaces, and a software RDMA device on each. */
 #include "engine/vm/channel/request.h"
 #include "engine/vm/init/init.h"
 
@@ -47,7 +47,7 @@ static bool ask_kernel(int protocol, const struct nlmsghdr *request)
     return length > 0 && mnl_cb_run(answer.bytes, length, 0, 0, NULL, NULL) == MNL_CB_STOP;
 }
 
-/* The kernel names them veth0 and veth1. */
+/* The kernel names them veth0 and veth1, then veth2 and veth3. */
 static void add_veth_pair(void)
 {
     struct message message = {0};
@@ -61,18 +61,18 @@ static void add_veth_pair(void)
     must(ask_kernel(NETLINK_ROUTE, request), "make a veth pair");
 }
 
-static void add_rxe(unsigned int number, const char *interface)
+static void add_device(const char *driver, unsigned int number, const char *interface)
 {
     struct message message = {0};
     struct nlmsghdr *request =
         begin_request(&message, RDMA_NL_GET_TYPE(RDMA_NL_NLDEV, RDMA_NLDEV_CMD_NEWLINK), 0);
     char name[IFNAMSIZ];
 
-    snprintf(name, sizeof(name), "rxe%u", number);
+    snprintf(name, sizeof(name), "%s%u", driver, number);
     mnl_attr_put_strz(request, RDMA_NLDEV_ATTR_DEV_NAME, name);
-    mnl_attr_put_strz(request, RDMA_NLDEV_ATTR_LINK_TYPE, "rxe");
+    mnl_attr_put_strz(request, RDMA_NLDEV_ATTR_LINK_TYPE, driver);
     mnl_attr_put_strz(request, RDMA_NLDEV_ATTR_NDEV_NAME, interface);
-    must(ask_kernel(NETLINK_RDMA, request), "make the Soft-RoCE device %s", name);
+    must(ask_kernel(NETLINK_RDMA, request), "make the device %s", name);
 }
 
 static bool set_address(int fd, unsigned long request, struct ifreq *interface, const char *text)
@@ -124,19 +124,33 @@ static void await_carrier(const char *name)
     close(fd);
 }
 
-static void use_veth_pair(void)
+static void use_veth_pair(const char *driver, unsigned int pair, const char *subnet)
 {
-    set_sysctl("/proc/sys/net/ipv4/conf/all/accept_local", "1");
+    char names[2][IFNAMSIZ], address[INET_ADDRSTRLEN];
+
     add_veth_pair();
-    bring_up("veth0", "192.0.2.1", "255.255.255.0");
-    bring_up("veth1", "192.0.2.2", "255.255.255.0");
-    await_carrier("veth0");
-    await_carrier("veth1");
-    add_rxe(0, "veth0");
-    add_rxe(1, "veth1");
+    for (unsigned int end = 0; end < 2; end++) {
+        snprintf(names[end], sizeof(names[end]), "veth%u", 2 * pair + end);
+        snprintf(address, sizeof(address), "%s.%u", subnet, end + 1);
+        bring_up(names[end], address, "255.255.255.0");
+    }
+    for (unsigned int end = 0; end < 2; end++)
+        await_carrier(names[end]);
+    for (unsigned int end = 0; end < 2; end++)
+        add_device(driver, end, names[end]);
 }
 
-static void use_cards(char *addresses)
+/* rdma_cm finds a device by its address, so two drivers cannot share an interface. */
+static void use_veth_pairs(char *drivers)
+{
+    static const char *const subnets[] = {"192.0.2", "198.51.100"};
+
+    set_sysctl("/proc/sys/net/ipv4/conf/all/accept_local", "1");
+    for (unsigned int pair = 0; drivers && pair < ARRAY_SIZE(subnets); pair++)
+        use_veth_pair(strsep(&drivers, ","), pair, subnets[pair]);
+}
+
+static void use_cards(const char *driver, char *addresses)
 {
     /* The cards share a subnet, and each must answer for its own address alone. */
     set_sysctl("/proc/sys/net/ipv4/conf/all/arp_ignore", "1");
@@ -146,19 +160,22 @@ static void use_cards(char *addresses)
         snprintf(name, sizeof(name), "eth%u", card);
         bring_up(name, strsep(&addresses, ","), "255.255.255.0");
         await_carrier(name);
-        add_rxe(card, name);
+        add_device(driver, card, name);
     }
 }
 
 void make_rdma_devices(void)
 {
     char *addresses = getenv(ADDRESSES_PARAMETER);
+    char *drivers = getenv(DRIVERS_PARAMETER);
 
+    errno = EINVAL;
+    must(drivers != NULL, "find " DRIVERS_PARAMETER " on its kernel's command line");
     /* GID 0 is a link-local address, which is useless until it has been checked for duplicates. */
     set_sysctl("/proc/sys/net/ipv6/conf/default/accept_dad", "0");
     bring_up("lo", "127.0.0.1", "255.0.0.0");
     if (addresses)
-        use_cards(addresses);
+        use_cards(drivers, addresses);
     else
-        use_veth_pair();
+        use_veth_pairs(drivers);
 }

@@ -21,32 +21,36 @@ enum {
 };
 
 static const char usage[] =
-    "usage: rdmaspec-guest [--kernel KERNEL] [--link SOCKET --to SOCKET --address IP[,IP...]]\n"
-    "                      COMMAND...\n";
+    "usage: rdmaspec-guest [--kernel KERNEL] [--siw]\n"
+    "                      [--link SOCKET --to SOCKET --address IP[,IP...]] COMMAND...\n";
 
 struct options {
-    const char *kernel;
+    struct guest_settings settings;
     struct guest_link link;
     char **command;
 };
 
 static bool parse_options(int argc, char **argv, struct options *options)
 {
-    static const struct option known[] = {{"kernel", required_argument, NULL, 0},
-                                          {"link", required_argument, NULL, 0},
-                                          {"to", required_argument, NULL, 0},
-                                          {"address", required_argument, NULL, 0},
-                                          {0}};
+    static const struct option known[] = {
+        {"kernel", required_argument, NULL, 0}, {"link", required_argument, NULL, 0},
+        {"to", required_argument, NULL, 0},     {"address", required_argument, NULL, 0},
+        {"siw", no_argument, NULL, 's'},        {0}};
+    struct guest_settings *settings = &options->settings;
     struct guest_link *link = &options->link;
-    const char **values[] = {&options->kernel, &link->own_socket, &link->other_socket,
+    const char **values[] = {&settings->kernel, &link->own_socket, &link->other_socket,
                              &link->addresses};
     int index;
 
     for (int found; (found = getopt_long(argc, argv, "+", known, &index)) != -1;) {
-        if (found != 0)
+        if (found == 's')
+            settings->siw = true;
+        else if (found == 0)
+            *values[index] = optarg;
+        else
             return false;
-        *values[index] = optarg;
     }
+    settings->link = link->addresses ? link : NULL;
     options->command = argv + optind;
     return optind < argc && !link->own_socket == !link->other_socket &&
            !link->own_socket == !link->addresses;
@@ -125,7 +129,7 @@ static int run(struct guest *guest, char **command, char **problem)
 
 int main(int argc, char **argv)
 {
-    struct options options = {.kernel = ""};
+    struct options options = {.settings.kernel = ""};
     char *problem = NULL;
     int status = EXIT_GUEST_FAILED;
 
@@ -134,11 +138,9 @@ int main(int argc, char **argv)
         return EXIT_USAGE;
     }
     signal(SIGPIPE, SIG_IGN);
-    struct guest *guest = guest_open(options.kernel, &problem);
+    struct guest *guest = guest_open(&options.settings, &problem);
 
     if (guest) {
-        if (options.link.addresses)
-            guest_plug(guest, &options.link);
         status = run(guest, options.command, &problem);
         guest_close(guest);
     }
