@@ -17,7 +17,7 @@ bench: all-tests
 		echo "== $$bench"; RDMASPEC_BUILD=$(BUILD) $$bench || status=1; \
 	done; exit $$status
 
-TEST_PACKAGES += time bsdutils clang-format clang-tidy shellcheck libperl-critic-perl
+TEST_PACKAGES += git time bsdutils clang-format clang-tidy shellcheck libperl-critic-perl
 
 .PHONY: lint
 lint: $(AFTER_DEPS)

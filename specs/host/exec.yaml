@@ -1,4 +1,4 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: host
 tests:
   - name: exec gives the exit status and both streams

@@ -1,4 +1,4 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: host
 skip:
   - {when: platform != 'linux', reason: heaptrack attaches only on Linux}

@@ -31,8 +31,8 @@ sub try_yaml ($folder, $yaml) {
     $name //= '.example.yaml';
     write_file("$folder/$name", $yaml);
     return if $name =~ /^broken/;
-    my $is_spec = $yaml =~ /^rdmaspec: 1$/m && $yaml =~ /^(?:tests|fixtures):/m;
-    my $run     = shell($folder, $is_spec ? "rdmaspec check $name" : qq(/usr/bin/python3 -c 'import yaml; list(yaml.parse(open("$name")))'));
+    my $is_spec = $yaml =~ /^rdmaspec: \d$/m && $yaml =~ /^(?:tests|fixtures|profile):/m;
+    my $run     = shell($folder, $is_spec ? "rdmaspec check --fatal-warnings $name" : qq(/usr/bin/python3 -c 'import yaml; list(yaml.parse(open("$name")))'));
     return is($run->{exit}, 0, "$name is valid") || diag $yaml, $run->{stdout};
 }
 

@@ -1,5 +1,7 @@
 #include "engine/report/diff/diff.h"
 
+#include "engine/report/results/name_parts.h"
+
 #include "engine/base/buffer.h"
 #include "engine/report/explain/explain.h"
 
@@ -201,15 +203,24 @@ static void compare_cases(struct comparing *diff, const struct case_result *old,
             arena_printf(&diff->arena, "%s\n      was: %s", gist(diff, new), gist(diff, old)));
 }
 
+/* Where two files share a stem, a name may start with a path, of which the last two parts count. */
+static const char *without_tree(const char *name)
+{
+    const char *slash = memrchr(name, '/', name_stem_length(name));
+
+    slash = slash ? memrchr(name, '/', (size_t)(slash - name)) : NULL;
+    return slash ? slash + 1 : name;
+}
+
 /* NULL if the case is not on `target`, which is left out of the key. NULL allows any target. */
 static const char *key_of(struct comparing *diff, const struct case_result *result,
                           const char *target)
 {
     if (!target)
-        return result->name;
+        return without_tree(result->name);
     if (strcmp(result->target, target) != 0)
         return NULL;
-    return arena_printf(&diff->arena, "%s\n%s", result->test, result->axes);
+    return arena_printf(&diff->arena, "%s\n%s", without_tree(result->test), result->axes);
 }
 
 static void index_old(struct comparing *diff, const struct run_results *old, const char *target)
