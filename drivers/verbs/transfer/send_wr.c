@@ -167,6 +167,9 @@ static void build(struct call *call, struct ibv_qp_ex *qp, const struct ibv_send
     qp->wr_flags = wr->send_flags;
 
     const bool has_data = call_builder(qp, wr);
+    /* These take no setter at all, and a provider would write its address over the request. */
+    if (wr->opcode == IBV_WR_BIND_MW || wr->opcode == IBV_WR_LOCAL_INV)
+        return;
     if (qp->qp_base.qp_type == IBV_QPT_UD)
         LIBRARY_VOID(ibv_wr_set_ud_addr, qp, wr->wr.ud.ah, wr->wr.ud.remote_qpn,
                      wr->wr.ud.remote_qkey);
