@@ -1,7 +1,8 @@
 # IBV_ACCESS_RELAXED_ORDERING lets a device reorder its writes to memory. A completion must still
 # mean that all of them are done. A device that lacks the feature ignores the flag.
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
+needs: [$transport]
 peers: [client, server]
 resources:
   qp: {type: qp, qp_type: $transport}
@@ -30,6 +31,9 @@ tests:
     matrix:
       transport: [rc, xrc]
       op: [write, writedata, read]
+    needs:
+      - {feature: write_immediate, when: op == writedata}
+      - {feature: rdma_read, when: op == read}
     steps:
       - traffic:
           from: client.qp

@@ -1,9 +1,8 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
 include: [fixtures.yaml]
 description: ibv_open_xrcd(3), ibv_create_srq_ex(3) and ibv_open_qp(3)
-skip:
-  - {when: xrc not in device.device_cap_flags, reason: the device has no XRC}
+needs: [xrc]
 fixtures:
   xrc_pair:
     use: [connected]
@@ -36,14 +35,15 @@ tests:
   - name: the sender picks an SRQ of the domain by its number
     use: [xrc_pair, second_srq]
     steps:
-      - post_recv: {qp: server.qp, wr_id: 1}
-      - post_srq_recv: {srq: server.second, wr_id: 2}
+      - post_recv: {qp: server.qp, local: server.buf, wr_id: 1}
+      - post_srq_recv: {srq: server.second, local: server.buf, wr_id: 2}
       - post_send: {qp: client.qp, remote_srqn: $server.second.srq_num}
       - {poll_cq: server.elsewhere, expect: {wr_id: 2}}
       - {poll_cq: {cq: server.cq, within: 0}, expect: {count: 0}}
 
   - name: each request of a chain goes to its own SRQ, and they complete in order
     description: ibv_post_send(3) and ibv_wr_post(3), on remote_srqn
+    needs: [unsignaled]
     use: [xrc_pair, second_srq, each_api]
     steps:
       - post_recv: {qp: server.qp, local: server.buf, length: 64, wr_id: 11, next: {local: server.buf, offset: 128, length: 64, wr_id: 13}}
@@ -52,8 +52,8 @@ tests:
           {qp: client.qp, local: client.buf, length: 64, wr_id: 1, send_flags: [], next:
             {local: client.buf, offset: 64, length: 64, remote_srqn: $server.second.srq_num, wr_id: 2, next:
               {local: client.buf, offset: 128, length: 64, wr_id: 3}}}
-      - {poll_cq: {cq: client.cq, num_entries: 2}, expect: {count: 2, wr_ids: [2, 3], consecutive: true}}
-      - {poll_cq: {cq: server.cq, num_entries: 2}, expect: {count: 2, wr_ids: [11, 13]}}
+      - {poll_cq: {cq: client.cq, num_entries: 2}, expect: {wr_ids: [2, 3], consecutive: true}}
+      - {poll_cq: {cq: server.cq, num_entries: 2}, expect: {wr_ids: [11, 13]}}
       - {poll_cq: server.elsewhere, expect: {wr_id: 12}}
       - verify: {memory: server.buf, length: 192, pattern: 1}
 
@@ -67,6 +67,7 @@ tests:
       - &intact {verify: {memory: server.buf, pattern: 1}}
 
   - name: a message for an empty SRQ fails once its RNR retries are spent, though another has receives
+    needs: [rnr]
     use: [pair, second_srq]
     resources:
       qp: {qp_type: xrc}
@@ -84,7 +85,7 @@ tests:
       server.other: {type: xrcd}
       server.foreign: {type: srq, srq_type: xrc, xrcd: other}
     steps:
-      - post_recv: {qp: server.qp}
+      - post_recv: {qp: server.qp, local: server.buf}
       - post_send: {qp: client.qp}
       - poll_cq: client.cq
       - post_srq_recv: {srq: server.foreign, local: server.buf}
@@ -93,15 +94,19 @@ tests:
       - verify: {memory: server.buf, byte: 0}
 
   - name: remote memory is reached over XRC
+    needs: [rdma_read]
     use: [xrc_pair]
     steps:
       - post_send:
           {qp: client.qp, opcode: rdma_write, local: client.buf, length: 8KiB, remote: server.buf, next:
             {opcode: rdma_read, local: client.buf, offset: 8KiB, remote: server.buf}}
-      - {poll_cq: {cq: client.cq, num_entries: 2}, expect: {count: 2}}
+      - poll_cq: {cq: client.cq, num_entries: 2}
       - verify: {memory: client.buf, offset: 8KiB, pattern: 1}
 
   - name: immediate data reaches the SRQ
+    needs:
+      - {feature: immediate, when: opcode == send_with_imm}
+      - {feature: write_immediate, when: opcode == rdma_write_with_imm}
     use: [xrc_pair, each_api]
     matrix:
       opcode: [send_with_imm, rdma_write_with_imm]
@@ -118,7 +123,7 @@ tests:
       - post_send:
           {qp: client.qp, opcode: atomic_cmp_and_swp, local: client.buf, remote: server.buf, compare_add: 0, swap: 0x0101010101010101, next:
             {opcode: atomic_fetch_and_add, local: client.buf, offset: 8, remote: server.buf, compare_add: 0x0202020202020202}}
-      - {poll_cq: {cq: client.cq, num_entries: 2}, expect: {count: 2}}
+      - poll_cq: {cq: client.cq, num_entries: 2}
       - verify: {memory: client.buf, length: 8, byte: 0}
       - verify: {memory: client.buf, offset: 8, length: 8, byte: 1}
       - verify: {memory: server.buf, length: 8, byte: 3, within: 2s}
@@ -141,9 +146,7 @@ tests:
   - name: a sending half binds and invalidates a window, with no SRQ named
     description: ibv_wr_post(3), whose table gives these two no setters
     use: [xrc_pair, each_api]
-    skip:
-      - when: mem_window_type_2a not in device.device_cap_flags and mem_window_type_2b not in device.device_cap_flags
-        reason: the device has no type 2 windows
+    needs: [mw_type_2]
     resources:
       client.region: {type: mr, access: [local_write, mw_bind]}
       client.window: {type: mw, mw_type: 2}

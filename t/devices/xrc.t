@@ -64,13 +64,13 @@ YAML
 
 # The defects of one run do not hide each other. Each test must fail as its own defect makes it.
 my %failures = (
-    'sticky_srq any_domain' => {
+    'sticky_srq private_domains' => {
         'each request of a chain.*api=wr' => qr/poll_cq on (client|server): count is/,
-        'an SRQ of another domain'        => qr/status is success/,
-        'opened from another domain'      => qr/create: errno is 0/,
+        'the SRQs of every process'       => qr/status is rem_inv_rd_req_err/,
     },
-    'private_domains srq_as_qp_num last_byte_lost' => {
-        'the SRQs of every process'  => qr/status is rem_inv_rd_req_err/,
+    'any_domain srq_as_qp_num last_byte_lost' => {
+        'an SRQ of another domain'   => qr/status is success/,
+        'opened from another domain' => qr/create: errno is 0/,
         'needs no sending half'      => qr/qp_num is \d+, expected/,
         'round trips.*transport=xrc' => qr/length is 511, expected 512/,
     },

@@ -54,20 +54,25 @@ static bool await_drain(struct call *call, struct ibv_qp *qp)
            call_fail(call, "the empty send queue is still draining after %d ms", LONGEST_DRAIN_MS);
 }
 
-/* From INIT it goes on, keeping the receives that were posted. From later states it starts anew. */
-static bool walk(struct call *call, struct ibv_qp *qp, struct qp_settings *settings,
+/*
+ * From INIT it goes on, keeping the receives that were posted. From later states it starts anew,
+ * but for one that was opened: others use it, so it is reset only if that is the goal.
+ */
+static bool walk(struct call *call, struct ibv_qp *qp, bool opened, struct qp_settings *settings,
                  enum ibv_qp_state goal)
 {
-    struct ibv_qp_attr attr;
-    struct ibv_qp_init_attr init;
+    if (!qp_note_shared_state(call, qp))
+        return false;
 
-    /* One from ibv_open_qp has no state noted until a query. */
-    if (qp->state == IBV_QPS_UNKNOWN && !CALLED(call, ibv_query_qp, qp, &attr, IBV_QP_STATE, &init))
+    const bool anew =
+        goal == IBV_QPS_RESET ? qp->state != goal : qp->state > IBV_QPS_INIT && !opened;
+    if (anew && !enter(call, qp, settings, IBV_QPS_RESET))
         return false;
-    if ((qp->state > IBV_QPS_INIT || (goal == IBV_QPS_RESET && qp->state != goal)) &&
-        !enter(call, qp, settings, IBV_QPS_RESET))
-        return false;
-    for (enum ibv_qp_state state = IBV_QPS_INIT; state <= goal && state <= IBV_QPS_RTS; state++) {
+    if (opened && qp->state > goal)
+        return call_misuse(call, "the opened queue pair is in %s; only a reset leads back",
+                           constant_name(&qp_states, qp->state));
+    for (enum ibv_qp_state state = opened ? qp->state + 1 : IBV_QPS_INIT;
+         state <= goal && state <= IBV_QPS_RTS; state++) {
         if (!enter(call, qp, settings, state))
             return false;
     }
@@ -107,11 +112,11 @@ static bool advance(struct call *call, struct verbs_qp *qp, const struct qp_addr
     if (!qp_settings_for(call, qp, peer, &settings))
         return false;
     if (!(goal == IBV_QPS_RTS && is_ready_ud(qp, &settings)) &&
-        !walk(call, qp->qp, &settings, goal))
+        !walk(call, qp->qp, qp->opened, &settings, goal))
         return false;
     if (qp->xrc_recv) {
         settings.attr.dest_qp_num = record_u64_or(call_args(call), "dest_qp_num", peer->qp_num);
-        if (!walk(call, qp->xrc_recv, &settings, goal))
+        if (!walk(call, qp->xrc_recv, false, &settings, goal))
             return false;
     }
     if (qp->type == IBV_QPT_UD && !point_at_peer(call, qp, &settings.attr.ah_attr))

@@ -376,12 +376,24 @@ static bool qp_create(struct call *call, struct object *object)
     return true;
 }
 
+bool qp_note_shared_state(struct call *call, struct ibv_qp *qp)
+{
+    struct ibv_qp_attr attr;
+    struct ibv_qp_init_attr init;
+
+    return qp->qp_type != IBV_QPT_XRC_RECV ||
+           CALLED(call, ibv_query_qp, qp, &attr, IBV_QP_STATE, &init);
+}
+
 static bool stop_half(struct call *call, struct ibv_qp *half)
 {
     struct ibv_qp_attr attr = {.qp_state = IBV_QPS_ERR};
 
-    return !half || half->state == IBV_QPS_RESET || half->state == IBV_QPS_ERR ||
-           CALLED(call, ibv_modify_qp, half, &attr, IBV_QP_STATE);
+    if (!half)
+        return true;
+    return qp_note_shared_state(call, half) &&
+           (half->state == IBV_QPS_RESET || half->state == IBV_QPS_ERR ||
+            CALLED(call, ibv_modify_qp, half, &attr, IBV_QP_STATE));
 }
 
 static bool qp_quiesce(struct call *call, struct object *object)

@@ -93,6 +93,9 @@ struct qp_address qp_own_address(const struct verbs_session *session, const stru
 /* Reads the address from a qp's fields, which may have come from another peer. */
 struct qp_address qp_address_from(const struct record *fields);
 
+/* Brings qp->state up to date for a receiving half of XRC, which any of its handles can change. */
+bool qp_note_shared_state(struct call *call, struct ibv_qp *qp);
+
 /* The queue pair that the argument `qp` names. */
 struct verbs_qp *call_qp(const struct call *call);
 

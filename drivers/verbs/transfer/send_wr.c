@@ -79,6 +79,9 @@ static bool check_builders(struct call *call, const struct verbs_qp *qp,
                            const struct ibv_send_wr *chain)
 {
     for (const struct ibv_send_wr *wr = chain; wr; wr = wr->next) {
+        if (qp->refused_ops & send_op_flag(wr->opcode))
+            return call_unsupported(call, EOPNOTSUPP, "%s through ibv_wr_*",
+                                    constant_name(&wr_opcodes, wr->opcode));
         if (!(qp->send_ops_flags & send_op_flag(wr->opcode)))
             return call_misuse(call, "%s is not among the queue pair's send_ops_flags",
                                constant_name(&wr_opcodes, wr->opcode));
