@@ -229,7 +229,7 @@ void builders_install(struct ibv_qp *qp, uint64_t send_ops_flags)
     struct ibv_qp_ex *extended = (struct ibv_qp_ex *)qp;
 
 #define OFFER(flag, member, function)                                                              \
-    extended->member = send_ops_flags & IBV_QP_EX_WITH_##flag ? (function) : NULL
+    (extended->member = send_ops_flags & IBV_QP_EX_WITH_##flag ? (function) : NULL)
     OFFER(SEND, wr_send, build_send);
     OFFER(SEND_WITH_IMM, wr_send_imm, build_send_imm);
     OFFER(SEND_WITH_INV, wr_send_inv, build_send_inv);

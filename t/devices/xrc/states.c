@@ -41,7 +41,7 @@ static const struct transition *find_transition(enum ibv_qp_state from, enum ibv
 
 static void take_attributes(struct ibv_qp_attr *now, const struct ibv_qp_attr *given, int mask)
 {
-#define TAKE(bit, member) now->member = mask & IBV_QP_##bit ? given->member : now->member
+#define TAKE(bit, member) (now->member = mask & IBV_QP_##bit ? given->member : now->member)
     TAKE(STATE, qp_state);
     TAKE(PKEY_INDEX, pkey_index);
     TAKE(PORT, port_num);
