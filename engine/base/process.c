@@ -111,6 +111,16 @@ static void isolate(pid_t parent)
     close_the_rest_on_exec();
 }
 
+static void drop_handlers(void)
+{
+    struct sigaction action;
+
+    for (int number = 1; number < NSIG; number++) {
+        if (sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+            signal(number, SIG_DFL);
+    }
+}
+
 static void stand_apart(const struct process *process, pid_t parent)
 {
     sigset_t none;
@@ -124,6 +134,7 @@ static void stand_apart(const struct process *process, pid_t parent)
     prctl(PR_SET_PDEATHSIG, process->orphan_signal);
     if (getppid() != parent)
         _exit(127);
+    drop_handlers();
     signal(SIGPIPE, SIG_DFL);
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
@@ -142,6 +153,26 @@ __attribute__((noreturn)) static void become(const struct plan *plan, int report
     _exit(write(report, &error, sizeof(error)) < 0 ? 126 : 127);
 }
 
+/*
+ * Not fork: libfabric's efa provider aborts in its fork handler where the kernel would copy
+ * registered pages on write. No handler of ours may run in the child, which shares our memory.
+ */
+static pid_t spawn(const struct plan *plan, int report_fd)
+{
+    sigset_t all, original;
+
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &original);
+    /* NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork) */
+    const pid_t pid = vfork();
+
+    if (pid == 0)
+        become(plan, report_fd);
+    /* NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork) */
+    pthread_sigmask(SIG_SETMASK, &original, NULL);
+    return pid;
+}
+
 /* The pipe closes on exec, or else carries the reason why there was none. */
 static int start_child(const struct plan *plan, pid_t *pid)
 {
@@ -149,9 +180,7 @@ static int start_child(const struct plan *plan, pid_t *pid)
 
     if (pipe2(report, O_CLOEXEC) < 0)
         return errno;
-    *pid = fork();
-    if (*pid == 0)
-        become(plan, report[1]);
+    *pid = spawn(plan, report[1]);
     if (*pid < 0)
         error = errno;
     close(report[1]);
