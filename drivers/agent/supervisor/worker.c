@@ -9,11 +9,16 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+enum {
+    EXIT_PATIENCE_MS = 1000
+};
 
 void close_descriptor(int *fd)
 {
@@ -157,8 +162,18 @@ static void run_undos(const char *scratch, struct capture *capture)
     close(output);
 }
 
+/* Its exit handlers then run, and those of a library built with --coverage write the counts. */
+static void let_exit(struct worker *worker)
+{
+    close_descriptor(&worker->requests.fd);
+    /* With no events asked for, this waits for the other end to close. */
+    poll(&(struct pollfd){.fd = worker->reply_fd}, 1, EXIT_PATIENCE_MS);
+}
+
 bool worker_stop(struct worker *worker, struct capture *capture, bool at_once)
 {
+    if (!at_once && worker->state == WORKER_RUNNING && worker->reply_fd >= 0)
+        let_exit(worker);
     const bool ended = children_end_all(at_once);
 
     worker_read_stdout(worker, capture);
