@@ -7,6 +7,7 @@
 #include "drivers/fabric/device/features.h"
 #include "drivers/fabric/device/getinfo.h"
 #include "drivers/fabric/device/providers.h"
+#include "drivers/fabric/device/route.h"
 #include "drivers/fabric/endpoint/active.h"
 #include "drivers/fabric/endpoint/av.h"
 #include "drivers/fabric/endpoint/binding.h"
@@ -74,10 +75,12 @@ static char *describe_target(struct call *call, struct record *facts)
         return xasprintf("libfabric %s", library);
     info_describe(info, record_put_child(facts, "info"));
     features_describe(call, info, record_put_child(facts, "features"));
-    char *banner = xasprintf("fabric %s, domain %s, libfabric %s", info->fabric_attr->name,
-                             info->domain_attr->name, library);
+    struct buffer banner = {0};
+    buffer_printf(&banner, "fabric %s, domain %s, libfabric %s", info->fabric_attr->name,
+                  info->domain_attr->name, library);
+    route_describe(call, info, record_put_child(facts, "route"), &banner);
     info_free(info);
-    return banner;
+    return banner.bytes;
 }
 
 static bool progress(void *data)
@@ -114,6 +117,8 @@ static const struct field facts[] = {
     F_VERSION("library", "The version of libfabric"),
     F_RECORD("info", info_members, "What the target offers when it is asked for nothing"),
     F_RECORD("features", feature_fields, "What the target can do"),
+    F_RECORD("route", route_fields,
+             "How its traffic travels. Only efa tells; elsewhere all are false"),
     {0},
 };
 

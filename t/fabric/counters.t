@@ -14,6 +14,7 @@ my %files = (
     'infiniband/old-efa/hw_counters/tx_bytes'           => 13,
     'infiniband/old-efa/ports/1/state'                  => 4,
     'infiniband/mlx5_0/ports/1/counters/port_xmit_data' => 17,
+    'cxi/cxi0/device/telemetry/hni_sts_tx_ok_octets'    => '23@1700000000.5',
     'net/eth7/statistics/tx_bytes'                      => 19,
 );
 write_file("class/$_", "$files{$_}\n") for keys %files;
@@ -29,6 +30,7 @@ is statistic('rdmap0s32-rdm', 'tx_bytes'),       11,       'another device has i
 is statistic('old-efa-rdm',   'tx_bytes'),       13,       "a counter may be the whole device's";
 is statistic('mlx5_0-dgram',  'port_xmit_data'), 17,       'standard port counters are read too';
 is statistic('eth7',          'tx_bytes'),       19,       'an interface gives its statistics';
+is statistic('cxi0', 'hni_sts_tx_ok_octets'), 23, "Slingshot's telemetry is read without its time";
 is statistic('eth7',          'sent_pkts'),      'absent', 'a counter that the device lacks is absent';
 is statistic('rdmap0s3*',     'tx_bytes'),       'absent', 'a name is never a pattern';
 

@@ -61,7 +61,9 @@ SET(operation_flags, "op_flags", OPERATIONS);
 SET(sided_operation_flags, "sided_op_flags", FI(TRANSMIT), FI(RECV), OPERATIONS);
 
 SET(progress_models, "progress", CONSTANT(FI_PROGRESS_, UNSPEC), CONSTANT(FI_PROGRESS_, AUTO),
-    CONSTANT(FI_PROGRESS_, MANUAL));
+    CONSTANT(FI_PROGRESS_, MANUAL),
+    /* The library may be newer than the headers. */
+    {"control_unified", "FI_PROGRESS_CONTROL_UNIFIED", FI_PROGRESS_MANUAL + 1});
 
 SET(resource_models, "resource_mgmt", CONSTANT(FI_RM_, UNSPEC), CONSTANT(FI_RM_, DISABLED),
     CONSTANT(FI_RM_, ENABLED));

@@ -76,5 +76,6 @@ bool device_counter(const char *classes, const char *domain, const char *name, u
     if (strpbrk(name, "/*?[\\") || strpbrk(domain, "/*?[\\"))
         return false;
     return read_rdma_device(classes, domain, name, value) ||
+           sum_files(value, "%s/cxi/%s/device/telemetry/%s", classes, domain, name) ||
            sum_files(value, "%s/net/%s/statistics/%s", classes, domain, name);
 }

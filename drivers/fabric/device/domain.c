@@ -13,9 +13,9 @@ struct mapped_key {
     struct mapped_key *next;
 };
 
-static STATUS_SIGNATURE(fi_fabric, STRUCT(attr, struct fi_fabric_attr, fabric_attr_layout),
-                        OPENED(fabric), POINTER(context));
-static STATUS_SIGNATURE(fi_domain, POINTER(fabric), INFO(info), OPENED(domain), POINTER(context));
+STATUS_SIGNATURE(fi_fabric, STRUCT(attr, struct fi_fabric_attr, fabric_attr_layout), OPENED(fabric),
+                 POINTER(context));
+STATUS_SIGNATURE(fi_domain, POINTER(fabric), INFO(info), OPENED(domain), POINTER(context));
 static STATUS_SIGNATURE(fi_mr_map_raw, POINTER(domain), HEX(base_addr), BYTES(raw_key, key_size),
                         NUMBER(key_size), ARG(key, C_HEX, TO(uint64_t), .direction = C_OUT),
                         NUMBER(flags));

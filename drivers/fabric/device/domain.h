@@ -23,6 +23,9 @@ struct domain {
     bool has_hints;
 };
 
+DECLARE_SIGNATURE(fi_fabric);
+DECLARE_SIGNATURE(fi_domain);
+
 extern const struct object_type fabric_type;
 extern const struct object_type domain_type;
 extern const struct module domain_module;

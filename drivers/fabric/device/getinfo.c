@@ -106,15 +106,19 @@ static bool query(struct call *call, const struct target *target, struct fi_info
     return find_nothing(call, target->provider);
 }
 
-/* A core provider's name also brings those layered on it, which are other targets. */
+/* A core provider's name also brings its layers and variants, which are other targets. */
 static const struct fi_info *pick(struct call *call, const struct fi_info *list,
-                                  const char *provider)
+                                  const struct target *target)
 {
+    const char *provider = text_or(call_args(call), "prov_name", target->provider);
+    const bool is_any_fabric =
+        record_has(call_args(call), "fabric_name") || strcmp(provider, target->provider) != 0;
     const uint64_t index = record_u64(call_args(call), "index");
     const struct fi_info *picked = NULL;
     uint64_t entries = 0;
     for (const struct fi_info *info = list; info; info = info->next) {
-        if (strcmp(info->fabric_attr->prov_name, provider) == 0 && entries++ == index)
+        if (strcmp(info->fabric_attr->prov_name, provider) == 0 &&
+            (is_any_fabric || target_has_fabric(target, info)) && entries++ == index)
             picked = info;
     }
     record_put_u64(call_result(call), "entries", entries);
@@ -133,8 +137,7 @@ static bool get(struct call *call, bool through_copy)
         target_free(&target);
         return false;
     }
-    const struct fi_info *info =
-        pick(call, list, text_or(call_args(call), "prov_name", target.provider));
+    const struct fi_info *info = pick(call, list, &target);
     const bool found = info != NULL;
     if (found && through_copy) {
         struct fi_info *copy = info_copy(info);

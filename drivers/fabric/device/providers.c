@@ -2,6 +2,7 @@
 
 #include "drivers/fabric/device/fault.h"
 #include "drivers/fabric/device/info.h"
+#include "drivers/fabric/device/route.h"
 #include "drivers/fabric/device/target.h"
 
 #include <stdlib.h>
@@ -34,12 +35,16 @@ static char *fault_of(const struct fi_info *listed, const struct fi_info *offers
     return provider_fault(provider, api_version());
 }
 
-static void add_target(struct target_list *list, const char *provider, const char *fabric,
+/* A variant is a group of its own, since it cannot talk to the rest of its provider. */
+static void add_target(struct target_list *list, const struct fi_info *info, const char *fabric,
                        const char *domain)
 {
+    const char *provider = info->fabric_attr->prov_name;
+    const char *variant = variant_of(info);
+    fabric = variant ? variant : fabric;
     char *name = xasprintf("%s%s%s%s%s", provider, fabric ? "/" : "", fabric ? fabric : "",
                            domain ? "@" : "", domain ? domain : "");
-    target_list_add(list, name, provider);
+    target_list_add(list, name, variant ? variant : provider);
     free(name);
 }
 
@@ -53,10 +58,17 @@ static void add_failed(struct target_list *list, const struct target *wanted,
         const char *provider = listed->fabric_attr->prov_name;
         char *fault = target_selects_provider(wanted, provider) ? fault_of(listed, offers) : NULL;
         if (fault)
-            add_target(list, provider, wanted->fabric, wanted->domain);
+            add_target(list, listed, wanted->fabric, wanted->domain);
         free(fault);
     }
     info_free(providers);
+}
+
+static int compare_groups(const struct fi_info *a, const struct fi_info *b)
+{
+    const int order = strcmp(a->fabric_attr->prov_name, b->fabric_attr->prov_name);
+    return order ? order
+                 : strcmp(variant_of(a) ? variant_of(a) : "", variant_of(b) ? variant_of(b) : "");
 }
 
 /* Sorted, since the library's own order changes with its version and with link speeds. */
@@ -64,7 +76,7 @@ static int compare_offers(const void *left, const void *right)
 {
     const struct fi_info *a = *(const struct fi_info *const *)left;
     const struct fi_info *b = *(const struct fi_info *const *)right;
-    const int order = strcmp(a->fabric_attr->prov_name, b->fabric_attr->prov_name);
+    const int order = compare_groups(a, b);
     if (order != 0 || !a->domain_attr->name || !b->domain_attr->name)
         return order;
     return strverscmp(a->domain_attr->name, b->domain_attr->name);
@@ -94,11 +106,10 @@ void list_targets(struct target_list *list, const char *selector, bool each_devi
     for (const struct fi_info **info = sorted; *info; info++) {
         if (!target_selects(&wanted, *info))
             continue;
-        const char *provider = (*info)->fabric_attr->prov_name;
         if (!each_device || wanted.domain)
-            add_target(list, provider, wanted.fabric, wanted.domain);
+            add_target(list, *info, wanted.fabric, wanted.domain);
         else if (is_pairable_device(offers, *info))
-            add_target(list, provider, wanted.fabric, (*info)->domain_attr->name);
+            add_target(list, *info, wanted.fabric, (*info)->domain_attr->name);
     }
     add_failed(list, &wanted, offers);
     free(sorted);
@@ -117,16 +128,18 @@ static void add_once(struct buffer *words, const char *word)
 /* Gives the first offer of the next provider. */
 static const struct fi_info **report_provider(const struct fi_info **info)
 {
-    const char *provider = (*info)->fabric_attr->prov_name;
+    const struct fi_info *first = *info;
+    const char *variant = variant_of(first);
     struct buffer types = {0};
     struct buffer domains = {0};
-    for (; *info && strcmp(provider, (*info)->fabric_attr->prov_name) == 0; info++) {
+    for (; *info && compare_groups(first, *info) == 0; info++) {
         add_once(&types, constant_name(&ep_types, (*info)->ep_attr->type));
         add_once(&domains, (*info)->domain_attr->name);
     }
     buffer_truncate(&types, types.length - 1);
     buffer_truncate(&domains, domains.length - 1);
-    doctor_found("provider %s: endpoints%s; domains%s", provider, buffer_text(&types),
+    doctor_found("provider %s%s%s: endpoints%s; domains%s", first->fabric_attr->prov_name,
+                 variant ? "/" : "", variant ? variant : "", buffer_text(&types),
                  buffer_text(&domains));
     buffer_free(&types);
     buffer_free(&domains);
@@ -160,6 +173,7 @@ void report_providers(void)
     for (const struct fi_info **info = sorted; *info;)
         info = report_provider(info);
     report_failed(offers);
+    route_examine(offers);
     if (error)
         doctor_problem("FI_LOG_LEVEL=info fi_info", "fi_getinfo: %s", fabric_error_text(error));
     else if (!offers && filter)

@@ -35,6 +35,21 @@ static bool name_matches(const char *wanted, const char *name)
     return !wanted || (name && strcmp(wanted, name) == 0);
 }
 
+const char *variant_of(const struct fi_info *info)
+{
+    const char *provider = info->fabric_attr->prov_name;
+    const char *fabric = info->fabric_attr->name;
+    const size_t length = strlen(provider);
+    return fabric && strncmp(fabric, provider, length) == 0 && fabric[length] == '-' ? fabric
+                                                                                     : NULL;
+}
+
+bool target_has_fabric(const struct target *target, const struct fi_info *info)
+{
+    return target->fabric ? name_matches(target->fabric, info->fabric_attr->name)
+                          : !variant_of(info);
+}
+
 static bool same_device(const char *domain, const char *other)
 {
     const size_t length = device_name_length(domain);
@@ -51,7 +66,7 @@ static bool place_matches(const struct target *target, const struct fi_info *inf
 static bool target_matches(const struct target *target, const struct fi_info *info)
 {
     return name_matches(target->provider, info->fabric_attr->prov_name) &&
-           name_matches(target->fabric, info->fabric_attr->name) &&
+           target_has_fabric(target, info) &&
            (!target->domain || same_device(target->domain, info->domain_attr->name));
 }
 
@@ -175,7 +190,7 @@ bool target_selects(const struct target *selector, const struct fi_info *info)
 
 bool is_pairable_device(const struct fi_info *list, const struct fi_info *info)
 {
-    struct target target = {.provider = info->fabric_attr->prov_name};
+    struct target target = {.provider = info->fabric_attr->prov_name, .fabric = variant_of(info)};
     if (!info->domain_attr->name || interface_place(info) == UNLISTED ||
         (is_loopback(info) && !is_loopback(target_choose(&target, list, true))))
         return false;

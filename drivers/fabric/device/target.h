@@ -15,6 +15,13 @@ struct target target_parse(const char *name);
 void target_free(struct target *target);
 
 /*
+ * A fabric that is named after its provider, as efa-direct is, is another implementation over the
+ * same devices. It is a target of its own, and no part of the provider's. Gives its name, or NULL.
+ */
+const char *variant_of(const struct fi_info *info);
+bool target_has_fabric(const struct target *target, const struct fi_info *info);
+
+/*
  * The target's entry that serves best, or NULL: a reliable endpoint type, then an address on
  * loopback or, if `remote`, one that another host can reach.
  */
