@@ -75,19 +75,28 @@ void serial_lock_leave(const struct serial_lock *lock, bool serial)
         flock(lock->gate_fd, LOCK_UN);
 }
 
-char *file_identity(const char *path)
+char *boot_identity(void)
 {
     const int fd = open("/proc/sys/kernel/random/boot_id", O_RDONLY | O_CLOEXEC);
     char machine[256] = "";
-    struct stat file = {0};
 
     if (fd < 0 || read(fd, machine, sizeof(machine) - 1) <= 0)
         gethostname(machine, sizeof(machine) - 1);
     if (fd >= 0)
         close(fd);
+    return xasprintf("%.*s", (int)strcspn(machine, "\n"), machine);
+}
+
+char *file_identity(const char *path)
+{
+    char *boot = boot_identity();
+    struct stat file = {0};
+
     stat(path, &file);
-    return xasprintf("%.*s:%jx:%jx", (int)strcspn(machine, "\n"), machine, (uintmax_t)file.st_dev,
-                     (uintmax_t)file.st_ino);
+    char *identity = xasprintf("%s:%jx:%jx", boot, (uintmax_t)file.st_dev, (uintmax_t)file.st_ino);
+
+    free(boot);
+    return identity;
 }
 
 char *serial_lock_identity(const struct serial_lock *lock)

@@ -30,8 +30,9 @@ enum lock_result {
 enum lock_result serial_lock_try(const struct serial_lock *lock, bool serial);
 void serial_lock_leave(const struct serial_lock *lock, bool serial);
 
-/* The same text for the same file of the same machine, wherever it is asked. The caller frees it.
+/* The same text for the same running kernel, and for the same file under it. The caller frees it.
  */
+char *boot_identity(void);
 char *file_identity(const char *path);
 char *serial_lock_identity(const struct serial_lock *lock);
 

@@ -155,7 +155,7 @@ static void judge_ends(struct attempt *attempt)
 static void run_on_peers(struct attempt *attempt)
 {
     struct outcome *outcome = attempt->outcome;
-    const int64_t start = clock_now();
+    const int64_t start = clock_elapsed();
     const bool finished = play(attempt);
 
     const struct known_issues issues = known_issues_find(&attempt->scope);
@@ -166,7 +166,7 @@ static void run_on_peers(struct attempt *attempt)
         peers_fail(&attempt->peers, BLAME_OTHER, "stopped without a reason");
     peers_tear_down(&attempt->peers);
     judge_ends(attempt);
-    outcome->duration = clock_now() - start;
+    outcome->duration = clock_elapsed() - start;
     known_issues_judge(&issues, outcome);
     peers_dismiss(&attempt->peers, outcome_is_failure(outcome) || known_issues_may_crash(&issues));
     /* Stopping the workers can bring more failures. */

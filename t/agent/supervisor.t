@@ -161,15 +161,15 @@ subtest '--watch-kernel' => sub {
     is_deeply $events->('rdma_rxe: WARNING: no BUG: here', 'infiniband rxe0: set active'), [],
       "a driver's messages are not trouble";
     for my $opening (
-        'WARNING: CPU: 0 PID: 9 at rxe_pool.c:2',
+        'WARNING: CPU: 0 PID: 1 at rxe_pool.c:2',
         'WARNING: possible circular locking dependency detected',
         'BUG: kernel NULL pointer dereference',
         'refcount_t: underflow; use-after-free.',
         'Oops: 0002 [#1]',
       )
     {
-        is_deeply $events->('before', $opening, 'Call Trace:'),
-          [ { event => 'kernel', text => "$opening\nCall Trace:" } ], $opening;
+        is_deeply [ map { [ @$_{qw(event concerns text)} ] } @{ $events->('before', $opening, 'Call Trace:') } ],
+          [ [ 'kernel', 'host', "$opening\nCall Trace:" ] ], $opening;
     }
     is command(built('libexec/rdmaspec-agent'), '--watch-kernel=/nowhere')->{exit}, 2,
       'a log that cannot be read is an error';

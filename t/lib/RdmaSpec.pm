@@ -26,6 +26,9 @@ my $serial  = 0;
 # Options and drivers meant for the shipped specs must not reach the engine's own tests.
 delete @ENV{qw(RDMASPEC_OPTS RDMASPEC_DRIVERS)};
 
+# Nor must what this machine's kernel says, or that it cannot be heard.
+$ENV{RDMASPEC_KERNEL_LOG} = write_file('.kernel-log', '');    ## no critic (RequireLocalizedPunctuationVars)
+
 sub root ($path = '.')    { return "$root/$path" }
 sub built ($path)         { return "$build/$path" }
 sub scratch ($path = '.') { return "$scratch/$path" }

@@ -81,7 +81,7 @@ static void wait_for_work(const struct supervisor *supervisor, int signal_fd, st
         [TO_WORKER] = worker->requests.pending.length ? worker->requests.fd : -1,
         [WORKER_STDOUT] = worker->stdout_fd,
         [WORKER_STDERR] = worker->stderr_fd,
-        [KERNEL] = supervisor->kernel.fd,
+        [KERNEL] = supervisor->kernel.is_file ? -1 : supervisor->kernel.fd,
     };
 
     for (size_t i = 0; i < SOURCE_COUNT; i++)
@@ -135,19 +135,20 @@ static bool read_options(struct supervisor *supervisor, int argc, char **argv)
 {
     static const char option[] = "--watch-kernel";
 
-    if (argc == 1)
+    if (argc == 1) {
+        kernel_log_open(&supervisor->kernel, NULL);
         return true;
+    }
     const char *rest = strncmp(argv[1], option, strlen(option)) ? NULL : argv[1] + strlen(option);
 
     if (argc > 2 || !rest || (*rest && *rest != '=')) {
         fprintf(stderr, "usage: rdmaspec agent [%s[=LOG]]\n", option);
         return false;
     }
-    const char *path = *rest ? rest + 1 : "/dev/kmsg";
-
-    if (kernel_log_open(&supervisor->kernel, path))
+    supervisor->kernel.all_ours = true;
+    if (kernel_log_open(&supervisor->kernel, *rest ? rest + 1 : "/dev/kmsg"))
         return true;
-    fprintf(stderr, "rdmaspec agent: cannot read %s: %s\n", path, strerror(errno));
+    fprintf(stderr, "rdmaspec agent: cannot read %s\n", supervisor->kernel.problem);
     return false;
 }
 

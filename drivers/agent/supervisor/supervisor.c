@@ -121,6 +121,7 @@ static void start(struct supervisor *supervisor, json_object *request)
 
     if (problem)
         reply_text(supervisor, "misuse", problem);
+    supervisor->kernel.worker = supervisor->worker.pid;
     free(problem);
 }
 
@@ -190,9 +191,20 @@ static void describe_host(struct supervisor *supervisor, json_object *request)
 
     (void)request;
     json_set_text(host, "lock", lock);
+    if (supervisor->kernel.problem)
+        json_set_text(host, "no_kernel_log", supervisor->kernel.problem);
+    else
+        json_set_text(host, "kernel_log", supervisor->kernel.identity);
     json_object_object_add(reply, "host", host);
     outbox_add(&supervisor->engine, reply);
     free(lock);
+}
+
+static void watch(struct supervisor *supervisor, json_object *request)
+{
+    kernel_log_begin_case(&supervisor->kernel, &supervisor->engine,
+                          json_object_get_int64(json_object_object_get(request, "case")),
+                          supervisor->worker.pid);
 }
 
 static void enter(struct supervisor *supervisor, json_object *request)
@@ -233,7 +245,7 @@ static void carry_out(struct supervisor *supervisor, json_object *request)
         {"clear", clear_output}, {"start", start},          {"stop", stop},
         {"pause", pause_worker}, {"resume", resume_worker}, {"output", send_output},
         {"host", describe_host}, {"enter", enter},          {"leave", leave},
-        {"lease", renew_lease},  {"ping", answer_ping},
+        {"lease", renew_lease},  {"ping", answer_ping},     {"watch", watch},
     };
     const char *name = json_text_at(request, "agent");
 

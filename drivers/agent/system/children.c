@@ -1,5 +1,6 @@
 #include "drivers/agent/system/children.h"
 
+#include "drivers/agent/system/task.h"
 #include "engine/base/arena.h"
 #include "engine/base/clock.h"
 
@@ -58,18 +59,9 @@ pid_t children_reap(pid_t pid, int *status)
 
 static pid_t parent_of(pid_t pid)
 {
-    char path[32], text[256] = "";
+    struct task task;
 
-    snprintf(path, sizeof(path), "/proc/%d/stat", pid);
-    const int fd = open(path, O_RDONLY | O_CLOEXEC);
-
-    if (fd < 0)
-        return 0;
-    /* The line reads "PID (NAME) S PARENT", and the name may hold anything. */
-    const char *name_end = read(fd, text, sizeof(text) - 1) > 0 ? strrchr(text, ')') : NULL;
-
-    close(fd);
-    return name_end ? (pid_t)strtol(name_end + strlen(") S"), NULL, 10) : 0;
+    return task_read(pid, &task) ? task.parent : 0;
 }
 
 static void signal_below(const struct process *processes, size_t count, pid_t parent, int number)

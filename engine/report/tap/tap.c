@@ -190,6 +190,8 @@ void tap_case(struct tap *tap, const struct outcome *outcome)
     buffer_putc(&tap->out, '\n');
     if (failed || tap->timing || outcome->measurements->count || outcome->artifacts.count)
         add_block(tap, outcome);
+    for (size_t i = 0; i < outcome->comments.count; i++)
+        tap_comment(tap, outcome->comments.items[i]);
 }
 
 void tap_comment(struct tap *tap, const char *text)

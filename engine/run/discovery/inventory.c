@@ -132,21 +132,13 @@ const struct answer *inventory_targets(struct inventory *inventory, const struct
     return answer;
 }
 
-static void add_banner(struct testbed *testbed, const char *banner)
-{
-    for (size_t i = 0; i < testbed->banners.count; i++)
-        if (strcmp(testbed->banners.items[i], banner) == 0)
-            return;
-    ARENA_APPEND(&testbed->arena, testbed->banners.items, testbed->banners.count, banner);
-}
-
 static void add_host_banner(struct testbed *testbed, const struct host *host)
 {
     const char *name = json_text_at(atomic_load(&host->description), "name");
 
     if (name && host->launcher)
-        add_banner(testbed, arena_printf(&testbed->arena, "%s: host %s, through %s", host->peer,
-                                         name, host->launcher));
+        testbed_add_banner(testbed, arena_printf(&testbed->arena, "%s: host %s, through %s",
+                                                 host->peer, name, host->launcher));
 }
 
 void inventory_meet_hosts(struct inventory *inventory, const struct test *test)
@@ -190,8 +182,8 @@ static void add_profile_banners(struct testbed *testbed, const char *subject,
 {
     for (size_t i = 0; i < items_count(profiles); i++)
         if (map_get(profiles->items[i], "when"))
-            add_banner(testbed, arena_printf(&testbed->arena, "profile of %s: %s", subject,
-                                             map_get(profiles->items[i], "name")->text));
+            testbed_add_banner(testbed, arena_printf(&testbed->arena, "profile of %s: %s", subject,
+                                                     map_get(profiles->items[i], "name")->text));
 }
 
 const struct answer *inventory_facts(struct inventory *inventory, const struct test *test,
@@ -222,7 +214,7 @@ const struct answer *inventory_facts(struct inventory *inventory, const struct t
                                        owner ? " on " : "", owner ? owner : "");
 
     if (target && *banner)
-        add_banner(testbed, arena_printf(&testbed->arena, "%s: %s", subject, banner));
+        testbed_add_banner(testbed, arena_printf(&testbed->arena, "%s: %s", subject, banner));
     add_profile_banners(testbed, subject, answer->profiles);
     return answer;
 }

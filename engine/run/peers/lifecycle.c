@@ -3,6 +3,7 @@
 #include "engine/base/description.h"
 #include "engine/base/interrupt.h"
 #include "engine/run/peers/deadline.h"
+#include "engine/run/peers/kernel_reports.h"
 #include "engine/run/peers/messages.h"
 #include "engine/vm/host/guest.h"
 
@@ -86,16 +87,20 @@ bool peer_pause(struct peers *peers, size_t peer, bool paused)
 }
 
 /* What happened to an idle agent is not this case's fault. */
-static void catch_up(struct agent *agent)
+static void catch_up(struct peers *peers, size_t peer)
 {
+    struct agent *agent = peers->states[peer].agent;
     struct connection *connection = &agent->connection;
 
     if (!connection->open)
         return;
     connections_wait(&connection, 1, 0);
-    for (json_object *message; (message = connection_take(connection)); json_object_put(message))
+    for (json_object *message; (message = connection_take(connection)); json_object_put(message)) {
         if (json_object_object_get(message, "signal") || json_object_object_get(message, "status"))
             agent->catalog = NULL;
+        if (json_object_object_get(message, "concerns"))
+            kernel_reports_take(peers, peer, message);
+    }
     if (connection->ended)
         connection_close(connection);
 }
@@ -121,7 +126,7 @@ bool peers_connect(struct peers *peers)
     for (; tried < peers->count && good; tried++) {
         struct agent *agent = peers->states[tried].agent;
 
-        catch_up(agent);
+        catch_up(peers, tried);
         launched_at[tried] = 0;
         if (agent->connection.open)
             continue;
@@ -155,10 +160,14 @@ static void start_worker(struct peers *peers, size_t peer, const struct catalog 
 {
     struct agent *agent = peers->states[peer].agent;
     const char *env_text = json_object_to_json_string(env);
+    const bool is_fit =
+        agent->catalog && agent->catalog == catalog && strcmp(agent->env, env_text) == 0;
 
-    if (agent->catalog && agent->catalog == catalog && strcmp(agent->env, env_text) == 0)
+    if (!is_fit)
+        stop_worker(peers, peer, false);
+    kernel_reports_watch(peers, peer);
+    if (is_fit)
         return;
-    stop_worker(peers, peer, false);
     json_object *request = protocol_request("agent", "start");
 
     json_set_text(request, "driver", catalog->driver);
@@ -224,4 +233,5 @@ void peers_dismiss(struct peers *peers, bool suspect)
             stop_worker(peers, peer, false);
         connection_send(&agent->connection, protocol_request("agent", "clear"));
     }
+    kernel_reports_show(peers);
 }

@@ -3,6 +3,7 @@
 #include "engine/base/clock.h"
 #include "engine/base/interrupt.h"
 #include "engine/run/peers/deadline.h"
+#include "engine/run/peers/kernel_reports.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -61,8 +62,8 @@ bool peer_take_event(struct peers *peers, size_t peer, const json_object *messag
     trace_event(peers->trace, peer, message);
     if (strcmp(event, "exit") == 0)
         take_exit(peers, peer, message);
-    else if (text && strcmp(event, "kernel") == 0)
-        peers_fail(peers, BLAME_TARGET, "the kernel complained: %s", text);
+    else if (strcmp(event, "kernel") == 0)
+        kernel_reports_take(peers, peer, message);
     else if (text && strcmp(event, "unjudged") == 0 && json_text_at(message, "object"))
         take_unjudged_end(peers, peer, json_text_at(message, "object"), text);
     else if (text && strcmp(event, "stdout") == 0 && peers->states[peer].begun)

@@ -10,6 +10,7 @@ void peers_init(struct peers *peers, struct job_slot *job_slot, struct outcome *
 
     *peers =
         (struct peers){.job_slot = job_slot, .outcome = outcome, .count = count, .step = "start"};
+    peers->number = ++job_slot->cases_begun;
     if (title && testbed->options->trace)
         peers->trace = trace_begin(
             title,

@@ -35,7 +35,16 @@ struct short_deadline {
     bool met; /* the hang has come */
 };
 
+struct kernel_report {
+    const char *id;
+    const char *text;
+    size_t peer;              /* the first that sent it */
+    const char *why_harmless; /* NULL if it has failed the case */
+    bool is_shown_whole;
+};
+
 struct peers {
+    int64_t number; /* tells this case's events from those of the agents' earlier ones */
     struct job_slot *job_slot;
     struct outcome *outcome;
     struct trace *trace; /* NULL without --trace */
@@ -46,6 +55,8 @@ struct peers {
     int64_t looked_past; /* the last deadline after which the peers were heard once more */
     struct known_hang known_hang;
     struct short_deadline short_deadline;
+    struct kernel_report *reports;
+    size_t report_count;
     const char *step;
     size_t step_peer;
     struct place place;

@@ -113,7 +113,8 @@ char *testbed_open(struct testbed *testbed, const struct run_options *options)
 {
     char *problem = NULL;
 
-    *testbed = (struct testbed){.options = options, .host_count = 1};
+    *testbed = (struct testbed){
+        .options = options, .host_count = 1, .mentioned_lock = PTHREAD_MUTEX_INITIALIZER};
     testbed->hosts =
         arena_alloc(&testbed->arena, 1 + options->peer_option_count, sizeof(*testbed->hosts));
     for (size_t i = 0; i < options->peer_option_count; i++)
@@ -131,6 +132,34 @@ char *testbed_open(struct testbed *testbed, const struct run_options *options)
     if (options->kernel)
         testbed->hosts[0].guest = open_guest(options, &problem);
     return problem;
+}
+
+void testbed_add_banner(struct testbed *testbed, const char *line)
+{
+    if (*line == ' ' || testbed_first_mention(testbed, line))
+        ARENA_APPEND(&testbed->arena, testbed->banners.items, testbed->banners.count,
+                     arena_strdup(&testbed->arena, line));
+}
+
+bool testbed_first_mention(struct testbed *testbed, const char *key)
+{
+    pthread_mutex_lock(&testbed->mentioned_lock);
+    if (!testbed->mentioned)
+        testbed->mentioned = json_object_new_object();
+    const bool is_first = !json_object_object_get_ex(testbed->mentioned, key, NULL);
+
+    json_object_object_add(testbed->mentioned, key, NULL);
+    pthread_mutex_unlock(&testbed->mentioned_lock);
+    return is_first;
+}
+
+bool testbed_was_mentioned(struct testbed *testbed, const char *key)
+{
+    pthread_mutex_lock(&testbed->mentioned_lock);
+    const bool was = json_object_object_get_ex(testbed->mentioned, key, NULL);
+
+    pthread_mutex_unlock(&testbed->mentioned_lock);
+    return was;
 }
 
 struct agent *job_slot_take_agent(struct job_slot *job_slot, struct host *host)
@@ -171,5 +200,6 @@ void testbed_close(struct testbed *testbed)
     }
     for (size_t i = 0; i < testbed->host_count; i++)
         host_free(&testbed->hosts[i]);
+    json_object_put(testbed->mentioned);
     arena_free(&testbed->arena);
 }

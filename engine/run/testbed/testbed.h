@@ -6,6 +6,8 @@
 #include "engine/plan/plan.h"
 #include "engine/run/remote/launcher.h"
 
+#include <pthread.h>
+
 /* An option that one peer can have to itself, as in --OPTION server=VALUE. */
 struct peer_option {
     const char *option; /* without its dashes */
@@ -41,6 +43,7 @@ struct job_slot {
     struct testbed *testbed;
     struct agent *agents;
     struct serial_lock serial_lock;
+    int64_t cases_begun;
 };
 
 struct testbed {
@@ -50,6 +53,8 @@ struct testbed {
     size_t host_count;
     struct job_slot *job_slots; /* options->jobs of them */
     struct words banners;
+    json_object *mentioned; /* a set, or NULL */
+    pthread_mutex_t mentioned_lock;
 };
 
 /* NULL, or the reason for failure, which the caller frees. Close it either way. */
@@ -70,6 +75,12 @@ json_object *peer_driver_options(const struct testbed *testbed, const struct cat
                                  const char *peer);
 
 int64_t scaled_time(const struct testbed *testbed, int64_t nanoseconds);
+
+/* Copies a line for the header of the TAP. Only an indented one is added twice. */
+void testbed_add_banner(struct testbed *testbed, const char *line);
+/* True the first time that any thread gives this key. */
+bool testbed_first_mention(struct testbed *testbed, const char *key);
+bool testbed_was_mentioned(struct testbed *testbed, const char *key);
 
 /* An agent at the host that the case has not taken yet. */
 struct agent *job_slot_take_agent(struct job_slot *job_slot, struct host *host);

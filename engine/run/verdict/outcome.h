@@ -40,6 +40,7 @@ struct outcome {
     struct buffer output;
     struct value *measurements; /* a list of maps */
     struct words artifacts;
+    struct words comments; /* lines about its hosts, which are no part of its verdict */
     int64_t duration;
 };
 
