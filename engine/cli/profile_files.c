@@ -2,7 +2,7 @@
 
 #include "engine/base/text.h"
 #include "engine/package/shipped.h"
-#include "engine/spec/steps/profile.h"
+#include "engine/spec/check/profile.h"
 
 #include <stdlib.h>
 #include <unistd.h>

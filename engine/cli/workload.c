@@ -5,8 +5,8 @@
 #include "engine/package/shipped.h"
 #include "engine/plan/names.h"
 #include "engine/plan/titles.h"
-#include "engine/spec/steps/check.h"
-#include "engine/spec/steps/known_file.h"
+#include "engine/spec/check/check.h"
+#include "engine/spec/check/known_file.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -11,9 +11,9 @@
 #include "engine/run/testbed/interfaces.h"
 #include "engine/run/verdict/artifacts.h"
 #include "engine/run/verdict/known_issues.h"
+#include "engine/spec/check/profile.h"
 #include "engine/spec/load/vacuous.h"
 #include "engine/spec/steps/needs.h"
-#include "engine/spec/steps/profile.h"
 #include "engine/spec/steps/rules.h"
 
 struct attempt {

@@ -1,9 +1,9 @@
 /* A libFuzzer target: any bytes as a spec, loaded, checked and planned. */
 #include "engine/catalog/drivers.h"
 #include "engine/plan/plan.h"
+#include "engine/spec/check/check.h"
 #include "engine/spec/expr/matrix.h"
 #include "engine/spec/load/load.h"
-#include "engine/spec/steps/check.h"
 
 #include <err.h>
 #include <stdlib.h>

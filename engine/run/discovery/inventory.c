@@ -5,7 +5,7 @@
 #include "engine/run/peers/session.h"
 #include "engine/run/peers/teardown.h"
 #include "engine/run/testbed/interfaces.h"
-#include "engine/spec/steps/profile.h"
+#include "engine/spec/check/profile.h"
 
 #include <stdatomic.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 
 #include "engine/catalog/drivers.h"
 #include "engine/run/discovery/inventory.h"
-#include "engine/spec/steps/profile.h"
+#include "engine/spec/check/profile.h"
 
 #include <string.h>
 

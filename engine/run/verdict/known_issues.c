@@ -1,8 +1,8 @@
 #include "engine/run/verdict/known_issues.h"
 
+#include "engine/spec/check/known_pattern.h"
 #include "engine/spec/expr/eval.h"
 #include "engine/spec/load/entries.h"
-#include "engine/spec/steps/known_pattern.h"
 
 #include <string.h>
 

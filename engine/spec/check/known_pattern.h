@@ -1,6 +1,6 @@
 /* Whether a known issue's `fails` is narrow enough. Each answers as vacuous() does, or is true. */
-#ifndef RDMASPEC_SPEC_STEPS_KNOWN_PATTERN_H
-#define RDMASPEC_SPEC_STEPS_KNOWN_PATTERN_H
+#ifndef RDMASPEC_SPEC_CHECK_KNOWN_PATTERN_H
+#define RDMASPEC_SPEC_CHECK_KNOWN_PATTERN_H
 
 #include "engine/spec/load/test.h"
 

@@ -1,4 +1,4 @@
-#include "engine/spec/steps/known_pattern.h"
+#include "engine/spec/check/known_pattern.h"
 
 #include "engine/spec/load/regex.h"
 #include "engine/spec/load/vacuous.h"

@@ -1,11 +1,11 @@
-#include "engine/spec/steps/known_file.h"
+#include "engine/spec/check/known_file.h"
 
+#include "engine/spec/check/check.h"
+#include "engine/spec/check/known_pattern.h"
 #include "engine/spec/load/entries.h"
 #include "engine/spec/load/keys.h"
 #include "engine/spec/load/load.h"
 #include "engine/spec/load/yaml.h"
-#include "engine/spec/steps/check.h"
-#include "engine/spec/steps/known_pattern.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
-#include "engine/spec/steps/dead_code.h"
+#include "engine/spec/check/dead_code.h"
 
+#include "engine/spec/check/case_search.h"
 #include "engine/spec/expr/eval.h"
 #include "engine/spec/load/keys.h"
 #include "engine/spec/load/vacuous.h"
-#include "engine/spec/steps/case_search.h"
 
 #include <fnmatch.h>
 #include <uthash.h>

@@ -1,6 +1,6 @@
 /* Finds the mistakes of a test that can be found with no device. */
-#ifndef RDMASPEC_SPEC_STEPS_CHECK_H
-#define RDMASPEC_SPEC_STEPS_CHECK_H
+#ifndef RDMASPEC_SPEC_CHECK_CHECK_H
+#define RDMASPEC_SPEC_CHECK_CHECK_H
 
 #include "engine/spec/load/test.h"
 

@@ -1,6 +1,6 @@
 /* Known issues that are kept apart from the specs: in a file for --known, or in a profile. */
-#ifndef RDMASPEC_SPEC_STEPS_KNOWN_FILE_H
-#define RDMASPEC_SPEC_STEPS_KNOWN_FILE_H
+#ifndef RDMASPEC_SPEC_CHECK_KNOWN_FILE_H
+#define RDMASPEC_SPEC_CHECK_KNOWN_FILE_H
 
 #include "engine/spec/load/test.h"
 

@@ -1,4 +1,4 @@
-#include "engine/spec/steps/case_search.h"
+#include "engine/spec/check/case_search.h"
 
 #include "engine/spec/steps/rules.h"
 

@@ -1,6 +1,6 @@
 /* What a profile says of the targets whose facts choose it. */
-#ifndef RDMASPEC_SPEC_STEPS_PROFILE_H
-#define RDMASPEC_SPEC_STEPS_PROFILE_H
+#ifndef RDMASPEC_SPEC_CHECK_PROFILE_H
+#define RDMASPEC_SPEC_CHECK_PROFILE_H
 
 #include "engine/spec/load/test.h"
 

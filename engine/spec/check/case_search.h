@@ -1,6 +1,6 @@
 /* Asks whether a test has a case of some kind, from its declared axes alone. */
-#ifndef RDMASPEC_SPEC_STEPS_CASE_SEARCH_H
-#define RDMASPEC_SPEC_STEPS_CASE_SEARCH_H
+#ifndef RDMASPEC_SPEC_CHECK_CASE_SEARCH_H
+#define RDMASPEC_SPEC_CHECK_CASE_SEARCH_H
 
 #include "engine/spec/expr/scope.h"
 

@@ -1,8 +1,8 @@
-#include "engine/spec/steps/profile.h"
+#include "engine/spec/check/profile.h"
 
 #include "engine/catalog/drivers.h"
+#include "engine/spec/check/known_file.h"
 #include "engine/spec/expr/eval.h"
-#include "engine/spec/steps/known_file.h"
 #include "engine/spec/steps/needs.h"
 
 /* In a profile, names are the driver's facts and constants, and nothing of any test's. */

@@ -2,8 +2,8 @@
  * Finds the conditions that no case meets, and the arguments that no case passes on. The keys at
  * the top of a file, and aliases, serve several tests, and are dead only if they are in all.
  */
-#ifndef RDMASPEC_SPEC_STEPS_DEAD_CODE_H
-#define RDMASPEC_SPEC_STEPS_DEAD_CODE_H
+#ifndef RDMASPEC_SPEC_CHECK_DEAD_CODE_H
+#define RDMASPEC_SPEC_CHECK_DEAD_CODE_H
 
 #include "engine/spec/expr/scope.h"
 

@@ -2,14 +2,14 @@
  * A test is walked once with every axis unknown, which reaches every branch, and then for a sample
  * of its cases, which tries the axes' values in the places where they are used.
  */
-#include "engine/spec/steps/check.h"
+#include "engine/spec/check/check.h"
 
+#include "engine/spec/check/dead_code.h"
+#include "engine/spec/check/known_pattern.h"
 #include "engine/spec/expr/convert.h"
 #include "engine/spec/expr/eval.h"
 #include "engine/spec/load/entries.h"
 #include "engine/spec/load/keys.h"
-#include "engine/spec/steps/dead_code.h"
-#include "engine/spec/steps/known_pattern.h"
 #include "engine/spec/steps/needs.h"
 #include "engine/spec/steps/rules.h"
 #include "engine/spec/steps/walk.h"
