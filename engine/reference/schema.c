@@ -259,9 +259,11 @@ static void define_resource(struct builder *builder)
 
         append(types, "anyOf",
                with(object_of("const", text(type->name)), "description", text(type->help)));
-        define(builder, name,
-               property(record_schema(builder, name, &type->args), "type", NULL,
-                        json_object_new_object()));
+        json_object *form = record_schema(builder, name, &type->args);
+
+        property(form, "instances", key_find(step_keys, "instances")->help,
+                 json_object_new_object());
+        define(builder, name, property(form, "type", NULL, json_object_new_object()));
         append(resource, "allOf", when_key_is("type", type->name, refer(builder, name)));
     }
     define(builder, "resource", property(resource, "type", "What kind of resource it is", types));
@@ -273,7 +275,8 @@ static void define_step(struct builder *builder)
     json_object *step = with_keys(with_optional_keys(mapping(), loop_keys), step_keys);
     json_object *created = mapping();
 
-    with_keys(step, builtin_operations);
+    with_optional_keys(with_optional_keys(with_keys(step, builtin_operations), let_keys),
+                       call_keys);
     refine(step, "steps", "items", refer(builder, "step"));
     append(inside(inside(step, "properties"), "create"), "allOf", refer(builder, "resource"));
     for (size_t i = 0; i < catalog->type_count; i++)
@@ -338,6 +341,8 @@ static void define_file(struct builder *builder)
     append(inside(inside(file, "properties"), "profile"), "allOf",
            refine(with_keys(mapping(), profile_keys), "known", "items",
                   with_keys(known_issue(), known_selector_keys)));
+    refine(file, "macros", "additionalProperties",
+           refine(with_keys(mapping(), macro_keys), "steps", "items", refer(builder, "step")));
     refine(file, "fixtures", "additionalProperties", by_driver(builder, "fixture"));
     define(builder, "file", refine(file, "tests", "items", by_driver(builder, "test")));
 }

@@ -108,6 +108,8 @@ static bool walk_case(struct attempt *attempt)
     const bool finished = walk_resources(walk) && goes_on(attempt, walk) && walk_steps(walk);
 
     attempt->scope.missing = NULL;
+    if (walk->callers.length)
+        outcome_add_detail(attempt->outcome, walk->callers.bytes);
     if (walk->skip)
         attempt->outcome->skip = arena_strdup(&attempt->outcome->arena, walk->skip);
     return finished;

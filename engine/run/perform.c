@@ -399,6 +399,18 @@ static bool in_time(struct performer *performer, struct place place)
     return deadline_holds(self->peers);
 }
 
+/* A test that has no `timeout` of its own is given the time that its loops ask for. */
+static int64_t time_loop(struct performer *performer, int64_t nanoseconds, bool is_wait)
+{
+    const struct case_performer *self = (struct case_performer *)performer;
+    const int64_t time =
+        is_wait ? scaled_time(self->peers->job_slot->testbed, nanoseconds) : nanoseconds;
+
+    if (!self->scope->test->timeout)
+        deadline_extend(self->peers, time);
+    return clock_now() + time;
+}
+
 /* Only a launcher leads to other files than this host's. */
 static enum truth have(void *context, const char *program)
 {
@@ -448,7 +460,7 @@ static void unsupported(struct performer *performer, struct place place, const c
 
 void case_performer_init(struct case_performer *self, struct scope *scope, struct peers *peers)
 {
-    *self = (struct case_performer){{perform, in_time, fail, unsupported},
+    *self = (struct case_performer){{perform, in_time, time_loop, fail, unsupported},
                                     {.scope = scope, .performer = &self->performer},
                                     scope,
                                     peers,
@@ -459,4 +471,5 @@ void case_performer_init(struct case_performer *self, struct scope *scope, struc
 void case_performer_free(struct case_performer *self)
 {
     buffer_free(&self->step);
+    buffer_free(&self->walk.callers);
 }

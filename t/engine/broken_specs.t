@@ -129,6 +129,31 @@ refused_step('{assert: §min(1, 2) == 1}',                       'splits this at
 refused_step('exec: [echo, §$(min(1, 2))]',                     'splits this at the comma');
 refused_step('{assert: op in §[send, inject]}',                 'quote text that holds a comma');
 refused_step('{repeat: §-1, steps: [assert: true]}',            'cannot be negative');
+refused_step('{repeat: §forever, steps: [assert: true]}',       q{needs 'duration' or 'within'});
+refused_step('{repeat: 1, within: §1s, steps: [assert: true]}', q{needs an 'until'});
+refused_step('{repeat: 1, duration: §10, steps: [assert: true]}', 'must be a time');
+refused_step('let: {§op: 1}',                                   'already the name of an axis');
+refused_step('{let: {a: 1}, §expect: {}}',                      q{unknown key 'expect' in a let});
+refused_step('assert: §random(2, 1) > 0',                       'the lower bound first');
+refused_step('call: §nothing',                                  q{unknown macro 'nothing'});
+refused_step('{exec: x, as: §a$op}',                            'the same in every case');
+refused_step('{exec: x, instances: §2}',                        q{goes with 'create'});
+refused_step('create: {type: cq, instances: §1G}',              'from 1 to 1,000,000');
+refused_step('create: {type: cq, size: §$index}',               q{unknown name 'index'});
+refused_test("$steps\nexclude: ['§random(0, 1) == 1']",         'is for resources and steps');
+
+my $macro = "${top}macros: {m: {args: {size: ~}, steps: [assert: true]}}\ntests:\n  - name: t\n    steps:\n";
+refused("$macro      - §call: m",                     q{macro 'm' needs 'size'});
+refused("$macro      - call: {macro: m, §sise: 1}",   q{did you mean 'size'?});
+refused("${top}macros: {m: {steps: [call: §m]}}\ntests: [{name: t, steps: [call: m]}]", 'makes a cycle');
+refused("${top}macros: {m: {§step: []}}",             q{did you mean 'steps'?});
+
+my $arrays = "resources: {a: {type: endpoint, instances: 2}, b: {type: endpoint, instances: 3}}\nsteps:\n  - ";
+refused_test("${arrays}send: {ep: §a}",         'is an array; say which');
+refused_test("${arrays}send: {ep: §a.2}",       'has items 0 to 1');
+refused_test("${arrays}assert: §a.id > 0",      'as in a[0].id');
+refused_test("${arrays}assert: §a[pid].idd > 0", q{did you mean 'id'?});
+refused_test("${arrays}connect: §[a, b]",       '2 ends on one side and 3');
 
 refused("${top}description: " . '[' x 64 . '§' . '[' x 100_000, 'nested more than 64 deep');
 refused('§' . "# padding\n" x 1_700_000, 'larger than 16 MiB');

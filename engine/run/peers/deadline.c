@@ -21,6 +21,15 @@ void deadline_restore(struct peers *peers)
     peers->short_deadline = (struct short_deadline){0};
 }
 
+void deadline_extend(struct peers *peers, int64_t nanoseconds)
+{
+    deadline_restore(peers);
+    if (peers->deadline < INT64_MAX / 2) {
+        peers->deadline += nanoseconds;
+        peers->allowed += nanoseconds;
+    }
+}
+
 /* The caller frees it. */
 static char *lateness(int64_t allowed)
 {

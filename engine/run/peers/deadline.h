@@ -8,6 +8,8 @@ void deadline_set(struct peers *peers, int64_t nanoseconds);
 /* At the start of a step: allows only so long from now, if its timing out would be the known hang.
  */
 void deadline_shorten(struct peers *peers, int64_t nanoseconds, bool runs_on_several);
+/* Gives the case so much more time. */
+void deadline_extend(struct peers *peers, int64_t nanoseconds);
 void deadline_restore(struct peers *peers);
 
 /* False, after a failure, if the deadline has passed or the run is interrupted. */

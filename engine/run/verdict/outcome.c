@@ -35,6 +35,16 @@ void outcome_fail(struct outcome *outcome, enum blame blame, struct place place,
     ARENA_APPEND(&outcome->arena, outcome->failures, outcome->failure_count, failure);
 }
 
+void outcome_add_detail(struct outcome *outcome, const char *detail)
+{
+    for (size_t i = 0; i < outcome->failure_count; i++) {
+        const char *own = outcome->failures[i].detail;
+
+        outcome->failures[i].detail =
+            arena_printf(&outcome->arena, "%s%s%s", own ? own : "", own ? "; " : "", detail);
+    }
+}
+
 void outcome_add_problems(struct outcome *outcome, enum blame blame,
                           const struct problems *problems)
 {

@@ -51,6 +51,9 @@ void outcome_free(struct outcome *outcome);
 void outcome_fail(struct outcome *outcome, enum blame blame, struct place place, const char *text,
                   const char *detail);
 
+/* Adds to the detail of each failure so far. */
+void outcome_add_detail(struct outcome *outcome, const char *detail);
+
 /* Each problem becomes a failure, and each warning is copied. */
 void outcome_add_problems(struct outcome *outcome, enum blame blame,
                           const struct problems *problems);

@@ -175,6 +175,18 @@ static void examine_loop(struct examination *examination, const struct value *st
     scope->loop = loop.outer;
 }
 
+/* Once for a spec, and with no caller in mind: only what is wrong for every caller counts. */
+static void examine_call(struct examination *examination, const struct value *call)
+{
+    const struct value *name = call->kind == VALUE_MAP ? map_get(call, "macro") : call;
+    const struct value *macro = map_get(examination->scope->test->spec->macros, name->text);
+    struct suspect *seen;
+
+    HASH_FIND_PTR(examination->dead_code->suspects, &macro, seen);
+    if (macro && !seen && note(examination->dead_code, macro, VACUOUS_DEAD_CONDITION, true))
+        examine_steps(examination, map_get(macro, "steps"), NULL);
+}
+
 static void examine_step(struct examination *examination, const struct value *step,
                          const struct demand *demands)
 {
@@ -184,6 +196,8 @@ static void examine_step(struct examination *examination, const struct value *st
         examine_loop(examination, step, demands);
         return;
     }
+    if (map_get(step, "call"))
+        examine_call(examination, map_get(step, "call"));
     for (size_t i = 0; i < step->count; i++)
         if (!key_find(step_keys, step->keys[i]->text))
             examine_arguments(examination, step->keys[i], step->items[i], demands);

@@ -33,8 +33,8 @@ static struct binding *of_peer(const struct bound_name *entry, int peer)
     return binding;
 }
 
-void bindings_set(struct bindings *bindings, int peer, const char *name,
-                  const struct type_def *type, const struct value *fields)
+struct binding *bindings_set(struct bindings *bindings, int peer, const char *name,
+                             const struct type_def *type, const struct value *fields)
 {
     struct bound_name *entry = find_name(bindings, name);
 
@@ -52,6 +52,7 @@ void bindings_set(struct bindings *bindings, int peer, const char *name,
     binding->type = type;
     binding->fields =
         value_copy(fields->kind == VALUE_UNKNOWN ? &bindings->arena : &binding->arena, fields);
+    return binding;
 }
 
 const struct binding *bindings_named(const struct bindings *bindings, const char *name)

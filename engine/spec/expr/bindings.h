@@ -9,7 +9,9 @@ enum {
     PEER_UNKNOWN = -2,
 };
 
-/* A resource of one peer, or with PEER_NONE a step's result. */
+#define INSTANCES_UNKNOWN UINT64_MAX
+
+/* A resource of one peer, or with PEER_NONE a step's result or a variable. */
 struct binding {
     struct binding *namesake; /* the next older one of this name, which is another peer's */
     struct arena arena;
@@ -17,7 +19,9 @@ struct binding {
     int peer;
     const struct type_def *type; /* NULL for a result, or if it is not known */
     const struct value *fields;
-    struct place place; /* where a running case made it; see bindings_locate */
+    struct place place; /* where it was made; see bindings_locate */
+    uint64_t instances; /* of an array, whose items a run binds as NAME.0 and so on; else 0 */
+    bool is_variable;
 };
 
 /* Zeroed, it is empty. */
@@ -27,8 +31,8 @@ struct bindings {
 };
 
 /* Copies the fields, and replaces any earlier binding of that peer and name. */
-void bindings_set(struct bindings *bindings, int peer, const char *name,
-                  const struct type_def *type, const struct value *fields);
+struct binding *bindings_set(struct bindings *bindings, int peer, const char *name,
+                             const struct type_def *type, const struct value *fields);
 /* The newest of that name, or NULL. */
 const struct binding *bindings_named(const struct bindings *bindings, const char *name);
 /* That peer's, or NULL. */

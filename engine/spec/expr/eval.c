@@ -3,6 +3,7 @@
 #include "engine/spec/expr/arithmetic.h"
 #include "engine/spec/expr/functions.h"
 #include "engine/spec/expr/lookup.h"
+#include "engine/spec/expr/numbers.h"
 #include "engine/spec/expr/pitfalls.h"
 
 #include <string.h>
@@ -28,17 +29,40 @@ static const struct value *evaluate_logic(struct scope *scope, const struct expr
     return truth_value(scope, is_or ? truth_or(left, right) : truth_and(left, right));
 }
 
+/* `qp[i + 1].qp_num` is the dotted name `qp.3.qp_num`. NULL on failure. */
+static const char *dotted_name(struct scope *scope, const struct expr *expr)
+{
+    if (expr->operation == EXPR_NAME)
+        return expr->name;
+    const char *owner = dotted_name(scope, expr->operands[0]);
+    const struct value *index = owner ? evaluate(scope, expr->operands[1]) : NULL;
+
+    if (!index || !(index = need_number(scope, expr->operands[1]->place, index)))
+        return NULL;
+    if (index->kind == VALUE_UNKNOWN)
+        return arena_printf(scope->arena, "%s." UNKNOWN_INDEX "%s", owner, expr->name);
+    if (index->kind != VALUE_INTEGER) {
+        complain(scope->problems, expr->operands[1]->place, "an index must be an integer");
+        return NULL;
+    }
+    const struct value *plain = value_of_integer(scope->arena, VALUE_INTEGER, index->integer);
+
+    return arena_printf(scope->arena, "%s.%s%s", owner, value_text(scope->arena, plain),
+                        expr->name);
+}
+
 static const struct value *evaluate_name(struct scope *scope, const struct expr *expr)
 {
-    const struct value *value = lookup_word(scope, expr->name, expr->place, expand);
+    const char *name = dotted_name(scope, expr);
+    const struct value *value = name ? lookup_word(scope, name, expr->place, expand) : NULL;
 
     /* The case's name shows the axes already. */
     if (!value || !scope->witnesses || value->kind == VALUE_WORD ||
-        test_find_axis(scope->test, expr->name) >= 0 ||
-        strcmp(expr->name, value_text(scope->arena, value)) == 0)
+        test_find_axis(scope->test, name) >= 0 ||
+        strcmp(name, value_text(scope->arena, value)) == 0)
         return value;
     const char *witness =
-        arena_printf(scope->arena, ", %s = %s", expr->name, value_shown(scope->arena, value));
+        arena_printf(scope->arena, ", %s = %s", name, value_shown(scope->arena, value));
 
     if (!strstr(buffer_text(scope->witnesses), witness))
         buffer_puts(scope->witnesses, witness);
@@ -97,6 +121,7 @@ const struct value *evaluate(struct scope *scope, const struct expr *expr)
     case EXPR_LITERAL:
         return expand(scope, expr->literal);
     case EXPR_NAME:
+    case EXPR_SUBSCRIPT:
         return evaluate_name(scope, expr);
     case EXPR_LIST:
     case EXPR_CALL:

@@ -132,6 +132,7 @@ static struct expr *node(struct parser *parser, enum operation operation, const 
 
     expr->operation = operation;
     expr->place = place_within(parser->source, start);
+    expr->offset = (size_t)(start - parser->source->text);
     return expr;
 }
 
@@ -234,6 +235,25 @@ static const struct infix *next_infix(const struct parser *parser)
     return NULL;
 }
 
+static const struct expr *parse_subscripts(struct parser *parser, const struct expr *owner)
+{
+    while (*parser->at == '[') {
+        struct expr *expr = node(parser, EXPR_SUBSCRIPT, parser->at++);
+
+        expr->place = owner->place;
+        if (!attach(parser, expr, owner) || !attach(parser, expr, parse_nested(parser, LEVEL_OR)))
+            return NULL;
+        if (!accept(parser, "]"))
+            return expected(parser, "']'");
+        const size_t length = *parser->at == '.' ? dotted_length(parser->at + 1) : 0;
+
+        expr->name = arena_copy(parser->arena, parser->at, length ? length + 1 : 0);
+        parser->at += strlen(expr->name);
+        owner = expr;
+    }
+    return owner;
+}
+
 static const struct expr *parse_name(struct parser *parser)
 {
     const size_t length = dotted_name_length(parser->at);
@@ -244,7 +264,7 @@ static const struct expr *parse_name(struct parser *parser)
     expr->name = arena_copy(parser->arena, parser->at, length);
     parser->at += length;
     if (!accept(parser, "("))
-        return expr;
+        return parse_subscripts(parser, expr);
     expr->operation = EXPR_CALL;
     return parse_items(parser, expr, ")");
 }

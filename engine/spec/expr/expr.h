@@ -7,6 +7,7 @@
 enum operation {
     EXPR_LITERAL,
     EXPR_NAME,
+    EXPR_SUBSCRIPT, /* operands[0][operands[1]], and then the dotted `name`, which may be empty */
     EXPR_LIST,
     EXPR_CALL,
     EXPR_NEGATE,
@@ -37,6 +38,7 @@ struct expr {
     enum operation operation;
     unsigned int height;
     struct place place;
+    size_t offset;    /* in its scalar, which may have only one place for all its text */
     const char *name; /* a dotted name, or the function's */
     const struct value *literal;
     const struct expr **operands;

@@ -5,6 +5,7 @@
 #include "engine/spec/expr/numbers.h"
 #include "engine/spec/expr/pitfalls.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,63 +33,69 @@ static const struct value *extreme(struct scope *scope, struct place place,
     return best ? as_number(scope, best) : NULL;
 }
 
-static const struct value *call_min(struct scope *scope, struct place place,
+static const struct value *call_min(struct scope *scope, const struct expr *call,
                                     const struct value *arguments)
 {
-    return extreme(scope, place, arguments, -1);
+    return extreme(scope, call->place, arguments, -1);
 }
 
-static const struct value *call_max(struct scope *scope, struct place place,
+static const struct value *call_max(struct scope *scope, const struct expr *call,
                                     const struct value *arguments)
 {
-    return extreme(scope, place, arguments, 1);
+    return extreme(scope, call->place, arguments, 1);
 }
 
-static const struct value *call_len(struct scope *scope, struct place place,
+static const struct value *call_len(struct scope *scope, const struct expr *call,
                                     const struct value *arguments)
 {
     const struct value *value = arguments->items[0];
     size_t length = value->count;
+    struct resource array = {0};
 
-    if (value->kind == VALUE_UNKNOWN)
+    if (value->kind == VALUE_WORD || value->kind == VALUE_SCALAR)
+        scope_find_resource(scope, value->text, &array);
+    if (value->kind == VALUE_UNKNOWN || (array.instances && scope->checking))
         return value_unknown(scope->arena, NULL);
-    if (value->kind == VALUE_FLAGS) {
+    if (array.instances) {
+        length = array.instances;
+    } else if (value->kind == VALUE_FLAGS) {
         length = (size_t)__builtin_popcountll((uint64_t)value->integer);
     } else if (value_is_text(value)) {
         length = strlen(value->text);
     } else if (!value_is_collection(value)) {
-        complain(scope->problems, place, "%s has no length", value_shown(scope->arena, value));
+        complain(scope->problems, call->place, "%s has no length",
+                 value_shown(scope->arena, value));
         return NULL;
     }
     return value_of_integer(scope->arena, VALUE_INTEGER, length);
 }
 
-static const struct value *call_matches(struct scope *scope, struct place place,
+static const struct value *call_matches(struct scope *scope, const struct expr *call,
                                         const struct value *arguments)
 {
-    if (!check_regex_chooses(scope, place, arguments->items[1]))
+    if (!check_regex_chooses(scope, call->place, arguments->items[1]))
         return NULL;
-    return truth_value(scope,
-                       value_matches(scope, place, arguments->items[0], arguments->items[1], NULL));
+    return truth_value(
+        scope, value_matches(scope, call->place, arguments->items[0], arguments->items[1], NULL));
 }
 
-static const struct value *call_capture(struct scope *scope, struct place place,
+static const struct value *call_capture(struct scope *scope, const struct expr *call,
                                         const struct value *arguments)
 {
     static const struct field_def captured = {.name = "a capture", .kind = FIELD_TEXT};
     const struct value *text = arguments->items[0], *pattern = arguments->items[1];
     struct buffer capture = {0};
-    const enum truth found = value_matches(scope, place, text, pattern, &capture);
+    const enum truth found = value_matches(scope, call->place, text, pattern, &capture);
 
     if (found == TRUTH_TRUE)
         return value_of_text(scope->arena, VALUE_TEXT, buffer_move(&capture, scope->arena));
     if (found == TRUTH_FALSE)
-        complain(scope->problems, place, "%s does not match %s", value_shown(scope->arena, text),
-                 value_shown(scope->arena, pattern));
+        complain(scope->problems, call->place, "%s does not match %s",
+                 value_shown(scope->arena, text), value_shown(scope->arena, pattern));
     return found == TRUTH_UNKNOWN ? value_unknown(scope->arena, &captured) : NULL;
 }
 
-static const struct value *call_version(struct scope *scope, struct place place,
+static const struct value *call_version(struct scope *scope, const struct expr *call,
                                         const struct value *arguments)
 {
     static const struct field_def version = {.name = "a version", .kind = FIELD_VERSION};
@@ -96,10 +103,48 @@ static const struct value *call_version(struct scope *scope, struct place place,
 
     if (text->kind == VALUE_UNKNOWN)
         return value_unknown(scope->arena, &version);
-    return convert(scope, place, &version, text);
+    return convert(scope, call->place, &version, text);
 }
 
-static const struct value *call_have(struct scope *scope, struct place place,
+/* From the seed, the case's values, the step and the place, so that evaluating again agrees. */
+static uint64_t draw(struct scope *scope, const struct expr *call)
+{
+    const struct test *test = scope->test;
+    uint64_t seed = test->seed;
+
+    for (size_t i = 0; i < test->axis_count; i++)
+        seed =
+            seed_mix(seed, axis_label(axis_value(&test->axes[i], scope->indices[i], scope->arena),
+                                      scope->arena));
+    return seed_mix(seed, arena_printf(scope->arena, "%" PRIu64 " %u %u %zu", scope->steps_begun,
+                                       call->place.line, call->place.column, call->offset));
+}
+
+static const struct value *call_random(struct scope *scope, const struct expr *call,
+                                       const struct value *arguments)
+{
+    static const struct field_def bound = {.name = "a bound", .kind = FIELD_INTEGER, .width = 8};
+    const struct value *low = convert(scope, call->place, &bound, arguments->items[0]);
+    const struct value *high =
+        low ? convert(scope, call->place, &bound, arguments->items[1]) : NULL;
+
+    if (!high || (!scope->steps_begun &&
+                  !complain(scope->problems, call->place,
+                            "random() is for resources and steps; use an axis of {random: ...}")))
+        return NULL;
+    const bool is_known = low->kind != VALUE_UNKNOWN && high->kind != VALUE_UNKNOWN;
+
+    if (is_known && low->integer > high->integer) {
+        complain(scope->problems, call->place, "random() takes the lower bound first");
+        return NULL;
+    }
+    if (scope->checking || !is_known)
+        return value_unknown(scope->arena, NULL);
+    return value_of_integer(scope->arena, VALUE_INTEGER,
+                            low->integer + draw(scope, call) % (high->integer - low->integer + 1));
+}
+
+static const struct value *call_have(struct scope *scope, const struct expr *call,
                                      const struct value *arguments)
 {
     if (scope->checking || arguments->items[0]->kind == VALUE_UNKNOWN)
@@ -111,7 +156,8 @@ static const struct value *call_have(struct scope *scope, struct place place,
 
         if (found != TRUTH_UNKNOWN)
             return truth_value(scope, found);
-        complain(scope->problems, place, "have() asks the first peer, which cannot answer now");
+        complain(scope->problems, call->place,
+                 "have() asks the first peer, which cannot answer now");
         return NULL;
     }
     char *path = find_program(program, NULL);
@@ -124,11 +170,11 @@ static const struct value *call_have(struct scope *scope, struct place place,
 static const struct function {
     const char *name;
     size_t arguments; /* 0: any number */
-    const struct value *(*call)(struct scope *, struct place, const struct value *arguments);
+    const struct value *(*call)(struct scope *, const struct expr *, const struct value *arguments);
 } functions[] = {
     {"min", 0, call_min},         {"max", 0, call_max},         {"len", 1, call_len},
     {"matches", 2, call_matches}, {"capture", 2, call_capture}, {"have", 1, call_have},
-    {"version", 1, call_version},
+    {"version", 1, call_version}, {"random", 2, call_random},
 };
 
 const struct value *call_function(struct scope *scope, const struct expr *call,
@@ -141,7 +187,7 @@ const struct value *call_function(struct scope *scope, const struct expr *call,
         if (strcmp(function->name, call->name) != 0)
             continue;
         if (!function->arguments || function->arguments == arguments->count)
-            return function->call(scope, call->place, arguments);
+            return function->call(scope, call, arguments);
         complain(scope->problems, call->place, "%s() takes %zu argument%s", call->name,
                  function->arguments, function->arguments == 1 ? "" : "s");
         return NULL;

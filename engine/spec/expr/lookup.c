@@ -2,6 +2,7 @@
 
 #include "engine/base/text.h"
 #include "engine/spec/expr/convert.h"
+#include "engine/spec/load/name.h"
 
 #include <string.h>
 
@@ -52,7 +53,8 @@ static const struct value *unknown_member(struct arena *arena, const struct fiel
 {
     wide_int index;
 
-    if (!field || field->kind == FIELD_MAPPING || (field->list && parse_integer(part, &index)))
+    if (!field || field->kind == FIELD_MAPPING ||
+        (field->list && (same_text(part, UNKNOWN_INDEX) || parse_integer(part, &index))))
         return value_unknown(arena, NULL);
     const struct field_def *member = field->list ? NULL : field_member(field, part);
 
@@ -66,7 +68,10 @@ static const struct value *member(struct arena *arena, const struct value *owner
 
     if (owner->kind == VALUE_UNKNOWN)
         return unknown_member(arena, owner->field, part);
-    if (owner->kind == VALUE_LIST && parse_integer(part, &index) && index < (wide_int)owner->count)
+    if (value_is_collection(owner) && same_text(part, UNKNOWN_INDEX))
+        return value_unknown(arena, NULL);
+    if (owner->kind == VALUE_LIST && parse_integer(part, &index) && index >= 0 &&
+        index < (wide_int)owner->count)
         return owner->items[(size_t)index];
     if (!found && owner->field && owner->field->kind == FIELD_MAPPING)
         return value_of_text(arena, VALUE_TEXT, "");
@@ -158,7 +163,22 @@ static const struct value *follow_resource(struct path *path, const struct resou
 {
     if (!*path->rest)
         return value_of_text(path->scope->arena, VALUE_WORD, name);
-    return follow(path, scope_resource_fields(path->scope, resource, path->place));
+    if (!resource->instances)
+        return follow(path, scope_resource_fields(path->scope, resource, path->place));
+    const char *part = take_part(path);
+    struct value *item_name = value_of_text(path->scope->arena, VALUE_WORD,
+                                            arena_printf(path->scope->arena, "%s.%s", name, part));
+    struct resource item;
+
+    item_name->place = path->place;
+    if (is_name(part)) {
+        complain(path->scope->problems, path->place, "'%s' is an array; say which, as in %s[0].%s",
+                 name, name, part);
+        return NULL;
+    }
+    return scope_need_resource(path->scope, item_name, &item)
+               ? follow_resource(path, &item, item_name->text)
+               : NULL;
 }
 
 static void suggest_facts(const struct scope *scope, struct suggestion *suggestion)
@@ -224,9 +244,8 @@ static const struct value *expanded_axis_value(struct path *path, int axis)
 }
 
 /* A value that names a peer or a resource can be followed as that, as in `$side.buf`. */
-static const struct value *follow_axis(struct path *path, int axis)
+static const struct value *follow_named(struct path *path, const struct value *value)
 {
-    const struct value *value = expanded_axis_value(path, axis);
     struct resource resource;
 
     if (!value || !value->text || !*path->rest)
@@ -249,6 +268,9 @@ static const struct value *plain_word(struct scope *scope, const char *word)
         return value_of_integer(scope->arena, VALUE_BOOL, *word == 't');
     for (size_t i = 0; i < test->axis_count && !known; i++)
         known = axis_has_word(&test->axes[i], word);
+    if (scope->call)
+        known |= value_holds_word(scope->call->args, word) ||
+                 value_holds_word(map_get(scope->call->macro, "args"), word);
     return known ? value_of_text(scope->arena, VALUE_WORD, word) : NULL;
 }
 
@@ -269,6 +291,8 @@ static const struct value *unknown_name(struct path *path, const char *name)
         suggest(&suggestion, test->peers->items[i]->text);
     scope_suggest_resources(scope, &suggestion);
     suggest_facts(scope, &suggestion);
+    for (size_t i = 0; scope->call && i < scope->call->args->count; i++)
+        suggest(&suggestion, scope->call->args->keys[i]->text);
     if (scope->result)
         suggest(&suggestion, "result");
     for (size_t i = 0; word_fits && i < test->catalog->set_count; i++)
@@ -286,8 +310,12 @@ static const struct value *unknown_name(struct path *path, const char *name)
 
 static const struct value *step_value(const struct scope *scope, const char *name)
 {
+    const struct value *argument = scope->call ? map_get(scope->call->args, name) : NULL;
+
     if (scope->result && same_text(name, "result"))
         return scope->result;
+    if (argument)
+        return argument;
     for (const struct loop *loop = scope->loop; loop; loop = loop->outer)
         if (same_text(name, "i") || (loop->alias && same_text(name, loop->alias)))
             return loop->round;
@@ -306,9 +334,9 @@ static const struct value *follow_name(struct path *path)
     struct resource resource;
 
     if (value)
-        return follow(path, value);
+        return follow_named(path, value);
     if (axis >= 0)
-        return follow_axis(path, axis);
+        return follow_named(path, expanded_axis_value(path, axis));
     /* A peer or a resource may be called `target`, and that word alone is still the fact. */
     if (fact && !*path->rest && !same_text(name, "features"))
         return follow_fact(path, 0, fact);
@@ -318,6 +346,8 @@ static const struct value *follow_name(struct path *path)
         return follow_resource(path, &resource, name);
     if (fact)
         return follow_fact(path, 0, fact);
+    if (scope->index && same_text(name, "index"))
+        return follow(path, scope->index);
     if (*path->rest && same_text(name, "profile"))
         return follow_profile(path, 0);
     if (!path->after_dollar && !*path->rest && (value = plain_word(scope, name)))

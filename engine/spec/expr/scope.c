@@ -3,7 +3,9 @@
 #include "engine/base/text.h"
 #include "engine/spec/load/name.h"
 
+#include <inttypes.h>
 #include <string.h>
+#include <sys/param.h>
 
 static bool may_be_same_peer(int a, int b)
 {
@@ -16,10 +18,12 @@ static const char *owner_of_name(const struct scope *scope, int peer, const char
         return "an axis";
     if (test_find_peer(scope->test, name) >= 0)
         return "a peer";
+    if (scope->call && map_get(scope->call->args, name))
+        return "an argument of this macro";
     for (const struct binding *binding = bindings_named(&scope->bindings, name); binding;
          binding = binding->namesake) {
         if (binding->peer == PEER_NONE)
-            return "a result";
+            return binding->is_variable ? "a variable" : "a result";
         if (peer == PEER_NONE || (peer == binding->peer && peer != PEER_UNKNOWN))
             return "a resource";
     }
@@ -79,7 +83,8 @@ static bool find_of_peer(const struct scope *scope, int peer, const char *name,
     for (const struct binding *binding = bindings_named(&scope->bindings, name); binding;
          binding = binding->namesake) {
         if (binding->peer != PEER_NONE && may_be_same_peer(binding->peer, peer)) {
-            *resource = (struct resource){peer, binding->name, binding->type, binding};
+            *resource =
+                (struct resource){peer, binding->name, binding->type, binding, binding->instances};
             return true;
         }
     }
@@ -87,7 +92,7 @@ static bool find_of_peer(const struct scope *scope, int peer, const char *name,
 
     if (!type || !type->has_default)
         return false;
-    *resource = (struct resource){peer, type->name, type, NULL};
+    *resource = (struct resource){.peer = peer, .name = type->name, .type = type};
     return true;
 }
 
@@ -99,14 +104,15 @@ static bool find_of_only_peer(const struct scope *scope, const char *name,
     for (const struct binding *binding = bindings_named(&scope->bindings, name); binding;
          binding = binding->namesake) {
         if (binding->peer != PEER_NONE) {
-            *resource = (struct resource){binding->peer, binding->name, binding->type, binding};
+            *resource = (struct resource){binding->peer, binding->name, binding->type, binding,
+                                          binding->instances};
             owners++;
         }
     }
     return owners == 1;
 }
 
-bool scope_find_resource(struct scope *scope, const char *text, struct resource *resource)
+static bool find_whole(struct scope *scope, const char *text, struct resource *resource)
 {
     const char *dot = strchr(text, '.');
 
@@ -117,6 +123,40 @@ bool scope_find_resource(struct scope *scope, const char *text, struct resource 
         test_find_peer(scope->test, arena_copy(scope->arena, text, (size_t)(dot - text)));
 
     return peer >= 0 && find_of_peer(scope, peer, dot + 1, resource);
+}
+
+bool scope_find_item(struct scope *scope, const struct resource *array, uint64_t index,
+                     struct resource *item)
+{
+    const char *name = arena_printf(scope->arena, "%s.%" PRIu64, array->name, index);
+    const struct binding *bound =
+        scope->checking ? array->bound : bindings_find(&scope->bindings, array->peer, name);
+    const bool exists = index < array->instances && bound;
+
+    *item = (struct resource){array->peer, name, array->type, bound, 0};
+    return exists;
+}
+
+/* The array of which the text names an item; `*index` is 0 if that is not known. */
+static bool find_array(struct scope *scope, const char *text, struct resource *array,
+                       wide_int *index)
+{
+    const char *dot = strrchr(text, '.');
+
+    *index = 0;
+    return dot && (same_text(dot + 1, UNKNOWN_INDEX) || parse_integer(dot + 1, index)) &&
+           find_whole(scope, arena_copy(scope->arena, text, (size_t)(dot - text)), array) &&
+           array->instances;
+}
+
+bool scope_find_resource(struct scope *scope, const char *text, struct resource *resource)
+{
+    struct resource array;
+    wide_int index;
+
+    if (find_array(scope, text, &array, &index))
+        return index >= 0 && scope_find_item(scope, &array, (uint64_t)index, resource);
+    return find_whole(scope, text, resource);
 }
 
 void scope_suggest_resources(const struct scope *scope, struct suggestion *suggestion)
@@ -132,6 +172,7 @@ void scope_suggest_resources(const struct scope *scope, struct suggestion *sugge
 bool scope_need_resource(struct scope *scope, const struct value *name, struct resource *resource)
 {
     struct suggestion suggestion = {0};
+    wide_int index;
     int peer;
 
     *resource = (struct resource){.peer = PEER_UNKNOWN};
@@ -142,6 +183,10 @@ bool scope_need_resource(struct scope *scope, const struct value *name, struct r
                         value_shown(scope->arena, name));
     if (scope_find_resource(scope, name->text, resource))
         return true;
+    if (find_array(scope, name->text, resource, &index))
+        return complain(scope->problems, name->place,
+                        "there is no '%s'; the array has items 0 to %" PRIu64 " at this point",
+                        name->text, MIN(resource->instances - 1, (uint64_t)INT32_MAX));
     if (!scope_split_peer(scope, name, &peer, &suggestion.word))
         return false;
     scope_suggest_resources(scope, &suggestion);

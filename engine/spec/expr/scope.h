@@ -17,6 +17,14 @@ struct loop {
     const struct value *round;
 };
 
+struct macro_call {
+    const struct macro_call *caller; /* or NULL */
+    const char *name;
+    struct place place;
+    const struct value *macro;
+    const struct value *args; /* a map of every argument, expanded */
+};
+
 /* A default resource whose fields an expression would read, but which has not been made. */
 struct missing_default {
     const struct type_def *type; /* NULL if there is none */
@@ -46,8 +54,11 @@ struct scope {
     struct bindings bindings;
     const struct value *result; /* inside `expect` */
     const struct loop *loop;
-    struct buffer *witnesses; /* if set, collects "name = value" for each name that is read */
-    uint64_t axes_read;       /* one bit for each */
+    const struct macro_call *call;
+    const struct value *index; /* inside the arguments of an array's item */
+    uint64_t steps_begun;      /* resources too; random() draws anew for each */
+    struct buffer *witnesses;  /* if set, collects "name = value" for each name that is read */
+    uint64_t axes_read;        /* one bit for each */
     uint64_t axes_expanding;
 };
 
@@ -74,7 +85,15 @@ struct resource {
     const char *name;
     const struct type_def *type; /* NULL if it is not known */
     const struct binding *bound; /* NULL for a default that is not made yet */
+    uint64_t instances;          /* if it is a whole array; else 0 */
 };
+
+/* In a name, this stands for an index that a check does not know. */
+#define UNKNOWN_INDEX "?"
+
+/* An array's item. False if a run has not made it. */
+bool scope_find_item(struct scope *scope, const struct resource *array, uint64_t index,
+                     struct resource *item);
 
 /* A bare name is scope->peer's, or else that of the only peer that has it. */
 bool scope_find_resource(struct scope *scope, const char *text, struct resource *resource);

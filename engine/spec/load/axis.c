@@ -336,20 +336,10 @@ struct axis axis_as_declared(const struct axis *axis)
     return declared;
 }
 
-static bool holds_word(const struct value *value, const char *word)
-{
-    if (!value)
-        return false;
-    for (size_t i = 0; i < value->count; i++)
-        if (holds_word(value->items[i], word))
-            return true;
-    return value->text && same_text(value->text, word);
-}
-
 bool axis_has_word(const struct axis *axis, const char *word)
 {
-    return map_get(axis->source, word) || holds_word(axis->source, word) ||
-           holds_word(axis->pinned, word);
+    return map_get(axis->source, word) || value_holds_word(axis->source, word) ||
+           value_holds_word(axis->pinned, word);
 }
 
 void axis_suggest(const struct axis *axis, struct suggestion *suggestion)

@@ -1,5 +1,6 @@
 #include "engine/spec/load/entries.h"
 
+#include "engine/base/text.h"
 #include "engine/spec/load/keys.h"
 #include "engine/spec/load/name.h"
 
@@ -53,6 +54,30 @@ const struct value *known_one_test_each(const struct value *entries, struct aren
 bool need_check_keys(const struct value *entry, struct problems *problems)
 {
     return entry->kind == VALUE_SCALAR || keys_check(entry, "a need", need_keys, NULL, problems);
+}
+
+bool macro_check_keys(const struct value *macro, struct problems *problems)
+{
+    const struct value *args = map_get(macro, "args");
+    bool good = true;
+
+    if (!keys_check(macro, "a macro", macro_keys, NULL, problems))
+        return false;
+    if (!map_get(macro, "steps")->count)
+        return complain(problems, macro->place, "this macro has no steps");
+    if (args && !value_is_collection(args))
+        return complain(problems, args->place, "'args' must be a mapping, as in {size: 64}");
+    for (size_t i = 0; args && i < args->count; i++) {
+        const struct value *name = args->keys ? args->keys[i] : args->items[i];
+
+        if (!name->text)
+            good = complain(problems, name->place, "in a list, an argument is only a name");
+        else if (same_text(name->text, "macro"))
+            good = complain(problems, name->place, "'macro' is how a call names the macro");
+        else
+            good &= check_name(name, "an argument", problems);
+    }
+    return good;
 }
 
 static bool check_profile_entry(const struct value *entry, struct problems *problems)

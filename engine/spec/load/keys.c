@@ -14,8 +14,9 @@
 
 const struct key file_keys[] = {
     FORMAT_VERSION,
-    KEY("include", SCALARS, "Files whose fixtures may be used, relative to this one"),
+    KEY("include", SCALARS, "Files whose fixtures and macros may be used"),
     KEY("fixtures", MAPPING, "Named bundles of test keys"),
+    KEY("macros", MAPPING, "Named lists of steps, for `call`"),
     KEY("tests", MAPPINGS, "The tests"),
     KEY("profile", MAPPING, "What is particular to one device or provider"),
     {0},
@@ -46,6 +47,13 @@ const struct key shared_keys[] = {
     KEY("steps", MAPPINGS, "What to do, in order"),
     KEY("timeout", SCALAR, "The deadline of one case; 30s by default"),
     KEY("serial", SCALAR, "Whether each case must run alone on its host"),
+    {0},
+};
+
+const struct key macro_keys[] = {
+    KEY("description", SCALAR, "What it does"),
+    KEY("args", ANY, "Each argument's default, or `~` for none; or a list of those that have none"),
+    KEY("steps", MAPPINGS, "What it does, in order", .required = true),
     {0},
 };
 
@@ -113,13 +121,29 @@ const struct key step_keys[] = {
     KEY("when", SCALAR, "The step runs only if this holds"),
     KEY("peer", SCALAR, "Where it runs, unless its first argument says"),
     KEY("optional", SCALAR, "Whether EOPNOTSUPP or ENOSYS from this step skips the case"),
+    KEY("instances", SCALAR, "With `create`, or in a resource: makes an array of so many"),
+    {0},
+};
+
+const struct key let_keys[] = {
+    KEY("let", MAPPING, "Sets variables, in order", .required = true),
+    KEY("when", SCALAR, "The step runs only if this holds"),
+    {0},
+};
+
+const struct key call_keys[] = {
+    KEY("call", ANY, "Runs a macro: its name, or `{macro: NAME, ARGUMENT: VALUE}`",
+        .required = true),
+    KEY("when", SCALAR, "The step runs only if this holds"),
     {0},
 };
 
 const struct key loop_keys[] = {
-    KEY("repeat", SCALAR, "How many times to run `steps`", .required = true),
+    KEY("repeat", SCALAR, "How many times to run `steps`, or `forever`", .required = true),
     KEY("steps", MAPPINGS, "The body, in which `i` counts from 0", .required = true),
     KEY("until", SCALAR, "Ends the loop early if it holds after a round"),
+    KEY("duration", SCALAR, "No round begins after this time"),
+    KEY("within", SCALAR, "The time in which `until` must come to hold"),
     KEY("when", SCALAR, "The loop runs only if this holds"),
     KEY("as", SCALAR, "Another name for `i`, which an inner loop can use"),
     {0},

@@ -22,11 +22,12 @@ struct key {
 
 /* A file has file_keys and shared_keys, a test test_keys and shared_keys, a fixture the latter. */
 extern const struct key file_keys[], test_keys[], shared_keys[];
-extern const struct key need_keys[], skip_keys[], known_keys[], profile_keys[];
+extern const struct key macro_keys[], need_keys[], skip_keys[], known_keys[], profile_keys[];
 /* A --known file has known_file_keys; its entries have known_keys and known_selector_keys. */
 extern const struct key known_file_keys[], known_selector_keys[];
-/* A step has one of builtin_operations or of its driver's, and step_keys; or else loop_keys. */
-extern const struct key builtin_operations[], step_keys[], loop_keys[];
+/* A step has one of builtin_operations or of its driver's, and step_keys; or else one of the last
+ * three. */
+extern const struct key builtin_operations[], step_keys[], loop_keys[], let_keys[], call_keys[];
 /* An axis form is named by its first key. */
 extern const struct key subsets_keys[], range_keys[], random_keys[], variants_keys[];
 /* Beside the result's fields in `expect`; and the tests that may stand for a field's value. */

@@ -2,21 +2,15 @@
 
 #include "engine/spec/load/entries.h"
 #include "engine/spec/load/keys.h"
+#include "engine/spec/load/merge.h"
+#include "engine/spec/load/table.h"
 #include "engine/spec/load/yaml.h"
 
 #include <stdlib.h>
-#include <uthash.h>
+#include <unistd.h>
 
 enum {
     MOST_DEPTH = 64
-};
-
-/* A file, a fixture, a test or an item of a map, under its name. */
-struct entry {
-    const struct value *value;
-    size_t used_by; /* a fixture: the number of the last test that it was merged into */
-    bool open;      /* being included or merged, so that meeting it again is a cycle */
-    UT_hash_handle hh;
 };
 
 struct loader {
@@ -26,28 +20,11 @@ struct loader {
     struct problems *problems;
     struct entry *files;
     struct entry *fixtures;
+    struct entry *macros;
     struct entry *tests;
-    size_t test_number;
+    size_t test_number; /* a fixture is `used_by` the last test that it was merged into */
     unsigned int depth;
 };
-
-static struct entry *find_entry(struct entry *table, const char *name)
-{
-    struct entry *entry;
-
-    HASH_FIND_STR(table, name, entry);
-    return entry;
-}
-
-static struct entry *add_entry(struct loader *loader, struct entry **table, const char *name,
-                               const struct value *value)
-{
-    struct entry *entry = arena_alloc(loader->arena, 1, sizeof(*entry));
-
-    entry->value = value;
-    HASH_ADD_KEYPTR(hh, *table, name, strlen(name), entry);
-    return entry;
-}
 
 bool check_format_version(const struct value *root, struct problems *problems)
 {
@@ -88,11 +65,27 @@ static const struct value *read_included(struct loader *loader, const char *path
     return root;
 }
 
-static bool include_file(struct loader *loader, const char *from, const struct value *name)
+/* Beside the file that includes it, or else in the first of the other folders that has it. */
+static const char *locate(struct loader *loader, const char *from, const char *name)
 {
     const char *slash = strrchr(from, '/');
-    const int folder = slash && *name->text != '/' ? (int)(slash + 1 - from) : 0;
-    const char *path = arena_printf(loader->arena, "%.*s%s", folder, from, name->text);
+    const int length = slash && *name != '/' ? (int)(slash + 1 - from) : 0;
+    const char *beside = arena_printf(loader->arena, "%.*s%s", length, from, name);
+
+    if (*name == '/' || access(beside, F_OK) == 0)
+        return beside;
+    for (const char *const *folder = loader->cache->folders; folder && *folder; folder++) {
+        const char *path = arena_printf(loader->arena, "%s/%s", *folder, name);
+
+        if (access(path, F_OK) == 0)
+            return path;
+    }
+    return beside;
+}
+
+static bool include_file(struct loader *loader, const char *from, const struct value *name)
+{
+    const char *path = locate(loader, from, name->text);
     const struct entry *file = find_entry(loader->files, identity(loader, path));
 
     if (file)
@@ -115,8 +108,20 @@ static bool add_fixture(struct loader *loader, const struct value *name, const s
     if (earlier)
         return complain(loader->problems, name->place, "fixture '%s' is already defined at %s:%u",
                         name->text, earlier->value->place.file, earlier->value->place.line);
-    add_entry(loader, &loader->fixtures, name->text, keys);
+    add_entry(loader->arena, &loader->fixtures, name->text, keys);
     return keys_check(keys, "a fixture", shared_keys, NULL, loader->problems);
+}
+
+static bool add_macro(struct loader *loader, const struct value *name, const struct value *macro)
+{
+    const struct entry *earlier = find_entry(loader->macros, name->text);
+
+    if (earlier)
+        return complain(loader->problems, name->place, "macro '%s' is already defined at %s:%u",
+                        name->text, earlier->value->place.file, earlier->value->place.line);
+    add_entry(loader->arena, &loader->macros, name->text, name);
+    map_append(loader->arena, loader->spec->macros, name, macro);
+    return macro_check_keys(macro, loader->problems);
 }
 
 static bool gather_fixtures(struct loader *loader, const char *path, const struct value *root)
@@ -125,7 +130,8 @@ static bool gather_fixtures(struct loader *loader, const char *path, const struc
         !keys_check(root, "a spec", file_keys, shared_keys, loader->problems))
         return false;
     const struct value *includes = map_get(root, "include"), *fixtures = map_get(root, "fixtures");
-    struct entry *file = add_entry(loader, &loader->files, identity(loader, path), root);
+    const struct value *macros = map_get(root, "macros");
+    struct entry *file = add_entry(loader->arena, &loader->files, identity(loader, path), root);
     bool good = true;
 
     file->open = true;
@@ -134,62 +140,9 @@ static bool gather_fixtures(struct loader *loader, const char *path, const struc
     file->open = false;
     for (size_t i = 0; fixtures && i < fixtures->count; i++)
         good &= add_fixture(loader, fixtures->keys[i], fixtures->items[i]);
+    for (size_t i = 0; macros && i < macros->count; i++)
+        good &= add_macro(loader, macros->keys[i], macros->items[i]);
     return good;
-}
-
-static const struct value *joined(struct arena *arena, const struct value *earlier,
-                                  const struct value *later)
-{
-    struct value *list = value_new(arena, VALUE_LIST);
-
-    for (size_t i = 0; i < items_count(earlier); i++)
-        list_append(arena, list, items_at(earlier, i));
-    for (size_t i = 0; i < items_count(later); i++)
-        list_append(arena, list, items_at(later, i));
-    return list;
-}
-
-/* With `amend`, an item that has no `type` adds to the earlier one instead of replacing it. */
-static const struct value *merged(struct loader *loader, const struct value *earlier,
-                                  const struct value *later, bool amend)
-{
-    struct value *map = value_new(loader->arena, VALUE_MAP);
-    struct entry *unused = NULL;
-
-    map->place = later->place;
-    for (size_t i = 0; i < later->count; i++)
-        add_entry(loader, &unused, later->keys[i]->text, later->items[i]);
-    for (size_t i = 0; i < earlier->count; i++) {
-        struct entry *entry = find_entry(unused, earlier->keys[i]->text);
-        const struct value *old = earlier->items[i], *item = entry ? entry->value : old;
-
-        if (entry && amend && item->kind == VALUE_MAP && old->kind == VALUE_MAP &&
-            !map_get(item, "type"))
-            item = merged(loader, old, item, false);
-        if (entry)
-            HASH_DEL(unused, entry);
-        map_append(loader->arena, map, earlier->keys[i], item);
-    }
-    for (size_t i = 0; i < later->count; i++)
-        if (find_entry(unused, later->keys[i]->text))
-            map_append(loader->arena, map, later->keys[i], later->items[i]);
-    HASH_CLEAR(hh, unused);
-    return map;
-}
-
-static void merge_layer(struct loader *loader, struct value *keys, const struct value *layer)
-{
-    for (const struct key *key = shared_keys; key->name; key++) {
-        const struct value *earlier = map_get(keys, key->name), *later = map_get(layer, key->name);
-
-        if (!later)
-            continue;
-        if (earlier && key->shape == SHAPE_MAPPING)
-            later = merged(loader, earlier, later, strcmp(key->name, "resources") == 0);
-        else if (earlier && key->shape != SHAPE_SCALAR && strcmp(key->name, "peers") != 0)
-            later = joined(loader->arena, earlier, later);
-        map_set(loader->arena, keys, key->name, later);
-    }
 }
 
 static bool merge_fixtures(struct loader *loader, struct value *keys, const struct value *user);
@@ -218,7 +171,7 @@ static bool merge_fixture(struct loader *loader, struct value *keys, const struc
     const bool good = merge_fixtures(loader, keys, fixture->value);
     loader->depth--;
     fixture->open = false;
-    merge_layer(loader, keys, fixture->value);
+    merge_layer(loader->arena, keys, fixture->value);
     return good;
 }
 
@@ -248,12 +201,16 @@ static void add_test(struct loader *loader, const struct value *root, const stru
         complain(loader->problems, name->place, "repeated test name '%s', first on line %u",
                  name->text, earlier->value->place.line);
     else
-        add_entry(loader, &loader->tests, name->text, name);
+        add_entry(loader->arena, &loader->tests, name->text, name);
     loader->test_number++;
-    merge_layer(loader, keys, root);
+    merge_layer(loader->arena, keys, root);
     if (!merge_fixtures(loader, keys, root) || !merge_fixtures(loader, keys, own))
         return;
-    merge_layer(loader, keys, own);
+    merge_layer(loader->arena, keys, own);
+    if (map_get(keys, "resources"))
+        map_set(
+            loader->arena, keys, "resources",
+            merge_peers_changes(loader->arena, map_get(keys, "resources"), map_get(keys, "peers")));
     if (test_build(&test, keys, seed, spec))
         ARENA_APPEND(loader->arena, spec->tests, spec->test_count, test);
 }
@@ -272,7 +229,7 @@ static void read_tests(struct spec *spec, const struct value *root, uint64_t see
             spec->profile = map_with(&spec->arena, profile, "known",
                                      known_one_test_each(map_get(profile, "known"), &spec->arena));
         if (!items_count(tests) && !map_get(root, "fixtures") && !map_get(root, "include") &&
-            !profile)
+            !map_get(root, "macros") && !profile)
             complain(&spec->problems, tests ? tests->place : root->place,
                      "the file has neither tests nor fixtures");
         for (size_t i = 0; tests && i < tests->count; i++)
@@ -280,6 +237,7 @@ static void read_tests(struct spec *spec, const struct value *root, uint64_t see
     }
     HASH_CLEAR(hh, loader.files);
     HASH_CLEAR(hh, loader.fixtures);
+    HASH_CLEAR(hh, loader.macros);
     HASH_CLEAR(hh, loader.tests);
 }
 
@@ -289,6 +247,7 @@ static struct spec *new_spec(const char *path)
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
     const char *dot = strrchr(name, '.');
 
+    spec->macros = value_new(&spec->arena, VALUE_MAP);
     spec->path = arena_strdup(&spec->arena, path);
     spec->stem =
         arena_copy(&spec->arena, name, dot && dot != name ? (size_t)(dot - name) : strlen(name));

@@ -7,7 +7,8 @@
 /* Included files that have been read, for specs to share. Zeroed, it is empty. */
 struct include_cache {
     struct arena arena;
-    struct value *roots; /* a map from paths, or NULL */
+    struct value *roots;        /* a map from paths, or NULL */
+    const char *const *folders; /* where else to look for a file; ends with NULL, or is NULL */
 };
 
 /* Both always give a spec, which holds the problems. Its tests are yet to be checked. The cache

@@ -51,6 +51,7 @@ struct spec {
     struct test *tests;
     size_t test_count;
     const struct value *profile; /* or NULL */
+    struct value *macros;        /* a map of its own and those that it includes */
 };
 
 /* A test without `peers` has one, with no name. */

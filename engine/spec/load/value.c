@@ -152,6 +152,16 @@ bool value_is_collection(const struct value *value)
     return value->kind == VALUE_LIST || value->kind == VALUE_MAP;
 }
 
+bool value_holds_word(const struct value *value, const char *word)
+{
+    if (!value)
+        return false;
+    for (size_t i = 0; i < value->count; i++)
+        if (value_holds_word(value->items[i], word))
+            return true;
+    return value->text && same_text(value->text, word);
+}
+
 const struct constant_def *take_flag(const struct constant_set_def *set, uint64_t *bits)
 {
     for (size_t i = 0; i < set->count; i++) {

@@ -36,7 +36,7 @@ struct value {
     unsigned int text_column; /* where the text starts, if it stands on one line as it is */
     enum value_kind kind;
     bool has_dollar; /* something in it is still to be expanded */
-    bool in_fixture; /* so it may be written for tests that are not in sight */
+    bool in_fixture; /* or in a macro, so it may be written for tests that are not in sight */
 };
 
 struct value *value_new(struct arena *arena, enum value_kind kind);
@@ -70,6 +70,8 @@ const struct value *items_at(const struct value *value, size_t index);
 
 bool value_is_text(const struct value *value);
 bool value_is_collection(const struct value *value);
+/* Whether it is that text, or has it among its items at any depth. `value` may be NULL. */
+bool value_holds_word(const struct value *value, const char *word);
 
 /* As a spec would write it, without quotes. */
 void value_format(struct buffer *out, const struct value *value);

@@ -399,11 +399,14 @@ static void mark_origin(const struct value *value, unsigned int format, bool in_
 static void mark_origins(const struct value *root)
 {
     const struct value *version = map_get(root, "rdmaspec"), *fixtures = map_get(root, "fixtures");
+    const struct value *macros = map_get(root, "macros");
     const unsigned int format = version && version->text && strcmp(version->text, "2") == 0 ? 2 : 1;
 
     mark_origin(root, format, false);
     if (fixtures)
         mark_origin(fixtures, format, true);
+    if (macros)
+        mark_origin(macros, format, true);
 }
 
 const struct value *yaml_read(const char *file, const unsigned char *bytes, size_t length,

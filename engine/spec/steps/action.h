@@ -24,11 +24,13 @@ struct action {
     const struct operation_def *operation; /* ACTION_OPERATION's */
     const struct type_def *type;           /* of what is created */
     const char *resource;                  /* what is created or destroyed */
+    const struct value *as;                /* the step's, expanded; or NULL */
     const struct value *args;              /* or the condition to assert, or why to skip */
     const struct field_def *results;       /* NULL if the operation is not known */
     struct resource *ends;                 /* two for each link, if it is two-ended */
     size_t end_count;
-    bool optional; /* a library that lacks it skips the case */
+    uint64_t instances; /* of the array that it destroys; else 0 */
+    bool optional;      /* a library that lacks it skips the case */
 };
 
 #endif

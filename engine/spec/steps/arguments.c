@@ -4,6 +4,7 @@
 #include "engine/spec/expr/eval.h"
 #include "engine/spec/load/keys.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum {
@@ -34,12 +35,22 @@ static bool find_typed(struct scope *scope, const struct field_def *field, const
            check_type(scope, field, name, resource->type);
 }
 
+static bool find_single(struct scope *scope, const struct field_def *field,
+                        const struct value *name, struct resource *resource)
+{
+    return find_typed(scope, field, name, resource) &&
+           (!resource->instances ||
+            complain(scope->problems, name->place,
+                     "%s takes one resource, but '%s' is an array; say which, as in %s.0",
+                     field->name, name->text, name->text));
+}
+
 static const struct value *bind_object(struct scope *scope, const struct field_def *field,
                                        const struct value *name)
 {
     struct resource resource;
 
-    if (!find_typed(scope, field, name, &resource))
+    if (!find_single(scope, field, name, &resource))
         return NULL;
     if (resource.peer >= 0 && scope->peer >= 0 && resource.peer != scope->peer) {
         complain(scope->problems, name->place, "'%s' belongs to %s, but this runs on %s",
@@ -56,7 +67,7 @@ static const struct value *bind_remote(struct scope *scope, const struct field_d
     struct value *remote = value_new(scope->arena, VALUE_MAP);
     struct resource resource;
 
-    if (!find_typed(scope, field, name, &resource))
+    if (!find_single(scope, field, name, &resource))
         return NULL;
     const struct value *fields = scope_resource_fields(scope, &resource, name->place);
 
@@ -167,10 +178,31 @@ static const struct value *bind_one(struct scope *scope, const struct field_def 
     }
 }
 
+/* The names of its items, if the value names an array; else the value. One item does for a check.
+ */
+static const struct value *spread_array(struct scope *scope, const struct value *name)
+{
+    struct resource array;
+
+    if (!value_is_text(name) || !scope_find_resource(scope, name->text, &array) || !array.instances)
+        return name;
+    struct value *items = value_new(scope->arena, VALUE_LIST);
+
+    for (uint64_t i = 0; i < (scope->checking ? 1 : array.instances); i++) {
+        struct value *item = value_clone(scope->arena, name);
+
+        item->text = arena_printf(scope->arena, "%s.%" PRIu64, name->text, i);
+        list_append(scope->arena, items, item);
+    }
+    return items;
+}
+
 /* Nested lists flatten, so that an axis can give several items. */
 static bool add_items(struct scope *scope, const struct field_def *field, const struct value *given,
                       struct value *list)
 {
+    if (field->kind == FIELD_OBJECT || field->kind == FIELD_REMOTE)
+        given = spread_array(scope, given);
     for (size_t i = 0; given->kind == VALUE_LIST && i < given->count; i++)
         if (!add_items(scope, field, given->items[i], list))
             return false;
@@ -236,41 +268,71 @@ static const struct value *bind_record(struct scope *scope, const struct field_d
     return good ? record : NULL;
 }
 
-static bool add_end(struct scope *scope, const struct field_def *field, const struct value *names,
-                    size_t index, struct action *action)
-{
-    struct resource end;
+/* One side of a two-ended operation. */
+struct side {
+    const struct field_def *field;
+    struct resource *ends; /* in a check, one stands for a whole array */
+    size_t found;
+    uint64_t count; /* or INSTANCES_UNKNOWN */
+};
 
-    if (!find_typed(scope, field, names->items[names->count == 1 ? 0 : index], &end))
+static bool add_to_side(struct scope *scope, struct side *side, const struct value *name)
+{
+    struct resource whole, end;
+
+    if (!find_typed(scope, side->field, name, &whole))
         return false;
-    ARENA_APPEND(scope->arena, action->ends, action->end_count, end);
-    return true;
-}
+    const bool is_unknown = name->kind == VALUE_UNKNOWN || whole.instances == INSTANCES_UNKNOWN;
+    const uint64_t count = whole.instances ? whole.instances : 1;
 
-static bool bind_pair(struct scope *scope, const struct field_def *field, const struct value *names,
-                      struct action *action)
-{
-    if (names->count == 2)
-        return add_end(scope, field, names, 0, action) && add_end(scope, field, names, 1, action);
-    return holds_unknown(names) ||
-           complain(scope->problems, names->place, "%s needs exactly two ends", action->title);
+    side->count =
+        is_unknown || side->count == INSTANCES_UNKNOWN ? INSTANCES_UNKNOWN : side->count + count;
+    for (uint64_t i = 0; i < (scope->checking ? 1 : count); i++) {
+        if (whole.instances && !scope_find_item(scope, &whole, i, &end))
+            return complain(scope->problems, name->place, "%s.%" PRIu64 " was not made", name->text,
+                            i);
+        ARENA_APPEND(scope->arena, side->ends, side->found, whole.instances ? end : whole);
+    }
+    return true;
 }
 
 /* Two lists pair up in order; a single end meets each of the other side's. */
-static bool bind_sides(struct scope *scope, const struct field_def *const fields[2],
-                       const struct value *const names[2], struct action *action)
+static bool link_sides(struct scope *scope, const struct side sides[2], struct place place,
+                       struct action *action)
 {
-    const size_t links = names[0]->count == 1 ? names[1]->count : names[0]->count;
+    const uint64_t links = sides[0].count == 1 ? sides[1].count : sides[0].count;
 
-    if (!links || (names[1]->count != links && names[1]->count != 1))
-        return holds_unknown(names[0]) || holds_unknown(names[1]) ||
-               complain(scope->problems, names[1]->place,
-                        "%s and %s need the same number of ends, or one of them a single end",
-                        fields[0]->name, fields[1]->name);
-    for (size_t i = 0; i < 2 * links; i++)
-        if (!add_end(scope, fields[i % 2], names[i % 2], i / 2, action))
-            return false;
+    if (sides[0].count == INSTANCES_UNKNOWN || sides[1].count == INSTANCES_UNKNOWN)
+        return true;
+    if (!links || (sides[1].count != links && sides[1].count != 1))
+        return complain(scope->problems, place,
+                        "%s has %" PRIu64 " ends on one side and %" PRIu64
+                        " on the other; they need "
+                        "the same number of ends, or one of them a single end",
+                        action->title, sides[0].count, sides[1].count);
+    for (size_t i = 0; i < 2 * links && !scope->checking; i++)
+        ARENA_APPEND(scope->arena, action->ends, action->end_count,
+                     sides[i % 2].ends[sides[i % 2].count == 1 ? 0 : i / 2]);
     return true;
+}
+
+/* One argument is a list of the two sides; two are a side each. */
+static bool bind_ends(struct scope *scope, const struct field_def *const fields[2],
+                      const struct value *const names[2], size_t count, struct action *action)
+{
+    struct side sides[2] = {{.field = fields[0]}, {.field = fields[count - 1]}};
+
+    if (count == 1 && names[0]->count != 2)
+        return holds_unknown(names[0]) || complain(scope->problems, names[0]->place,
+                                                   "%s needs exactly two ends", action->title);
+    for (size_t i = 0; i < 2; i++) {
+        const struct value *own = count == 1 ? names[0]->items[i] : names[i];
+
+        for (size_t j = 0; j < items_count(own); j++)
+            if (!add_to_side(scope, &sides[i], items_at(own, j)))
+                return false;
+    }
+    return link_sides(scope, sides, names[count - 1]->place, action);
 }
 
 bool bind_arguments(struct scope *scope, const struct field_def *table, const struct value *given,
@@ -299,7 +361,5 @@ bool bind_arguments(struct scope *scope, const struct field_def *table, const st
         }
     }
     action->args = args;
-    if (sides == 1)
-        return bind_pair(scope, end_fields[0], end_names[0], action);
-    return !sides || bind_sides(scope, end_fields, end_names, action);
+    return !sides || bind_ends(scope, end_fields, end_names, sides, action);
 }

@@ -8,6 +8,10 @@
 
 #include <string.h>
 
+enum {
+    MOST_INSTANCES = 1000000
+};
+
 const char *title_on_peer(const struct scope *scope, const char *title, int peer)
 {
     const char *name = peer >= 0 ? test_peer_name(scope->test, (size_t)peer) : NULL;
@@ -35,6 +39,8 @@ static const char *hint_for(struct scope *scope, const char *word, bool is_type)
         keys_suggest(builtin_operations, &suggestion);
         keys_suggest(step_keys, &suggestion);
         suggest(&suggestion, "repeat");
+        suggest(&suggestion, "let");
+        suggest(&suggestion, "call");
     }
     return suggestion_text(&suggestion, scope->arena);
 }
@@ -87,13 +93,13 @@ static const struct value *expand_outside(struct scope *scope, const struct valu
     return value->kind == VALUE_MAP ? value : expand(scope, value);
 }
 
-static const struct value *without_type(struct arena *arena, const struct value *form)
+static const struct value *arguments_of(struct arena *arena, const struct value *form)
 {
     struct value *args = value_new(arena, VALUE_MAP);
 
     args->place = form->place;
     for (size_t i = 0; form->keys && i < form->count; i++)
-        if (!same_text(form->keys[i]->text, "type"))
+        if (!same_text(form->keys[i]->text, "type") && !same_text(form->keys[i]->text, "instances"))
             map_append(arena, args, form->keys[i], form->items[i]);
     return args;
 }
@@ -125,7 +131,7 @@ static bool bind_creation(struct scope *scope, const struct value *form, bool pe
     action->peer = scope->peer;
     if (!(form = expand_outside(scope, form)) || !find_type(scope, form, action))
         return false;
-    const struct value *args = without_type(scope->arena, form);
+    const struct value *args = arguments_of(scope->arena, form);
 
     if (!action->type) {
         action->peer = peer_given ? scope->peer : PEER_UNKNOWN;
@@ -150,7 +156,7 @@ bool action_of_resource(struct scope *scope, int peer, const char *name, const s
 static bool bind_create_step(struct scope *scope, const struct value *step,
                              const struct value *form, struct action *action)
 {
-    const struct value *name = map_get(step, "as");
+    const struct value *name = action->as;
     int peer = PEER_NONE;
 
     action->kind = ACTION_CREATE;
@@ -173,6 +179,7 @@ static bool bind_destroy(struct scope *scope, const struct value *name, struct a
         return false;
     action->peer = scope->peer = resource.peer;
     action->resource = resource.name;
+    action->instances = resource.instances;
     return true;
 }
 
@@ -271,19 +278,79 @@ static bool find_operation(struct scope *scope, const struct value *step, size_t
            complain(scope->problems, step->place, "this step has no operation");
 }
 
+const struct value *expand_new_name(struct scope *scope, const struct value *as)
+{
+    const size_t length = as->text && *as->text == '$' ? strcspn(as->text, ".") : 0;
+
+    if (!length || !as->text[length] || as->text[1] == '(')
+        return expand(scope, as);
+    /* `$side.buf` would be read as a resource that is there already. */
+    struct value *grouped = value_clone(scope->arena, as);
+
+    grouped->text =
+        arena_printf(scope->arena, "$(%.*s)%s", (int)length - 1, as->text + 1, as->text + length);
+    return expand(scope, grouped);
+}
+
+static bool read_name(struct scope *scope, const struct value *step, struct action *action)
+{
+    const struct value *given = map_get(step, "as");
+    const struct value *name = given ? expand_new_name(scope, given) : NULL;
+
+    if (name && !value_is_text(name))
+        return complain(
+            scope->problems, given->place,
+            "'as' needs a name that is the same in every case; see 'peer' and 'instances'");
+    action->as = name;
+    return name || !given;
+}
+
+const struct value *created_form(struct scope *scope, const struct value *step)
+{
+    for (size_t i = 0; i < step->count; i++) {
+        const struct value *key = expand(scope, step->keys[i]);
+
+        if (key && same_text(value_as_text(scope->arena, key), "create"))
+            return step->items[i];
+    }
+    return NULL;
+}
+
+bool count_instances(struct scope *scope, const struct value *step, const struct value *form,
+                     uint64_t *count)
+{
+    const struct value *given = map_get(step, "instances");
+
+    *count = 0;
+    if (!given && (!(form = expand_outside(scope, form)) || !(given = map_get(form, "instances"))))
+        return form != NULL;
+    const struct value *number = convert_key(scope, "instances", FIELD_INTEGER, given);
+
+    if (!number)
+        return false;
+    if (number->kind != VALUE_UNKNOWN && (number->integer < 1 || number->integer > MOST_INSTANCES))
+        return complain(scope->problems, given->place, "'instances' must be from 1 to 1,000,000");
+    *count = number->kind == VALUE_UNKNOWN ? INSTANCES_UNKNOWN : (uint64_t)number->integer;
+    return true;
+}
+
 bool action_of_step(struct scope *scope, const struct value *step, struct action *action)
 {
     const struct value *peer = map_get(step, "peer"), *key;
     size_t position;
 
     *action = (struct action){.place = step->place, .peer = scope->peer};
-    if (!find_operation(scope, step, &position) || !(key = expand(scope, step->keys[position])))
+    if (!read_name(scope, step, action) || !find_operation(scope, step, &position) ||
+        !(key = expand(scope, step->keys[position])))
         return false;
     const struct value *body = step->items[position];
 
     if (key->kind == VALUE_UNKNOWN)
         return expand(scope, body) != NULL;
     action->title = value_as_text(scope->arena, key);
+    if (map_get(step, "instances") && !same_text(action->title, "create"))
+        return complain(scope->problems, map_get(step, "instances")->place,
+                        "'instances' goes with 'create'; for any other step, use 'repeat'");
     if (key_find(builtin_operations, action->title))
         return bind_builtin(scope, step, body, action);
     action->operation = catalog_operation(scope->test->catalog, action->title);

@@ -3,9 +3,12 @@
 #include "engine/base/text.h"
 #include "engine/spec/expr/eval.h"
 #include "engine/spec/steps/arguments.h"
+#include "engine/spec/steps/macro.h"
 #include "engine/spec/steps/resolve.h"
 
+#include <inttypes.h>
 #include <string.h>
+#include <sys/param.h>
 
 struct search {
     struct scope scope;
@@ -38,9 +41,8 @@ static const struct value *foresee_argument(struct scope *scope, const struct fi
 
     if (field->kind != FIELD_OBJECT || !value_is_text(given) || field->list)
         return bind_field(scope, field, given);
-    return scope_split_peer(scope, given, &peer, &name)
-               ? value_of_text(scope->arena, VALUE_TEXT, name)
-               : NULL;
+    return value_of_text(scope->arena, VALUE_TEXT,
+                         scope_split_peer(scope, given, &peer, &name) ? name : given->text);
 }
 
 static const struct value *foresee_arguments(struct scope *scope, const struct field_def *table,
@@ -80,21 +82,36 @@ static int owner_of_arguments(struct scope *scope, const struct field_def *table
     return scope->peer;
 }
 
-/* This and the functions below are true once the resource is found. */
-static bool try_form(struct search *search, const char *name, const struct value *form,
-                     bool peer_given)
+/*
+ * This and the functions below are true once the resource is found. `made` is how many of its items
+ * are no longer to come, and `step` is NULL for one of `resources`.
+ */
+static bool try_form(struct search *search, const char *name, const struct value *step,
+                     const struct value *form, bool peer_given, uint64_t made)
 {
     struct scope *scope = &search->scope;
     const struct type_def *type;
+    uint64_t instances;
 
     if ((form->kind != VALUE_MAP && !(form = expand(scope, form))) ||
         !(type = wanted_type(search, form)))
         return false;
+    const bool is_array = !count_instances(scope, step, form, &instances) || instances;
+    const uint64_t count = instances ? instances : 1,
+                   index = made + search->query->index - search->passed;
+
+    scope->index =
+        is_array ? value_of_integer(scope->arena, VALUE_INTEGER, MIN(index, count - 1)) : NULL;
     if (!peer_given)
         scope->peer = owner_of_arguments(scope, &type->args, form);
-    if (scope->peer != search->query->peer || search->passed++ < search->query->index)
+    if (scope->peer != search->query->peer || made >= count)
         return false;
-    *search->found = (struct upcoming){type, name, foresee_arguments(scope, &type->args, form)};
+    search->passed += count - made;
+    if (index >= count)
+        return false;
+    *search->found = (struct upcoming){
+        type, is_array ? arena_printf(scope->arena, "%s.%" PRIu64, name, index) : name,
+        foresee_arguments(scope, &type->args, form)};
     return true;
 }
 
@@ -102,14 +119,15 @@ static bool try_resources(struct search *search, const struct position *position
 {
     const struct value *resources = position->items;
     const int peer = search->query->peer;
-    const bool is_past = peer < position->peer || (peer == position->peer && position->begun);
 
-    for (size_t i = position->index + is_past; i < resources->count; i++) {
+    for (size_t i = position->index + (peer < position->peer); i < resources->count; i++) {
+        const bool is_current = i == position->index && peer == position->peer;
         const char *name;
 
         search->scope.peer = peer;
         if (scope_split_peer(&search->scope, resources->keys[i], &search->scope.peer, &name) &&
-            try_form(search, name, resources->items[i], true))
+            try_form(search, name, NULL, resources->items[i], true,
+                     is_current ? position->item + position->begun : 0))
             return true;
     }
     return false;
@@ -117,39 +135,45 @@ static bool try_resources(struct search *search, const struct position *position
 
 static bool try_steps(struct search *search, const struct value *steps, size_t first);
 
-static const struct value *created_form(struct scope *scope, const struct value *step)
+static bool try_call(struct search *search, const struct value *step)
 {
-    for (size_t i = 0; i < step->count; i++) {
-        const struct value *key = expand(scope, step->keys[i]);
+    struct scope *scope = &search->scope;
+    struct macro_call *call = arena_alloc(scope->arena, 1, sizeof(*call));
 
-        if (key && same_text(value_as_text(scope->arena, key), "create"))
-            return step->items[i];
-    }
-    return NULL;
+    if (!macro_call_read(scope, step, scope->arena, call) || !call->macro)
+        return false;
+    scope->call = call;
+    const bool found = try_steps(search, map_get(call->macro, "steps"), 0);
+
+    scope->call = call->caller;
+    return found;
 }
 
-static bool try_step(struct search *search, const struct value *step)
+static bool try_step(struct search *search, const struct value *step, uint64_t made)
 {
     struct scope *scope = &search->scope;
     const struct value *as = map_get(step, "as"), *form = created_form(scope, step);
+    const bool has_steps = map_get(step, "repeat") || map_get(step, "call");
     const char *name = "";
     int peer = PEER_NONE;
 
     scope->peer = 0;
-    if ((!form && !map_get(step, "repeat")) || !start_on_peer(scope, step) ||
+    if ((!form && (!has_steps || made)) || !start_on_peer(scope, step) ||
         condition(scope, map_get(step, "when")) == TRUTH_FALSE)
         return false;
     if (!form)
-        return try_steps(search, map_get(step, "steps"), 0);
-    if (as && scope_split_peer(scope, as, &peer, &name) && peer != PEER_NONE)
+        return map_get(step, "call") ? try_call(search, step)
+                                     : try_steps(search, map_get(step, "steps"), 0);
+    if (as && (as = expand_new_name(scope, as)) && as->text &&
+        scope_split_peer(scope, as, &peer, &name) && peer != PEER_NONE)
         scope->peer = peer;
-    return try_form(search, name, form, peer != PEER_NONE || map_get(step, "peer"));
+    return try_form(search, name, step, form, peer != PEER_NONE || map_get(step, "peer"), made);
 }
 
 static bool try_steps(struct search *search, const struct value *steps, size_t first)
 {
     for (size_t i = first; i < items_count(steps); i++)
-        if (try_step(search, items_at(steps, i)))
+        if (try_step(search, items_at(steps, i), 0))
             return true;
     return false;
 }
@@ -160,9 +184,14 @@ static bool try_from(struct search *search, const struct position *position)
 
     if (!position || position->items == test->resources)
         return (position && try_resources(search, position)) || try_steps(search, test->steps, 0);
-    for (; position; position = position->outer)
-        if (try_steps(search, position->items, position->index + position->begun))
+    for (; position; position = position->outer) {
+        search->scope.call = position->call;
+        if ((position->index < position->items->count &&
+             try_step(search, position->items->items[position->index],
+                      position->item + position->begun)) ||
+            try_steps(search, position->items, position->index + 1))
             return true;
+    }
     return false;
 }
 

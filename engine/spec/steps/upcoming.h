@@ -9,11 +9,13 @@
 
 /* Where a walk is: among the resources, or in a list of steps. */
 struct position {
-    struct position *outer; /* that of the loop around these steps, or NULL */
+    struct position *outer; /* that of the loop or the call around these steps, or NULL */
     const struct value *items;
+    const struct macro_call *call; /* whose steps they are, or NULL */
     size_t index;
-    int peer;   /* whose copy of the resource */
-    bool begun; /* the item's own action has started, so it is no longer to come */
+    uint64_t item; /* of an array that is being made */
+    int peer;      /* whose copy of the resource */
+    bool begun;    /* the item's own action has started, so it is no longer to come */
 };
 
 struct upcoming {

@@ -1,0 +1,126 @@
+#include "engine/spec/steps/carry_out.h"
+
+#include "engine/spec/expr/eval.h"
+#include "engine/spec/steps/expect.h"
+#include "engine/spec/steps/resolve.h"
+
+#include <string.h>
+
+static const char *why_unsupported(struct scope *scope, const struct action *action,
+                                   const struct reply *reply)
+{
+    const struct value *error = map_get(reply->result, "errno");
+    const struct value *message = map_get(reply->result, "message");
+
+    if (reply->unsupported || !action->optional || !error || !message)
+        return reply->unsupported;
+    const char *name = value_text(scope->arena, error);
+
+    return strcmp(name, "EOPNOTSUPP") == 0 || strcmp(name, "ENOSYS") == 0 ? message->text : NULL;
+}
+
+static bool report_mismatches(struct walk *walk, const struct action *action,
+                              const struct reply *reply, const struct judgement *judgement)
+{
+    struct scope *scope = walk->scope;
+    struct performer *performer = walk->performer;
+
+    if (scope->checking || !judgement->count)
+        return true;
+    const char *title = title_on_peer(scope, action->title, reply->peer);
+    const struct value *message = map_get(reply->result, "message");
+    const char *unsupported = why_unsupported(scope, action, reply);
+
+    if (unsupported && judgement->wanted_success) {
+        performer->unsupported(performer, action->place,
+                               arena_printf(scope->arena, "%s: %s", title, unsupported));
+        return false;
+    }
+    for (size_t i = 0; i < judgement->count; i++)
+        performer->fail(performer, action->place,
+                        arena_printf(scope->arena, "%s: %s", title, judgement->mismatches[i]),
+                        message && *message->text ? message->text : NULL);
+    return false;
+}
+
+static bool make_default(struct walk *walk, const struct missing_default *missing)
+{
+    struct scope *scope = walk->scope;
+    const struct action action = {.kind = ACTION_DEFAULT,
+                                  .peer = missing->peer,
+                                  .place = missing->place,
+                                  .title =
+                                      arena_printf(scope->arena, "create %s", missing->type->name),
+                                  .type = missing->type,
+                                  .resource = missing->type->name,
+                                  .results = &missing->type->results};
+    struct reply reply = {.peer = action.peer};
+    struct judgement judgement = {0};
+
+    return walk->performer->perform(walk->performer, &action, &reply) &&
+           judge_result(scope, &action, NULL, reply.result, &judgement) &&
+           report_mismatches(walk, &action, &reply, &judgement);
+}
+
+bool supply_default(struct walk *walk)
+{
+    struct missing_default *slot = walk->scope->missing;
+
+    if (!slot || !slot->type)
+        return false;
+    const struct missing_default missing = *slot;
+
+    slot->type = NULL;
+    return make_default(walk, &missing);
+}
+
+enum truth walk_condition(struct walk *walk, const struct value *text)
+{
+    enum truth truth;
+
+    do
+        truth = condition(walk->scope, text);
+    while (truth == TRUTH_ERROR && supply_default(walk));
+    return truth;
+}
+
+static bool judge(struct walk *walk, const struct action *action, const struct value *expect,
+                  const struct reply *reply)
+{
+    do {
+        struct judgement judgement = {0};
+
+        if (action->kind == ACTION_ASSERT
+                ? judge_assertion(walk->scope, action->args, &judgement)
+                : judge_result(walk->scope, action, expect, reply->result, &judgement))
+            return report_mismatches(walk, action, reply, &judgement);
+    } while (supply_default(walk));
+    return false;
+}
+
+bool carry_out(struct walk *walk, const struct action *action, const struct value *expect)
+{
+    struct scope *scope = walk->scope;
+    struct reply reply = {.peer = action->peer};
+
+    walk->position->begun = true;
+    if (action->kind == ACTION_ASSERT)
+        return judge(walk, action, NULL, &reply);
+    if (action->kind == ACTION_SKIP) {
+        walk->skip = scope->checking ? NULL : action->args->text;
+        return scope->checking;
+    }
+    if (scope->checking)
+        reply.result = value_unknown(scope->arena, action->results);
+    else if (!walk->performer->perform(walk->performer, action, &reply))
+        return false;
+    if (action->kind == ACTION_CREATE)
+        bindings_locate(&scope->bindings, action->peer, action->resource, action->place);
+    else if (action->as && !scope->checking)
+        bindings_set(&scope->bindings, PEER_NONE, action->as->text, NULL, reply.result);
+    bool good = true;
+
+    for (const struct reply *each = &reply; each; each = each->next)
+        good &= judge(walk, action, expect, each);
+    return good;
+}
