@@ -30,7 +30,8 @@ static int open_lock(const char *suffix)
 
 void serial_lock_open(struct serial_lock *lock)
 {
-    *lock = (struct serial_lock){open_lock("gate"), open_lock("room")};
+    *lock = (struct serial_lock){open_lock("gate"), open_lock("room"),
+                                 .label_fd = memfd_create(SERIAL_LOCK_LABEL, MFD_CLOEXEC)};
 }
 
 /* A lock belongs to an open file, so a duplicate of the descriptor would not do. */
@@ -48,31 +49,51 @@ static int open_private(const int *sibling_fd)
 void serial_lock_open_private(struct serial_lock *lock, const struct serial_lock *sibling)
 {
     *lock = (struct serial_lock){open_private(sibling ? &sibling->gate_fd : NULL),
-                                 open_private(sibling ? &sibling->room_fd : NULL)};
+                                 open_private(sibling ? &sibling->room_fd : NULL), .label_fd = -1};
 }
 
 void serial_lock_close(struct serial_lock *lock)
 {
     close(lock->gate_fd);
     close(lock->room_fd);
+    close(lock->label_fd);
 }
 
-enum lock_result serial_lock_try(const struct serial_lock *lock, bool serial)
+/* False if there is no label, which costs only a less helpful message. */
+static bool set_label(const struct serial_lock *lock, size_t offset, const char *text)
+{
+    return ftruncate(lock->label_fd, (off_t)offset) == 0 &&
+           (!*text || pwrite(lock->label_fd, text, strlen(text), (off_t)offset) > 0);
+}
+
+enum lock_result serial_lock_try(struct serial_lock *lock, bool serial, struct lock_user user)
 {
     const int kind = (serial ? LOCK_EX : LOCK_SH) | LOCK_NB;
-    const bool taken = flock(lock->gate_fd, kind) == 0 && flock(lock->room_fd, kind) == 0;
+
+    if (!lock->run_length) {
+        lock->run_length = strlen(user.run) + 1;
+        set_label(lock, 0, user.run);
+        set_label(lock, lock->run_length - 1, "\n");
+    }
+    const bool past_gate = flock(lock->gate_fd, kind) == 0;
+    const bool taken = past_gate && flock(lock->room_fd, kind) == 0;
     const bool busy = !taken && errno == EWOULDBLOCK;
 
     if (!serial)
         flock(lock->gate_fd, LOCK_UN);
+    if ((serial ? past_gate : taken) && !lock->names_case)
+        lock->names_case = set_label(lock, lock->run_length, user.test_case);
     return busy ? SERIAL_LOCK_BUSY : taken || !serial ? SERIAL_LOCK_TAKEN : SERIAL_LOCK_IMPOSSIBLE;
 }
 
-void serial_lock_leave(const struct serial_lock *lock, bool serial)
+void serial_lock_leave(struct serial_lock *lock, bool serial)
 {
     flock(lock->room_fd, LOCK_UN);
     if (serial)
         flock(lock->gate_fd, LOCK_UN);
+    if (lock->names_case)
+        set_label(lock, lock->run_length, "");
+    lock->names_case = false;
 }
 
 char *boot_identity(void)

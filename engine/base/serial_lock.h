@@ -3,6 +3,7 @@
 #define RDMASPEC_BASE_SERIAL_LOCK_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 /*
  * Every running case holds the room's lock: shared, or if it is serial exclusively. A serial case
@@ -11,6 +12,17 @@
 struct serial_lock {
     int gate_fd;
     int room_fd;
+    int label_fd;      /* -1 if no other run can be waiting */
+    size_t run_length; /* of the label's first line; 0 until it is written */
+    bool names_case;
+};
+
+/* A file of this name in the holder's memory has a line for its run, and then its case if any. */
+#define SERIAL_LOCK_LABEL "rdmaspec-case"
+
+struct lock_user {
+    const char *run; /* always the same for one lock */
+    const char *test_case;
 };
 
 /* The locks are files named after $RDMASPEC_LOCK, or else in /tmp. */
@@ -27,8 +39,8 @@ enum lock_result {
 };
 
 /* Does not wait. After SERIAL_LOCK_BUSY, either try again or leave. */
-enum lock_result serial_lock_try(const struct serial_lock *lock, bool serial);
-void serial_lock_leave(const struct serial_lock *lock, bool serial);
+enum lock_result serial_lock_try(struct serial_lock *lock, bool serial, struct lock_user user);
+void serial_lock_leave(struct serial_lock *lock, bool serial);
 
 /* The same text for the same running kernel, and for the same file under it. The caller frees it.
  */

@@ -23,6 +23,9 @@ my $build   = File::Spec->rel2abs($ENV{RDMASPEC_BUILD} // 'build', $root);
 my $scratch = tempdir('rdmaspec-test-XXXXXX', TMPDIR => 1, CLEANUP => 1);
 my $serial  = 0;
 
+# These depend on what else runs on the machine. The file at `stderr_path` keeps them.
+my $ABOUT_OTHER_RUNS = qr/^rdmaspec: (?:waiting for the serial lock|cleaned up after a killed run).*\n/m;
+
 # Options and drivers meant for the shipped specs must not reach the engine's own tests.
 delete @ENV{qw(RDMASPEC_OPTS RDMASPEC_DRIVERS)};
 
@@ -70,7 +73,7 @@ sub finish ($job) {
     return {
         exit   => $? & 127 ? 128 + ($? & 127) : $? >> 8,
         stdout => read_file($job->{stdout_path}),
-        stderr => read_file($job->{stderr_path}),
+        stderr => read_file($job->{stderr_path}) =~ s/$ABOUT_OTHER_RUNS//gr,
     };
 }
 

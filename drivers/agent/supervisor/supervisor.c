@@ -1,6 +1,8 @@
 #include "drivers/agent/supervisor/supervisor.h"
 
+#include "drivers/agent/supervisor/leftovers.h"
 #include "drivers/agent/supervisor/locality.h"
+#include "drivers/agent/supervisor/lock_holders.h"
 #include "drivers/agent/system/children.h"
 #include "drivers/agent/system/signals.h"
 #include "engine/base/clock.h"
@@ -176,7 +178,7 @@ static void clear_output(struct supervisor *supervisor, json_object *request)
     buffer_truncate(&supervisor->capture.recent, 0);
 }
 
-static const struct serial_lock *host_lock(struct supervisor *supervisor)
+static struct serial_lock *host_lock(struct supervisor *supervisor)
 {
     if (!supervisor->has_serial_lock)
         serial_lock_open(&supervisor->serial_lock);
@@ -207,14 +209,39 @@ static void watch(struct supervisor *supervisor, json_object *request)
                           supervisor->worker.pid);
 }
 
+static const char *text_or_none(const json_object *request, const char *key)
+{
+    const char *text = json_text_at(request, key);
+
+    return text ? text : "";
+}
+
 static void enter(struct supervisor *supervisor, json_object *request)
 {
     static const char *const names[] = {[SERIAL_LOCK_TAKEN] = "taken",
                                         [SERIAL_LOCK_BUSY] = "busy",
                                         [SERIAL_LOCK_IMPOSSIBLE] = "impossible"};
     const bool serial = json_object_get_boolean(json_object_object_get(request, "serial"));
+    const struct lock_user user = {text_or_none(request, "run"), text_or_none(request, "case")};
 
-    reply_text(supervisor, "turn", names[serial_lock_try(host_lock(supervisor), serial)]);
+    reply_text(supervisor, "turn", names[serial_lock_try(host_lock(supervisor), serial, user)]);
+}
+
+static void name_holders(struct supervisor *supervisor, json_object *request)
+{
+    char *holders = lock_holders_describe(host_lock(supervisor), text_or_none(request, "run"));
+
+    reply_text(supervisor, "holders", holders);
+    free(holders);
+}
+
+static void sweep(struct supervisor *supervisor, json_object *request)
+{
+    json_object *reply = json_object_new_object();
+
+    (void)request;
+    json_object_object_add(reply, "swept", leftovers_sweep());
+    outbox_add(&supervisor->engine, reply);
 }
 
 static void leave(struct supervisor *supervisor, json_object *request)
@@ -242,10 +269,11 @@ static void carry_out(struct supervisor *supervisor, json_object *request)
         const char *name;
         void (*run)(struct supervisor *supervisor, json_object *request);
     } commands[] = {
-        {"clear", clear_output}, {"start", start},          {"stop", stop},
-        {"pause", pause_worker}, {"resume", resume_worker}, {"output", send_output},
-        {"host", describe_host}, {"enter", enter},          {"leave", leave},
-        {"lease", renew_lease},  {"ping", answer_ping},     {"watch", watch},
+        {"clear", clear_output},   {"start", start},          {"stop", stop},
+        {"pause", pause_worker},   {"resume", resume_worker}, {"output", send_output},
+        {"host", describe_host},   {"enter", enter},          {"leave", leave},
+        {"lease", renew_lease},    {"ping", answer_ping},     {"watch", watch},
+        {"holders", name_holders}, {"sweep", sweep},
     };
     const char *name = json_text_at(request, "agent");
 

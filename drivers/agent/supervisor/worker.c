@@ -2,6 +2,7 @@
 
 #include "drivers/agent/system/children.h"
 #include "drivers/agent/system/descriptors.h"
+#include "drivers/agent/system/ownership.h"
 #include "drivers/agent/system/scratch.h"
 #include "engine/base/description.h"
 #include "engine/base/process.h"
@@ -44,7 +45,7 @@ static char *find_worker(const char *driver, const char *engines_path)
     return path;
 }
 
-static const char **list_environment(struct arena *arena, json_object *env)
+static const char **list_environment(struct arena *arena, json_object *env, const char *scratch)
 {
     const char **list = NULL;
     size_t count = 0;
@@ -58,6 +59,7 @@ static const char **list_environment(struct arena *arena, json_object *env)
     }
     /* Or else libinfinipath, which libfabric loads, turns a crash into exit 1 and a .btr file. */
     ARENA_APPEND(arena, list, count, "IPATH_NO_BACKTRACE=1");
+    ARENA_APPEND(arena, list, count, arena_printf(arena, SCRATCH_VARIABLE "=%s", scratch));
     ARENA_APPEND(arena, list, count, NULL);
     return list;
 }
@@ -79,8 +81,9 @@ static int launch_worker(struct worker *worker, const char *path, json_object *e
 {
     struct arena arena = {0};
     const char *const argv[] = {path, "--serve", worker->scratch, NULL};
-    struct process options = {
-        .orphan_signal = SIGKILL, .argv = argv, .env = list_environment(&arena, env)};
+    struct process options = {.orphan_signal = SIGKILL,
+                              .argv = argv,
+                              .env = list_environment(&arena, env, worker->scratch)};
     const bool started = open_pipe(&worker->requests.fd, &options.fds[REQUEST_FD], true) &&
                          open_pipe(&worker->reply_fd, &options.fds[REPLY_FD], false) &&
                          open_pipe(&worker->stdout_fd, &options.fds[STDOUT_FILENO], false) &&
@@ -106,6 +109,7 @@ static void release(struct worker *worker)
     lines_free(&worker->replies);
     if (worker->scratch)
         remove_tree(worker->scratch);
+    close_descriptor(&worker->ownership_fd);
     free(worker->scratch);
     *worker = NO_WORKER;
 }
@@ -115,6 +119,7 @@ static char *start_program(struct worker *worker, const char *path, json_object 
     worker->scratch = scratch_create();
     if (!worker->scratch)
         return xasprintf("cannot make a temporary folder: %s; set TMPDIR", strerror(errno));
+    worker->ownership_fd = ownership_claim(worker->scratch);
     const int error = launch_worker(worker, path, env);
 
     if (error) {

@@ -20,13 +20,15 @@ struct worker {
     enum worker_state state;
     pid_t pid;
     char *scratch;
+    int ownership_fd;
     struct outbox requests;
     struct line_reader replies;
     int reply_fd, stdout_fd, stderr_fd;
 };
 
 #define NO_WORKER                                                                                  \
-    ((struct worker){.requests.fd = -1, .reply_fd = -1, .stdout_fd = -1, .stderr_fd = -1})
+    ((struct worker){                                                                              \
+        .ownership_fd = -1, .requests.fd = -1, .reply_fd = -1, .stdout_fd = -1, .stderr_fd = -1})
 
 /* Gives NULL, or else the reason for failing, which the caller frees. */
 char *worker_start(struct worker *worker, const char *driver, const char *engines_path,

@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -28,8 +29,14 @@ void children_adopt_orphans(void)
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 }
 
-/* libfabric's shm provider names its files PID:..., and only a clean exit removes them. */
-static void remove_shared_memory(pid_t pid)
+static bool is_ours(int folder, const char *name)
+{
+    struct stat status;
+
+    return fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) == 0 && status.st_uid == geteuid();
+}
+
+void children_remove_shared_memory(pid_t pid, bool only_ours)
 {
     DIR *folder = opendir("/dev/shm");
     char prefix[16];
@@ -38,7 +45,8 @@ static void remove_shared_memory(pid_t pid)
     if (!folder)
         return;
     for (const struct dirent *entry; (entry = readdir(folder));) {
-        if (strncmp(entry->d_name, prefix, (size_t)length) == 0)
+        if (strncmp(entry->d_name, prefix, (size_t)length) == 0 &&
+            (!only_ours || is_ours(dirfd(folder), entry->d_name)))
             unlinkat(dirfd(folder), entry->d_name, 0);
     }
     closedir(folder);
@@ -53,7 +61,7 @@ pid_t children_reap(pid_t pid, int *status)
         return -1;
     if (ended.si_pid == 0)
         return 0;
-    remove_shared_memory(ended.si_pid);
+    children_remove_shared_memory(ended.si_pid, false);
     return waitpid(ended.si_pid, status, 0);
 }
 

@@ -14,6 +14,12 @@ void children_adopt_orphans(void);
  */
 pid_t children_reap(pid_t pid, int *status);
 
+/*
+ * libfabric's shm provider names its files PID:..., and only a clean exit removes them. With
+ * `only_ours`, another user's stay.
+ */
+void children_remove_shared_memory(pid_t pid, bool only_ours);
+
 /* SIGTERM, then SIGKILL; or that at once. False if some process survived even that. */
 bool children_end_all(bool at_once);
 

@@ -15,7 +15,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define SCRATCH_PREFIX "rdmaspec-"
 #define UNDO_PREFIX "undo-"
+#define PROCESS_LIST ".processes"
 
 static const int64_t UNDO_PATIENCE = 10 * NS_PER_S;
 
@@ -32,16 +34,52 @@ static char *make_folder(const char *parent, const char *prefix)
     return path;
 }
 
-char *scratch_create(void)
+const char *scratch_parent(void)
 {
     const char *parent = getenv("TMPDIR");
 
-    return make_folder(parent && *parent ? parent : "/tmp", "rdmaspec-");
+    return parent && *parent ? parent : "/tmp";
+}
+
+char *scratch_create(void)
+{
+    return make_folder(scratch_parent(), SCRATCH_PREFIX);
+}
+
+bool scratch_is_named_so(const char *name)
+{
+    return strncmp(name, SCRATCH_PREFIX, strlen(SCRATCH_PREFIX)) == 0 &&
+           strlen(name) == strlen(SCRATCH_PREFIX "XXXXXX");
 }
 
 void scratch_use(const char *scratch)
 {
     own_scratch = scratch;
+    scratch_note_process(getpid());
+}
+
+void scratch_note_process(pid_t pid)
+{
+    char *path = xasprintf("%s/" PROCESS_LIST, own_scratch);
+    const int fd = *own_scratch ? open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600) : -1;
+
+    if (fd >= 0) {
+        write_all(fd, &pid, sizeof(pid));
+        close(fd);
+    }
+    free(path);
+}
+
+void scratch_each_process(const char *scratch, void (*visit)(pid_t pid))
+{
+    char *path = xasprintf("%s/" PROCESS_LIST, scratch);
+    FILE *list = fopen(path, "re");
+
+    for (pid_t pid; list && fread(&pid, sizeof(pid), 1, list) == 1;)
+        visit(pid);
+    if (list)
+        fclose(list);
+    free(path);
 }
 
 char *scratch_new_folder(void)
@@ -103,7 +141,8 @@ static void run_to_its_end(const struct process *options, int output_fd)
 static void run_undo(const char *scratch, const char *name, int output_fd)
 {
     struct arena arena = {0};
-    json_object *command = json_object_from_file(arena_printf(&arena, "%s/%s", scratch, name));
+    const char *path = arena_printf(&arena, "%s/%s", scratch, name);
+    json_object *command = json_object_from_file(path);
     const struct process options = {
         .orphan_signal = SIGKILL,
         .argv = texts_at(&arena, command, "argv"),
@@ -113,6 +152,7 @@ static void run_undo(const char *scratch, const char *name, int output_fd)
 
     if (options.argv[0])
         run_to_its_end(&options, output_fd);
+    unlink(path);
     json_object_put(command);
     arena_free(&arena);
 }
@@ -120,6 +160,19 @@ static void run_undo(const char *scratch, const char *name, int output_fd)
 static int is_undo(const struct dirent *entry)
 {
     return strncmp(entry->d_name, UNDO_PREFIX, strlen(UNDO_PREFIX)) == 0;
+}
+
+unsigned int scratch_count_undos(const char *scratch)
+{
+    DIR *folder = opendir(scratch);
+    unsigned int count = 0;
+
+    if (!folder)
+        return 0;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        count += (unsigned int)is_undo(entry);
+    closedir(folder);
+    return count;
 }
 
 void scratch_run_undos(const char *scratch, int output_fd)

@@ -1,6 +1,7 @@
 #include "drivers/host/programs/child.h"
 
 #include "drivers/agent/system/children.h"
+#include "drivers/agent/system/scratch.h"
 #include "drivers/agent/system/signals.h"
 #include "drivers/sdk/wait.h"
 #include "engine/base/lines.h"
@@ -104,6 +105,8 @@ static int launch_with_streams(struct child *child, const struct command *comman
         });
     const int error = child->pid > 0 ? 0 : errno;
 
+    if (!error)
+        scratch_note_process(child->pid);
     if (out)
         close(out);
     if (err)

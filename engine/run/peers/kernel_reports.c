@@ -5,17 +5,11 @@
 #include <stdatomic.h>
 #include <string.h>
 
-/* Else it asks about targets, before the header is written and with no other thread. */
-static bool is_case(const struct peers *peers)
-{
-    return peers->outcome->test_case.entry != NULL;
-}
-
 static void show(struct peers *peers, const char *line)
 {
     struct outcome *outcome = peers->outcome;
 
-    if (is_case(peers))
+    if (peers_run_a_case(peers))
         ARENA_APPEND(&outcome->arena, outcome->comments.items, outcome->comments.count, line);
     else
         testbed_add_banner(peers->job_slot->testbed, line);
@@ -34,7 +28,7 @@ void kernel_reports_watch(struct peers *peers, size_t peer)
     const char *problem = json_text_at(atomic_load(&agent->host->description), "no_kernel_log");
     json_object *request = protocol_request("agent", "watch");
 
-    if (problem && !is_case(peers))
+    if (problem && !peers_run_a_case(peers))
         show(peers, arena_printf(&peers->outcome->arena,
                                  "%s is not watched, so its warnings fail nothing: %s",
                                  whose_kernel(peers, peer), problem));
@@ -106,7 +100,7 @@ void kernel_reports_take(struct peers *peers, size_t peer, const json_object *ev
     if (is_own && is_current)
         testbed_first_mention(testbed, claim);
     /* Another run's trouble must not cost this one a whole target. */
-    if (is_current && (is_own || (is_hosts && is_case(peers)))) {
+    if (is_current && (is_own || (is_hosts && peers_run_a_case(peers)))) {
         blame(peers, peer, report);
     } else if (is_own || is_hosts) {
         report->why_harmless = "between cases";

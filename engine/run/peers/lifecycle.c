@@ -131,7 +131,7 @@ bool peers_connect(struct peers *peers)
         if (agent->connection.open)
             continue;
         agent->catalog = NULL;
-        agent->has_worker = false;
+        agent->has_worker = agent->has_swept = false;
         good = note_connection(peers, tried, launcher_start(agent->host, &agent->connection));
         launched_at[tried] = good ? clock_now() : 0;
     }
@@ -205,10 +205,34 @@ static bool take_greeting(struct peers *peers, const struct catalog *catalog)
     return good;
 }
 
+/* Only for a case: it holds the locks, so no serial one is disturbed, and `list` runs nothing. */
+static void sweep_host(struct peers *peers, size_t peer)
+{
+    struct agent *agent = peers->states[peer].agent;
+
+    if (agent->has_swept || !peers_run_a_case(peers))
+        return;
+    agent->has_swept = true;
+    json_object *reply =
+        peer_ask_supervisor(peers, peer, protocol_request("agent", "sweep"), "swept", STOP_TIMEOUT);
+    const json_object *lines = json_object_object_get(reply, "swept");
+    const char *owner = agent->host->peer;
+
+    for (size_t i = 0; i < json_count(lines); i++)
+        peers_notice("cleaned up after a killed run%s%s: %s", owner ? " on " : "",
+                     owner ? owner : "",
+                     json_object_get_string(json_object_array_get_idx(lines, i)));
+    json_object_put(reply);
+}
+
 bool peers_start(struct peers *peers, const struct catalog *catalog, const struct value *env)
 {
     bool good = peers_connect(peers);
 
+    for (size_t peer = 0; peer < peers->count && good; peer++) {
+        sweep_host(peers, peer);
+        good = !peers->states[peer].gone;
+    }
     for (size_t peer = 0; peer < peers->count && good; peer++) {
         json_object *variables = worker_env(&peers->states[peer], env);
 

@@ -1,7 +1,11 @@
 #include "engine/run/peers/peers.h"
 
+#include "engine/base/escape.h"
+
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 void peers_init(struct peers *peers, struct job_slot *job_slot, struct outcome *outcome,
                 const char *title, const char *const *names, size_t count)
@@ -29,6 +33,11 @@ void peers_release(struct peers *peers)
     trace_end(peers->trace, peers->outcome);
     for (size_t peer = 0; peer < peers->count; peer++)
         peers->states[peer].agent->taken = false;
+}
+
+bool peers_run_a_case(const struct peers *peers)
+{
+    return peers->outcome->test_case.entry != NULL;
 }
 
 int64_t peers_patience(const struct peers *peers, int64_t nanoseconds)
@@ -62,4 +71,20 @@ void peers_fail(struct peers *peers, enum blame blame, const char *format, ...)
     outcome_fail(peers->outcome, blame, peers->place, text, NULL);
     free(text);
     free(what);
+}
+
+void peers_notice(const char *format, ...)
+{
+    struct buffer line = {0};
+    va_list arguments;
+
+    va_start(arguments, format);
+    char *text = xvasprintf(format, arguments);
+    va_end(arguments);
+    buffer_escaped(&line, text, "");
+    /* On a terminal, the progress may be showing. */
+    fprintf(stderr, "%srdmaspec: %s\n", isatty(STDERR_FILENO) ? "\r\033[K" : "",
+            buffer_text(&line));
+    buffer_free(&line);
+    free(text);
 }

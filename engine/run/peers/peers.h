@@ -76,6 +76,12 @@ void peers_set_step(struct peers *peers, const char *step, size_t peer, struct p
 /* "STEP on PEER: text". */
 void peers_fail(struct peers *peers, enum blame blame, const char *format, ...) PRINTF_LIKE(3);
 
+/* Else they only ask about targets, before the header is written and with no other thread. */
+bool peers_run_a_case(const struct peers *peers);
+
+/* A line on standard error, for whoever watches the run. */
+void peers_notice(const char *format, ...) PRINTF_LIKE(1);
+
 /* The text that peers_fail would record. The caller frees it. */
 char *peers_failure_text(const struct peers *peers, size_t peer, const char *what);
 

@@ -35,6 +35,7 @@ struct agent {
     char *env;                     /* that worker's, as JSON */
     int pid;
     bool has_worker; /* fit or not */
+    bool has_swept;  /* its host, of what killed supervisors left */
     bool taken;      /* by the case in progress */
 };
 
