@@ -48,8 +48,12 @@ sub begin_run () {
     return $run;
 }
 
+# A worker that ran could see its input end before it is killed, and end some of its programs.
 sub killed_run () {
     my $run = begin_run();
+    my ($worker) = marked_processes($run->{mark}, qr/--serve/);
+    kill STOP => $worker;
+    eventually(sub { contents("/proc/$worker/stat") =~ /\) T / });
     kill KILL => marked_processes($run->{mark}, qr/rdmaspec-agent/);
     finish($run->{job});
     eventually(sub { marked_processes($run->{mark}) == 2 });
