@@ -193,6 +193,13 @@ static const char *read_vm(struct options *options, const char *name, const char
     return NULL;
 }
 
+static const char *read_vm_setup(struct options *options, const char *name, const char *argument)
+{
+    (void)name;
+    options->run.guest_setup = argument;
+    return *argument ? NULL : "a script";
+}
+
 static const char *read_artifacts(struct options *options, const char *name, const char *argument)
 {
     (void)name;
@@ -246,7 +253,9 @@ static const struct option_row {
     {"peer", "=NAME=LAUNCHER", read_peer_option, true,
      "Start a peer through ssh, srun or the like"},
     {"remote-program", "=[PEER=]PATH", read_peer_option, true, "Where rdmaspec is at the far end"},
-    {"vm", "[=KERNEL]", read_vm, true, "Run in a Soft-RoCE guest: 6.12, 6.1 or a build"},
+    {"vm", "[=KERNEL]", read_vm, true, "Run in a guest: 6.12, 6.1, newest or a build"},
+    {"vm-setup", "=SCRIPT", read_vm_setup, true,
+     "Run this in the guest first; it may load modules"},
     {"suite", "=PATH", read_word, false, "Options may name what only these specs have"},
     {"percent-encoded", "", read_switch, false, "In the words after this, %27 is ', and so on"},
 };

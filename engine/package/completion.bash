@@ -9,7 +9,7 @@ _rdmaspec_words() {
         # A driver offers its options' values.
         "_rdmaspec_values${option//-/_}"
     elif [[ $option == --vm ]]; then
-        echo 6.1 6.12
+        echo 6.1 6.12 newest
     elif [[ $word == -* ]]; then
         "$program" "$command" --help | sed -nE 's/^ +(-., )?(--[a-z-]+).*/\2/p'
     elif [[ $command == doc ]]; then

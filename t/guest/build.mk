@@ -1,1 +1,1 @@
-TEST_PACKAGES += binutils util-linux
+TEST_PACKAGES += binutils iproute2 util-linux

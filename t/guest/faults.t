@@ -67,7 +67,7 @@ my $run    = run_spec(
         shell_test('after stuck',   'test ! -e /dev/shm/first && sh ready-to-hang'),
         shell_test('hang',          'insmod hangs.ko', '5s'),
         shell_test('after hang',    $inside)),
-    '--vm', '-j1'
+    qw(--vm -j1 --artifacts kept)
 );
 my %case = map { $_->{name} =~ /: ([\w ]*\w)/ => $_ } @{ $run->{cases} };
 
@@ -77,9 +77,14 @@ is_deeply [ sort grep { !$case{$_}{ok} } keys %case ], [qw(hang oops panic slow 
   'each fault costs its own case and no other'
   or diag $run->{stdout}, $run->{stderr};
 like everything($case{warning}), qr/WARNING: .*vsprintf.*Call Trace/s,  'a warning is quoted';
-like everything($case{oops}),    qr/invalid opcode.*sch_netem/s,        'an oops is quoted';
-like everything($case{panic}),   qr/panicked.*sysrq triggered crash/s,  'a panic is quoted';
-like everything($case{hang}),    qr/the guest hung.*RIP: .*sch_netem/s, 'a hang shows where';
+my $frames = qr/(?:\n  (?:RIP: 0010:)?[\w.]+\+0x.*)+/;
+like $case{oops}{message}, qr/panicked: .*invalid opcode.*\n  RIP: .*sch_netem\]$frames\z/,
+  'an oops reads as its first line and its stack, whatever warned before';
+like $case{panic}{message}, qr/panicked: .*sysrq triggered crash$frames\z/, 'so does a panic';
+like $case{panic}{message}, qr/^  sysrq_handle_crash\+/m,                   'whose stack is its own';
+like $case{hang}{message},  qr/the guest hung: .*\n  RIP: .*sch_netem\]$frames\z/, 'a hang shows where';
+like read_file(scratch('kept/guest-console-1.log')), qr/invalid opcode.*RAX: /s,
+  'the whole console is among the artifacts';
 like everything($case{stuck}), qr/survives SIGKILL.*\(sh\) is blocked in:.*refrigerator/s,
   'so does a stuck process';
 like $case{slow}{message},      qr/timed out/, 'a slow case times out';

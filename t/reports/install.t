@@ -58,7 +58,7 @@ subtest 'completion' => sub {
     is $offers->('d'),               'doc doctor diff', 'commands';
     is $offers->('--v'),             '--version',       'options before a command';
     is $offers->(qw(run --jo)),      '--jobs',          "a command's options";
-    is $offers->(qw(run --vm =)),    '6.1 6.12',        'kernels';
+    is $offers->(qw(run --vm =)),    '6.1 6.12 newest', 'kernels';
     is $offers->(qw(doc post_se)),   'post_send',       'operations';
     is $offers->(qw(run --vm), ''),  '',                'files are left to bash';
 };

@@ -17,7 +17,7 @@
 
 static bool is_distant(const struct peers *peers, size_t peer)
 {
-    return peers->states[peer].agent->host->launcher != NULL;
+    return host_is_distant(peers->states[peer].agent->host);
 }
 
 static const char *lock_of(const struct peers *peers, size_t peer)

@@ -306,6 +306,8 @@ char *connection_abandon(struct connection *connection)
 
     if (!had_ended)
         buffer_puts(&account, connection->fault ? connection->fault : "does not answer");
+    else if (!connection->pid)
+        buffer_puts(&account, "has ended");
     else if (WIFSIGNALED(status))
         buffer_printf(&account, "was ended by signal %d (%s)", WTERMSIG(status),
                       strsignal(WTERMSIG(status)));

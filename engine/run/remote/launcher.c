@@ -15,6 +15,11 @@
 #define CLOCK_TICK (10 * NS_PER_MS)
 #define SILENCE_LIMIT (10 * NS_PER_S)
 
+bool host_is_distant(const struct host *host)
+{
+    return host->launcher && !host->guest;
+}
+
 static char *start_here(struct connection *connection)
 {
     char *path = libexec_path("rdmaspec-agent");
@@ -35,6 +40,22 @@ static char *start_in_guest(struct host *host, struct connection *connection)
     return problem;
 }
 
+/* The guest has no network, so no peer outside could reach those in it. */
+static char *start_shell(struct host *host, struct connection *connection, const char *command)
+{
+    const char *const argv[] = {"/bin/sh", "-c", "exec /bin/sh -c \"$0\" 2>&1", command, NULL};
+    char *problem = NULL;
+
+    if (!host->guest)
+        return connection_spawn(connection, (const char *const[]){"/bin/sh", "-c", command, NULL},
+                                true);
+    const int socket = guest_run(host->guest, argv, interrupt_fd(), &problem);
+
+    if (socket >= 0)
+        connection_adopt(connection, socket);
+    return problem;
+}
+
 /*
  * Some launchers join their arguments for a shell to split again, and some do not. Both kinds can
  * start a shell, which then reads the real command from its input.
@@ -42,14 +63,14 @@ static char *start_in_guest(struct host *host, struct connection *connection)
 static char *start_by_launcher(struct host *host, struct connection *connection)
 {
     char *command = xasprintf("%s sh", host->launcher), *own = own_path();
-    char *problem =
-        connection_spawn(connection, (const char *const[]){"/bin/sh", "-c", command, NULL}, true);
+    char *problem = start_shell(host, connection, command);
     struct buffer script = {0};
 
     buffer_puts(&script, "exec ");
     buffer_shell_word(&script, host->program ? host->program : own);
     buffer_puts(&script, " agent\n");
-    connection_send_text(connection, script.bytes);
+    if (connection->open)
+        connection_send_text(connection, script.bytes);
     buffer_free(&script);
     free(command);
     free(own);
@@ -92,12 +113,13 @@ static json_object *await_key(struct connection *connection, const char *key, in
 
 static char *with_advice(const struct host *host, char *problem)
 {
-    const char *advice = !host->launcher ? ""
-                         : strstr(problem, ") exited with status 0")
-                             ? "\nIt must pass its input on."
-                         : strstr(problem, ") exited with status 127") && strstr(problem, "exec: ")
-                             ? "\nSay where rdmaspec is on that host with --remote-program."
-                             : "";
+    const char *advice =
+        !host->launcher ? ""
+        : host->guest   ? "\nWith --vm, a launcher starts inside the guest, which has no network."
+        : strstr(problem, ") exited with status 0") ? "\nIt must pass its input on."
+        : strstr(problem, ") exited with status 127") && strstr(problem, "exec: ")
+            ? "\nSay where rdmaspec is on that host with --remote-program."
+            : "";
     char *text = xasprintf("%s%s", problem, advice);
 
     free(problem);
@@ -143,7 +165,7 @@ static char *unless_connected(struct host *host, struct connection *connection, 
     if (!problem)
         return NULL;
     connection_close(connection);
-    if (host->launcher && atomic_compare_exchange_strong(&host->failure, &none, problem))
+    if (host_is_distant(host) && atomic_compare_exchange_strong(&host->failure, &none, problem))
         return xstrdup(problem);
     return problem;
 }
@@ -166,20 +188,20 @@ char *launcher_greet(struct host *host, struct connection *connection, int64_t l
 {
     /* A day at most, whatever the scale. */
     const int64_t silence_limit = (int64_t)(SILENCE_LIMIT * MIN(MAX(time_scale, 1), 8640));
-    const double scale = MIN(host->launcher ? time_scale : MAX(time_scale, 1), 2880);
+    const double scale = MIN(host_is_distant(host) ? time_scale : MAX(time_scale, 1), 2880);
     char *problem =
         read_greeting(host, connection, launched_at + (int64_t)(GREETING_TIMEOUT * scale));
 
     if (!problem)
         problem = ask_about_host(host, connection, clock_now() + silence_limit);
-    if (!problem && host->launcher)
+    if (!problem && host_is_distant(host))
         connection_expect_cuts(connection, silence_limit);
     return unless_connected(host, connection, problem);
 }
 
 void host_free(struct host *host)
 {
-    if (host->guest)
+    if (!host->launcher)
         guest_close(host->guest);
     free(atomic_load(&host->failure));
     json_object_put(atomic_load(&host->description));

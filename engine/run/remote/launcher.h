@@ -7,14 +7,17 @@
 struct guest;
 
 struct host {
-    const char *peer;     /* whose launcher it is; NULL for this host or the guest */
-    const char *launcher; /* a shell command that runs its arguments elsewhere */
-    const char *program;  /* rdmaspec's path there; NULL for the same as here */
-    struct guest *guest;
+    const char *peer;        /* whose launcher it is; NULL for this host or the guest */
+    const char *launcher;    /* a shell command that runs its arguments elsewhere */
+    const char *program;     /* rdmaspec's path there; NULL for the same as here */
+    struct guest *guest;     /* under --vm, every host is in it; the one with no launcher owns it */
     _Atomic(char *) failure; /* once it could not be reached, why: it is not tried again */
     _Atomic(json_object *)
         description; /* what its first supervisor said of it; see docs/protocol.md */
 };
+
+/* Whether it may be another machine, with locks of its own and a link that can be cut. */
+bool host_is_distant(const struct host *host);
 
 /*
  * Connecting has two halves, so that several launchers can be under way at once. Each gives NULL,

@@ -101,7 +101,8 @@ static void add_launcher(struct testbed *testbed, const struct peer_option *peer
 
 static struct guest *open_guest(const struct run_options *options, char **problem)
 {
-    struct guest_settings settings = {.kernel = options->kernel};
+    struct guest_settings settings = {
+        .kernel = options->kernel, .setup = options->guest_setup, .artifacts = options->artifacts};
 
     for (size_t i = 0; i < options->peer_option_count; i++)
         guest_note_option(&settings, options->peer_options[i].option,
@@ -131,6 +132,10 @@ char *testbed_open(struct testbed *testbed, const struct run_options *options)
     }
     if (options->kernel)
         testbed->hosts[0].guest = open_guest(options, &problem);
+    else if (options->guest_setup)
+        problem = xstrdup("--vm-setup needs --vm");
+    for (size_t i = 1; i < testbed->host_count; i++)
+        testbed->hosts[i].guest = testbed->hosts[0].guest;
     return problem;
 }
 

@@ -24,6 +24,7 @@ struct run_options {
     unsigned int jobs;
     bool strict;
     bool trace;
+    const char *guest_setup; /* a script, or NULL */
 };
 
 /* A supervisor, and the worker that it is running, if any. */

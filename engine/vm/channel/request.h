@@ -8,10 +8,13 @@
 #define REQUEST_PING "ping"
 /* Writes the kernel stacks of the processes that cannot be interrupted to the console. */
 #define REQUEST_SHOW_STUCK "show-stuck"
+#define STUCK_HEADING "tasks that cannot be interrupted:\n"
 /* TIME_NS SEED WORKING_FOLDER LIBEXEC_FOLDER: mounts the host's files. */
 #define REQUEST_ATTACH "attach"
 /* FOLDER VARIABLE... "" ARGUMENT...: the rest of the stream is the program's input and output. */
 #define REQUEST_RUN "run"
+/* MODULES_FOLDER, then as `run`: makes those modules loadable, and waits for the program. */
+#define REQUEST_SET_UP "set-up"
 
 #define REQUEST_DONE "done"
 

@@ -5,6 +5,7 @@
 #include "engine/base/program.h"
 #include "engine/vm/channel/request.h"
 #include "engine/vm/host/cache.h"
+#include "engine/vm/host/console.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -16,12 +17,15 @@
 #include <time.h>
 #include <unistd.h>
 
+#define WITH_SBIN "PATH=$PATH:/usr/sbin:/sbin exec "
+
 enum {
     /* Enough for a kernel with KASAN and lockdep, emulated on a busy machine. */
     BOOT_LIMIT_S = 300,
     RESTORE_LIMIT_S = 60,
     /* For KVM, once emulation has run as far as its own failure. */
     KVM_GRACE_S = 5,
+    SETUP_LIMIT_S = 300,
 };
 
 struct attempt {
@@ -91,10 +95,11 @@ static void give_up(struct attempt *attempt, struct machine *machine, const char
                          : *answer             ? answer
                                                : "QEMU ended";
     char *console = machine_console(machine);
+    char *fate = xasprintf("the guest did not boot: %.*s", (int)strcspn(reason, "\n"), reason);
 
     free(attempt->problem);
-    attempt->problem = xasprintf("the guest did not boot: %.*s%s%s", (int)strcspn(reason, "\n"),
-                                 reason, *console ? "; its console:\n" : "", console);
+    attempt->problem = console_account(fate, console);
+    free(fate);
     free(console);
     machine_free(machine, 0);
 }
@@ -224,6 +229,68 @@ static struct machine *attach(struct attempt *attempt, struct machine *machine)
     return machine;
 }
 
+int guest_start(struct machine *machine, const char *request, const struct machine_plan *plan,
+                const char *const *argv)
+{
+    struct arena arena = {0};
+    const char **words = NULL;
+    size_t count = 0;
+
+    ARENA_APPEND(&arena, words, count, request);
+    if (strcmp(request, REQUEST_SET_UP) == 0)
+        ARENA_APPEND(&arena, words, count, arena_printf(&arena, "%s/loadable", plan->image.folder));
+    ARENA_APPEND(&arena, words, count, plan->working_folder);
+    ARENA_APPEND(&arena, words, count, "RDMASPEC_GUEST=1");
+    for (char **variable = environ; *variable; variable++)
+        if (**variable && strncmp(*variable, "RDMASPEC_GUEST=", strlen("RDMASPEC_GUEST=")) != 0)
+            ARENA_APPEND(&arena, words, count, *variable);
+    ARENA_APPEND(&arena, words, count, "");
+    for (; *argv; argv++)
+        ARENA_APPEND(&arena, words, count, *argv);
+    ARENA_APPEND(&arena, words, count, NULL);
+    const int stream = machine_request(machine, words);
+
+    arena_free(&arena);
+    return stream;
+}
+
+static void blame_setup(struct attempt *attempt, struct machine *machine, const char *answer)
+{
+    const char *what = *answer                            ? answer
+                       : is_cancelled(attempt)            ? "was interrupted"
+                       : clock_now() >= attempt->deadline ? "did not end in time"
+                                                          : "stopped the guest";
+    char *fate = xasprintf("the setup script %s %s", attempt->plan->settings.setup, what);
+    char *console = machine_console(machine);
+
+    free(attempt->problem);
+    attempt->problem = console_account(fate, *answer ? "" : console);
+    free(console);
+    free(fate);
+}
+
+static struct machine *set_up(struct attempt *attempt, struct machine *machine)
+{
+    const char *script = attempt->plan->settings.setup;
+    char *path = xasprintf("%s%s", *script == '/' ? "" : "./", script);
+    /* It runs as root, whose programs an ordinary user's PATH lacks. */
+    const char *command =
+        access(script, X_OK) == 0 ? WITH_SBIN "\"$0\"" : WITH_SBIN "/bin/sh \"$0\"";
+    const int stream = guest_start(machine, REQUEST_SET_UP, attempt->plan,
+                                   (const char *[]){"/bin/sh", "-c", command, path, NULL});
+    struct buffer answer = {0};
+
+    allow(attempt, SETUP_LIMIT_S);
+    if (!is_done(attempt, stream, &answer)) {
+        blame_setup(attempt, machine, buffer_text(&answer));
+        machine_free(machine, 0);
+        machine = NULL;
+    }
+    buffer_free(&answer);
+    free(path);
+    return machine;
+}
+
 struct machine *boot(const struct machine_plan *plan, int cancel_fd, char **problem)
 {
     struct attempt attempt = {.plan = plan, .cancel_fd = cancel_fd};
@@ -236,6 +303,8 @@ struct machine *boot(const struct machine_plan *plan, int cancel_fd, char **prob
     }
     if (machine)
         machine = attach(&attempt, machine);
+    if (machine && plan->settings.setup)
+        machine = set_up(&attempt, machine);
     if (machine)
         free(attempt.problem);
     else

@@ -4,11 +4,14 @@
 #include "engine/base/program.h"
 #include "engine/vm/channel/request.h"
 #include "engine/vm/host/boot.h"
+#include "engine/vm/host/console.h"
 
 #include <errno.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define QEMU "qemu-system-x86_64"
@@ -27,7 +30,8 @@ struct guest {
     /* Why the first boot failed. It is not tried again for every case. */
     char *unbootable;
     unsigned int boots;
-    /* How the latest guest to die did so, and which boot that was. */
+    /* How the latest guest to die did so, in a few words and in full, and which boot that was. */
+    const char *fate;
     char *obituary;
     unsigned int dead_boot;
 };
@@ -47,22 +51,16 @@ void guest_note_option(struct guest_settings *settings, const char *option, cons
         settings->rxe = true;
 }
 
-struct guest *guest_open(const struct guest_settings *settings, char **problem)
+static void keep_console(const struct guest *guest, const char *console)
 {
-    struct guest *guest = xcalloc(1, sizeof(*guest));
-    struct machine_plan *plan = &guest->plan;
+    char *path = xasprintf("%s/guest-console-%u.log", guest->plan.settings.artifacts, guest->boots);
+    FILE *file = fopen(path, "we");
 
-    pthread_mutex_init(&guest->lock, NULL);
-    plan->settings = *settings;
-    plan->image = (struct image){.kernel = -1, .initramfs = -1};
-    if (!(plan->qemu = find_program(QEMU, NULL)))
-        *problem = xstrdup("the guest needs " QEMU ": install the package qemu-system-x86");
-    else if (!(plan->working_folder = getcwd(NULL, 0)))
-        *problem = xasprintf("cannot find the working folder: %s", strerror(errno));
-    else if (image_open(&plan->image, settings, problem))
-        return guest;
-    guest_close(guest);
-    return NULL;
+    if (file)
+        fprintf(file, "%s\n", console);
+    if (!file || fclose(file) != 0)
+        fprintf(stderr, "rdmaspec: cannot write %s: %s\n", path, strerror(errno));
+    free(path);
 }
 
 /* `fate` is NULL for a guest that has ended by itself. */
@@ -71,11 +69,13 @@ static void bury(struct guest *guest, const char *fate)
     char *console = machine_console(guest->machine);
 
     if (!fate)
-        fate =
-            strstr(console, "Kernel panic") ? "the guest's kernel panicked" : "the guest stopped";
+        fate = console_shows_panic(console) ? "the guest's kernel panicked" : "the guest stopped";
+    guest->fate = fate;
     free(guest->obituary);
-    guest->obituary = xasprintf("%s%s%s", fate, *console ? "; its console:\n" : "", console);
+    guest->obituary = console_account(fate, console);
     guest->dead_boot = guest->boots;
+    if (guest->plan.settings.artifacts)
+        keep_console(guest, console);
     free(console);
     machine_free(guest->machine, 0);
     guest->machine = NULL;
@@ -99,40 +99,52 @@ static bool ensure_running(struct guest *guest, int cancel_fd, char **problem)
     return guest->machine != NULL;
 }
 
-static const char **run_request(struct arena *arena, const char *folder, const char *const *argv)
+/* NULL if it can be read. */
+static const char *why_unreadable(const char *path)
 {
-    const char **words = NULL;
-    size_t count = 0;
+    struct stat status;
 
-    ARENA_APPEND(arena, words, count, REQUEST_RUN);
-    ARENA_APPEND(arena, words, count, folder);
-    ARENA_APPEND(arena, words, count, "RDMASPEC_GUEST=1");
-    for (char **variable = environ; *variable; variable++)
-        if (**variable && strncmp(*variable, "RDMASPEC_GUEST=", strlen("RDMASPEC_GUEST=")) != 0)
-            ARENA_APPEND(arena, words, count, *variable);
-    ARENA_APPEND(arena, words, count, "");
-    for (; *argv; argv++)
-        ARENA_APPEND(arena, words, count, *argv);
-    ARENA_APPEND(arena, words, count, NULL);
-    return words;
+    if (stat(path, &status) != 0 || access(path, R_OK) != 0)
+        return strerror(errno);
+    return S_ISREG(status.st_mode) ? NULL : "it is not a regular file";
+}
+
+struct guest *guest_open(const struct guest_settings *settings, char **problem)
+{
+    struct guest *guest = xcalloc(1, sizeof(*guest));
+    struct machine_plan *plan = &guest->plan;
+    const char *unreadable = settings->setup ? why_unreadable(settings->setup) : NULL;
+
+    pthread_mutex_init(&guest->lock, NULL);
+    plan->settings = *settings;
+    plan->image = (struct image){.kernel = -1, .initramfs = -1};
+    if (unreadable)
+        *problem = xasprintf("cannot read the setup script %s: %s", settings->setup, unreadable);
+    else if (!(plan->qemu = find_program(QEMU, NULL)))
+        *problem = xstrdup("the guest needs " QEMU ": install the package qemu-system-x86");
+    else if (!(plan->working_folder = getcwd(NULL, 0)))
+        *problem = xasprintf("cannot find the working folder: %s", strerror(errno));
+    /* A script that fails is the caller's mistake, and must not read as every case's failure. */
+    else if (image_open(&plan->image, settings, problem) &&
+             (!settings->setup || ensure_running(guest, -1, problem)))
+        return guest;
+    guest_close(guest);
+    return NULL;
 }
 
 int guest_run(struct guest *guest, const char *const *argv, int cancel_fd, char **problem)
 {
-    struct arena arena = {0};
     int stream = -1;
 
     pthread_mutex_lock(&guest->lock);
     boot_in_use = 0;
     if (ensure_running(guest, cancel_fd, problem)) {
         boot_in_use = guest->boots;
-        stream =
-            machine_request(guest->machine, run_request(&arena, guest->plan.working_folder, argv));
+        stream = guest_start(guest->machine, REQUEST_RUN, &guest->plan, argv);
         if (stream < 0)
             *problem = xasprintf("cannot connect to the guest: %s", strerror(errno));
     }
     pthread_mutex_unlock(&guest->lock);
-    arena_free(&arena);
     return stream;
 }
 
@@ -176,9 +188,7 @@ char *guest_autopsy(struct guest *guest)
     if (was_running)
         examine(guest);
     if ((was_running && !guest->machine) || (guest->obituary && boot_in_use == guest->dead_boot)) {
-        obituary = xstrdup(guest->obituary);
-        if (boot_quoted == guest->dead_boot)
-            obituary[strcspn(obituary, ";")] = '\0';
+        obituary = xstrdup(boot_quoted == guest->dead_boot ? guest->fate : guest->obituary);
         boot_quoted = guest->dead_boot;
     }
     pthread_mutex_unlock(&guest->lock);

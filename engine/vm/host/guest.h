@@ -15,7 +15,7 @@ struct guest;
 /* Lets one of a driver's options, named without its dashes, ask for a kind of device. */
 void guest_note_option(struct guest_settings *settings, const char *option, const char *value);
 
-/* Prepares what is needed to boot. NULL on failure, with the reason. */
+/* Prepares what is needed to boot; with a setup script, boots too. NULL and the reason if not. */
 struct guest *guest_open(const struct guest_settings *settings, char **problem);
 
 /*
@@ -26,7 +26,7 @@ int guest_connect(struct guest *guest, int cancel_fd, char **problem);
 
 /*
  * For when a supervisor has vanished or does not answer. If the guest has panicked or hangs, ends
- * it, so that the next connection boots it anew, and says so, quoting the console. Else NULL.
+ * it, so that the next connection boots it anew, and says so, with the stack. Else NULL.
  */
 char *guest_autopsy(struct guest *guest);
 

@@ -70,6 +70,8 @@ static char *prepare_kernel(const char *script, const struct guest_settings *set
 
     if (settings->siw)
         argv[count++] = "--siw";
+    if (settings->setup)
+        argv[count++] = "--loadable";
     argv[count] = settings->kernel;
     if (run_script(argv, &line))
         return buffer_take(&line);

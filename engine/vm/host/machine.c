@@ -19,7 +19,7 @@
 #include <unistd.h>
 
 enum {
-    CONSOLE_TAIL = 16 * 1024,
+    CONSOLE_TAIL = 4 * 1024 * 1024,
     MONITOR_PATIENCE_S = 60,
 };
 
@@ -208,8 +208,8 @@ char *machine_console(const struct machine *machine)
 {
     const off_t size = lseek(machine->console, 0, SEEK_END);
     const off_t start = size > CONSOLE_TAIL ? size - CONSOLE_TAIL : 0;
-    char tail[CONSOLE_TAIL];
-    ssize_t length = pread(machine->console, tail, sizeof(tail), start);
+    char *tail = xcalloc(CONSOLE_TAIL, 1);
+    ssize_t length = pread(machine->console, tail, CONSOLE_TAIL, start);
     struct buffer text = {0};
 
     while (length > 0 && strchr("\r\n", tail[length - 1]))
@@ -217,6 +217,7 @@ char *machine_console(const struct machine *machine)
     for (ssize_t i = 0; i < length; i++)
         if (tail[i] != '\r' && tail[i] != '\0')
             buffer_putc(&text, tail[i]);
+    free(tail);
     return buffer_take(&text);
 }
 

@@ -21,7 +21,7 @@ bool machine_save(struct machine *machine, int file);
 /* Makes the kernel panic, and so print where it is. */
 void machine_interrupt(struct machine *machine);
 
-/* The end of what the kernel and QEMU have printed. The caller frees it. */
+/* The last 4 MiB that the kernel and QEMU have printed. The caller frees it. */
 char *machine_console(const struct machine *machine);
 
 /* Streams that are still open have until the deadline to end. */

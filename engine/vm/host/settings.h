@@ -19,6 +19,10 @@ struct guest_settings {
     /* The kinds of device that were asked for. With neither, the guest has Soft-RoCE. */
     bool rxe;
     bool siw;
+    /* A script that each boot ends with. May be NULL. */
+    const char *setup;
+    /* A folder for the whole console of each guest that dies. May be NULL. */
+    const char *artifacts;
     /* Puts cards in place of the veth pair, for one kind of device. May be NULL. */
     const struct guest_link *link;
 };

@@ -1,4 +1,5 @@
 /* The guest's interfaces, and a software RDMA device on each. */
+#include "engine/base/clock.h"
 #include "engine/vm/channel/request.h"
 #include "engine/vm/init/init.h"
 
@@ -15,6 +16,8 @@
 #include <libmnl/libmnl.h>
 #include <linux/rtnetlink.h>
 #include <rdma/rdma_netlink.h>
+
+#define LINK_PATIENCE (5 * NS_PER_S)
 
 enum {
     MESSAGE_SIZE = 1024
@@ -113,15 +116,28 @@ static void set_sysctl(const char *path, const char *value)
 }
 
 /* Until the kernel has noticed the carrier, it drops what is sent. */
-static void await_carrier(const char *name)
+static void await_carrier(const char *name, int64_t deadline)
 {
     const int fd = socket(AF_INET, SOCK_DGRAM, 0);
     struct ifreq interface = {0};
 
     snprintf(interface.ifr_name, sizeof(interface.ifr_name), "%s", name);
-    while (ioctl(fd, SIOCGIFFLAGS, &interface) == 0 && !(interface.ifr_flags & IFF_RUNNING))
+    while (ioctl(fd, SIOCGIFFLAGS, &interface) == 0 &&
+           (interface.ifr_flags & (IFF_UP | IFF_RUNNING)) == IFF_UP && clock_now() < deadline)
         usleep(1000);
     close(fd);
+}
+
+/* A script may leave an interface without a carrier on purpose. */
+void await_links(void)
+{
+    const int64_t deadline = clock_now() + LINK_PATIENCE;
+    struct if_nameindex *interfaces = if_nameindex();
+
+    must(interfaces != NULL, "list its interfaces");
+    for (const struct if_nameindex *each = interfaces; each && each->if_name; each++)
+        await_carrier(each->if_name, deadline);
+    if_freenameindex(interfaces);
 }
 
 static void use_veth_pair(const char *driver, unsigned int pair, const char *subnet)
@@ -135,7 +151,7 @@ static void use_veth_pair(const char *driver, unsigned int pair, const char *sub
         bring_up(names[end], address, "255.255.255.0");
     }
     for (unsigned int end = 0; end < 2; end++)
-        await_carrier(names[end]);
+        await_carrier(names[end], INT64_MAX);
     for (unsigned int end = 0; end < 2; end++)
         add_device(driver, end, names[end]);
 }
@@ -159,7 +175,7 @@ static void use_cards(const char *driver, char *addresses)
 
         snprintf(name, sizeof(name), "eth%u", card);
         bring_up(name, strsep(&addresses, ","), "255.255.255.0");
-        await_carrier(name);
+        await_carrier(name, INT64_MAX);
         add_device(driver, card, name);
     }
 }

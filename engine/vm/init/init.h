@@ -7,6 +7,8 @@
 #include <stdbool.h>
 
 #define HOST_ROOT "/host"
+/* What the kernel starts when it wants a module. */
+#define MODPROBE "/sbin/modprobe"
 
 /*
  * Unless `good`, prints what could not be done and errno, and exits. While booting that goes to
@@ -14,11 +16,20 @@
  */
 void must(bool good, const char *format, ...) PRINTF_LIKE(2);
 
-/* Makes the folder, with its parents, and mounts on it. */
+/* Becomes the program that a `run` request names. */
+_Noreturn void run(char **words);
+
+/* Exits, having said why, unless the program of those words succeeds. */
+void set_up(const char *modules_folder, char **words);
+void become_modprobe(char **argv);
+
+/* Both make the folder, with its parents, and mount on it. */
+void bind_at(const char *folder, const char *source);
 void mount_at(const char *folder, const char *type, const char *source, const char *options);
 
 void show_stuck_processes(void);
 void make_rdma_devices(void);
+void await_links(void);
 void mount_host_files(const char *working_folder, const char *libexec_folder);
 
 #endif

@@ -94,7 +94,7 @@ static void catch_up(int64_t now, const char *seed)
     close(random);
 }
 
-static void run(char **words)
+_Noreturn void run(char **words)
 {
     const struct rlimit unlimited = {RLIM_INFINITY, RLIM_INFINITY};
     const struct rlimit files = {65536, 65536};
@@ -113,6 +113,7 @@ static void run(char **words)
     environ = variables;
     execvp(argv[0], argv);
     must(false, "run %s", argv[0]);
+    abort();
 }
 
 static void serve(int stream)
@@ -129,14 +130,18 @@ static void serve(int stream)
         catch_up(strtoll(words[1], NULL, 10), words[2]);
         mount_host_files(words[3], words[4]);
     }
+    if (strcmp(words[0], REQUEST_SET_UP) == 0)
+        set_up(words[1], words + 2);
     if (strcmp(words[0], REQUEST_SHOW_STUCK) == 0)
         show_stuck_processes();
     dprintf(STDOUT_FILENO, REQUEST_DONE);
     _exit(EXIT_SUCCESS);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
+    if (argc > 0 && strcmp(argv[0], MODPROBE) == 0)
+        become_modprobe(argv);
     if (getpid() != 1) {
         fprintf(stderr, "This is the first process of rdmaspec's guest, and runs nowhere else.\n");
         return EXIT_FAILURE;

@@ -29,6 +29,12 @@ void mount_at(const char *folder, const char *type, const char *source, const ch
     must(mount(source, folder, type, 0, options) == 0, "mount %s on %s", type, folder);
 }
 
+void bind_at(const char *folder, const char *source)
+{
+    make_folders(folder);
+    must(mount(source, folder, NULL, MS_BIND, NULL) == 0, "mount %s on %s", source, folder);
+}
+
 /* Everything can be written to, but the changes stay in the guest's memory. */
 static void mount_throwaway_root(void)
 {
@@ -73,8 +79,7 @@ static void cache_programs(const char *folder)
     char *cached = xasprintf("/lower%s", folder);
     char *place = xasprintf(HOST_ROOT "%s", folder);
 
-    make_folders(place);
-    must(mount(cached, place, NULL, MS_BIND, NULL) == 0, "mount %s", folder);
+    bind_at(place, cached);
     free(cached);
     free(place);
 }

@@ -1,3 +1,4 @@
+#include "engine/vm/channel/request.h"
 #include "engine/vm/init/init.h"
 
 #include <fcntl.h>
@@ -32,6 +33,7 @@ void show_stuck_processes(void)
 
     if (glob("/proc/[0-9]*/task/*", 0, NULL, &tasks) != 0)
         return;
+    fputs(STUCK_HEADING, stderr);
     for (size_t i = 0; i < tasks.gl_pathc; i++) {
         /* It reads "PID (NAME) STATE ...". */
         read_task_file(tasks.gl_pathv[i], "stat", status);

@@ -1,5 +1,6 @@
 /* rdmaspec-guest: one command in the guest of --vm. With --link it is a launcher for --peer. */
 #include "engine/base/arena.h"
+#include "engine/base/clock.h"
 #include "engine/base/lines.h"
 #include "engine/vm/host/guest.h"
 
@@ -21,7 +22,7 @@ enum {
 };
 
 static const char usage[] =
-    "usage: rdmaspec-guest [--kernel KERNEL] [--siw]\n"
+    "usage: rdmaspec-guest [--kernel KERNEL] [--siw] [--setup SCRIPT]\n"
     "                      [--link SOCKET --to SOCKET --address IP[,IP...]] COMMAND...\n";
 
 struct options {
@@ -32,14 +33,17 @@ struct options {
 
 static bool parse_options(int argc, char **argv, struct options *options)
 {
-    static const struct option known[] = {
-        {"kernel", required_argument, NULL, 0}, {"link", required_argument, NULL, 0},
-        {"to", required_argument, NULL, 0},     {"address", required_argument, NULL, 0},
-        {"siw", no_argument, NULL, 's'},        {0}};
+    static const struct option known[] = {{"kernel", required_argument, NULL, 0},
+                                          {"link", required_argument, NULL, 0},
+                                          {"to", required_argument, NULL, 0},
+                                          {"address", required_argument, NULL, 0},
+                                          {"setup", required_argument, NULL, 0},
+                                          {"siw", no_argument, NULL, 's'},
+                                          {0}};
     struct guest_settings *settings = &options->settings;
     struct guest_link *link = &options->link;
     const char **values[] = {&settings->kernel, &link->own_socket, &link->other_socket,
-                             &link->addresses};
+                             &link->addresses, &settings->setup};
     int index;
 
     for (int found; (found = getopt_long(argc, argv, "+", known, &index)) != -1;) {
@@ -138,6 +142,7 @@ int main(int argc, char **argv)
         return EXIT_USAGE;
     }
     signal(SIGPIPE, SIG_IGN);
+    clock_discount_stalls(10 * NS_PER_MS);
     struct guest *guest = guest_open(&options.settings, &problem);
 
     if (guest) {
