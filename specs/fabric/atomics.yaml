@@ -1,6 +1,6 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: fabric
-include: [fixtures.yaml]
+include: [pairs.yaml]
 use: [lean]
 description: fi_atomic(3)
 fixtures:
@@ -20,20 +20,12 @@ fixtures:
           band: {op: band, target: [6, 3, 7], operand: [3, 5, 0], after: [2, 1, 0]}
           bxor: {op: bxor, target: [6, 3, 7], operand: [3, 5, 0], after: [5, 6, 7]}
           write: {op: atomic_write, target: [6, 3, 7], operand: [3, 5, 0], after: [3, 5, 0]}
-  fetching:
-    known:
-      - when: target == 'udp;ofi_rxd' and library < '2'
-        fails: 'element \d+ is 0,|crashed with SIG(SEGV|ABRT)|timed out'
-        reason: rxd completes a fetching atomic before its result comes, and corrupts its lists
-        timeout: 200ms
-  # Dozens of cases would each spend a second on the defect that `fetching` records.
-  fetching_often:
-    skip:
-      - when: target == 'udp;ofi_rxd' and library < '2'
-        reason: every fetching atomic crashes this version of rxd, as the known cases show
   one_element:
-    use: [atomic_pair, fetching_often]
+    use: [updating]
     steps:
+      - fetch_atomicvalid: {ep: client.ep, op: $case.op, datatype: $case.type}
+        optional: true
+        expect: &some {count: {not: 0}}
       - fill_values: {memory: server.buf, datatype: $case.type, values: $case.target}
       - fill_values: {memory: client.buf, datatype: $case.type, values: $case.operand}
       - fetch_atomic: {ep: client.ep, local: client.buf, result: client.old, remote: server.buf, op: $case.op, datatype: $case.type}
@@ -42,36 +34,64 @@ fixtures:
       - verify_values: {memory: server.buf, datatype: $case.type, values: $case.after}
   # server.buf holds 100, 200, 300, 400, and client.buf 1, 2, 3, 4.
   numbers:
-    use: [atomic_pair]
+    use: [updating]
     steps:
       - fill_values: {memory: server.buf, values: [100, 200, 300, 400]}
       - fill_values: {memory: client.buf, values: [1, 2, 3, 4]}
+  # These skip unless one operation of their family takes that many numbers.
+  adding:
+    use: [numbers]
+    steps:
+      - {atomicvalid: client.ep, optional: true, as: valid, expect: *some}
+      - &few {skip: an atomic takes fewer than 4 elements, when: valid.count < 4}
+  fetching:
+    use: [numbers]
+    steps:
+      - {fetch_atomicvalid: client.ep, optional: true, as: valid, expect: *some}
+      - *few
 tests:
   - name: each operation gives its result in every datatype that is valid for it
-    description: fi_atomic(3), Atomic Operations. The loop's counter is the datatype.
-    use: [atomic_pair, arithmetic, fetching_often]
+    description: fi_atomic(3), Atomic Operations
+    use: [updating, arithmetic]
     steps:
-      - {atomicvalid: {ep: client.ep, op: $rule.op, datatype: uint32}, expect: {count: {not: 0}}}
       - repeat: 16
+        as: type
+        until: any_fetch.count + any_update.count > 0
         steps:
-          - fetch_atomicvalid: {ep: client.ep, op: $rule.op, datatype: $i}
-            as: valid
-            expect: &valid_or_not {errno: [0, EOPNOTSUPP], count: [0, {not: 0}]}
-          - fill_values: {memory: server.buf, datatype: $i, values: $rule.target}
-          - fill_values: {memory: client.buf, datatype: $i, values: $rule.operand}
-          - when: &supported valid.count >= 3
-            fetch_atomic: {<<: &three {ep: client.ep, local: client.buf, count: 3, remote: server.buf, op: $rule.op, datatype: $i}, result: client.old}
-          - {when: *supported, cq_read: client.cq}
-          - {when: *supported, verify_values: {memory: client.old, datatype: $i, values: $rule.target}}
-          - {when: *supported, verify_values: {memory: server.buf, datatype: $i, values: $rule.after}}
-          - fill_values: {memory: server.buf, datatype: $i, values: $rule.target}
-          - {when: *supported, atomic: *three}
-          - {when: *supported, cq_read: client.cq}
-          - {when: *supported, verify_values: {memory: server.buf, datatype: $i, values: $rule.after, within: 5s}}
+          - &ask_fetches
+            fetch_atomicvalid: {ep: client.ep, op: $rule.op, datatype: $type}
+            as: any_fetch
+            expect: &valid_or_not [{when: result.errno == 0, count: {not: 0}}, {errno: EOPNOTSUPP, count: 0}]
+          - &ask_updates {atomicvalid: {ep: client.ep, op: $rule.op, datatype: $type}, as: any_update, expect: *valid_or_not}
+      - {skip: the operation is valid for no datatype, when: any_fetch.count + any_update.count == 0}
+      - repeat: 16
+        as: type
+        steps:
+          - {<<: *ask_fetches, as: fetches}
+          - {<<: *ask_updates, as: updates}
+          - fill_values: {memory: client.buf, datatype: $type, values: $rule.operand}
+          - when: fetches.count > 0
+            repeat: 1
+            steps:
+              - fill_values: {memory: server.buf, datatype: $type, values: $rule.target}
+              - fetch_atomic:
+                  <<: &elements {ep: client.ep, local: client.buf, remote: server.buf, op: $rule.op, datatype: $type}
+                  count: &fetched '$(min(fetches.count, 3))'
+                  result: client.old
+              - cq_read: client.cq
+              - verify_values: {memory: client.old, datatype: $type, values: $rule.target, count: *fetched}
+              - verify_values: {memory: server.buf, datatype: $type, values: $rule.after, count: *fetched}
+          - when: updates.count > 0
+            repeat: 1
+            steps:
+              - fill_values: {memory: server.buf, datatype: $type, values: $rule.target}
+              - atomic: {<<: *elements, count: &updated '$(min(updates.count, 3))'}
+              - cq_read: client.cq
+              - verify_values: {memory: server.buf, datatype: $type, values: $rule.after, count: *updated, within: 5s}
 
   - name: each comparison swaps exactly where it holds, in every datatype that is valid for it
     description: fi_atomic(3), Atomic Operations. Targets 4, 5, 6 are compared with 5, and 9 swapped in.
-    use: [atomic_pair, fetching_often]
+    use: [updating]
     matrix:
       rule:
         variants:
@@ -83,17 +103,59 @@ tests:
           gt: {op: cswap_gt, after: [9, 5, 6]}
           mask: {op: mswap, after: [1, 1, 3]}
     steps:
-      - {compare_atomicvalid: {ep: client.ep, op: $rule.op, datatype: uint32}, expect: {count: {not: 0}}}
       - repeat: 16
+        as: type
+        until: any_swap.count > 0
         steps:
-          - {compare_atomicvalid: {ep: client.ep, op: $rule.op, datatype: $i}, as: valid, expect: *valid_or_not}
-          - fill_values: {memory: server.buf, datatype: $i, values: [4, 5, 6]}
-          - fill_values: {memory: client.key, datatype: $i, values: 5, count: 3}
-          - fill_values: {memory: client.buf, datatype: $i, values: 9, count: 3}
-          - {when: *supported, compare_atomic: {<<: *three, compare: client.key, result: client.old}}
-          - {when: *supported, cq_read: client.cq}
-          - {when: *supported, verify_values: {memory: client.old, datatype: $i, values: [4, 5, 6]}}
-          - {when: *supported, verify_values: {memory: server.buf, datatype: $i, values: $rule.after}}
+          - &ask_swaps {compare_atomicvalid: {ep: client.ep, op: $rule.op, datatype: $type}, as: any_swap, expect: *valid_or_not}
+      - {skip: the comparison is valid for no datatype, when: any_swap.count == 0}
+      - repeat: 16
+        as: type
+        steps:
+          - {<<: *ask_swaps, as: swaps}
+          - when: swaps.count > 0
+            repeat: 1
+            steps:
+              - fill_values: {memory: server.buf, datatype: $type, values: [4, 5, 6]}
+              - fill_values: {memory: client.key, datatype: $type, values: 5, count: 3}
+              - fill_values: {memory: client.buf, datatype: $type, values: 9, count: 3}
+              - compare_atomic: {<<: *elements, count: &swapped '$(min(swaps.count, 3))', compare: client.key, result: client.old}
+              - cq_read: client.cq
+              - verify_values: {memory: client.old, datatype: $type, values: [4, 5, 6], count: *swapped}
+              - verify_values: {memory: server.buf, datatype: $type, values: $rule.after, count: *swapped}
+
+  - name: a provider that grants atomics can add or swap 64-bit or 32-bit integers
+    description: fi_getinfo(3), FI_ATOMIC. Without this, one that refused every atomic would only skip.
+    needs: [atomic]
+    resources:
+      ep: {type: endpoint, caps: [atomic]}
+    steps:
+      - {fetch_atomicvalid: ep, as: adds, expect: *valid_or_not}
+      - {fetch_atomicvalid: {ep: ep, datatype: uint32}, as: adds_narrow, expect: *valid_or_not}
+      - {atomicvalid: ep, as: updates, expect: *valid_or_not}
+      - {compare_atomicvalid: {ep: ep, op: cswap}, as: swaps, expect: *valid_or_not}
+      - assert: adds.count > 0 or adds_narrow.count > 0 or updates.count > 0 or swaps.count > 0
+
+  - name: each form of atomic works on a single element
+    description: fi_atomic(3). Much hardware takes no more.
+    use: [numbers]
+    matrix:
+      form: [atomic, atomicv, atomicmsg]
+    steps:
+      - {fetch_atomicvalid: client.ep, optional: true, expect: *some}
+      - fetch_$form: {<<: &second {ep: client.ep, local: client.buf, remote: server.buf, remote_offset: 8}, result: client.old}
+      - cq_read: client.cq
+      - verify_values: {memory: client.old, values: [200, 0]}
+      - verify_values: {memory: server.buf, values: [100, 201, 300]}
+      - {compare_atomicvalid: {ep: client.ep, op: cswap}, as: swaps, expect: *valid_or_not}
+      - when: swaps.count > 0
+        repeat: 1
+        steps:
+          - fill_values: {memory: client.key, values: 201}
+          - compare_$form: {<<: *second, op: cswap, compare: client.key, result: client.old}
+          - cq_read: client.cq
+          - verify_values: {memory: client.old, values: [201, 0]}
+          - verify_values: {memory: server.buf, values: [100, 1, 300]}
 
   - name: arithmetic follows the datatype's sign, width and fraction
     use: [one_element]
@@ -111,17 +173,21 @@ tests:
 
   - name: each integer type has its own sign and width, in every family of atomics
     description: The loop's counter is the datatype, and the even ones are signed. -3 wraps in the others.
-    use: [atomic_pair, fetching_often]
+    use: [updating]
     steps:
       - repeat: 8
         steps:
+          - {atomicvalid: {ep: client.ep, op: min, datatype: $i}, optional: true, expect: *some}
+          - {atomicvalid: {ep: client.ep, op: sum, datatype: $i}, optional: true, expect: *some}
+          - {fetch_atomicvalid: {ep: client.ep, op: min, datatype: $i}, optional: true, expect: *some}
+          - {compare_atomicvalid: {ep: client.ep, op: cswap_lt, datatype: $i}, optional: true, expect: *some}
           - fill_values: {memory: server.buf, datatype: $i, values: [5, 5, 5, -1, 7]}
           - fill_values: {memory: client.buf, datatype: $i, values: [-3, 1]}
           - atomic: {<<: &typed {ep: client.ep, local: client.buf, remote: server.buf, datatype: $i}, op: min}
           - fetch_atomic: {<<: *typed, op: min, remote_offset: &width $(1 << i / 2), result: client.old}
           - compare_atomic: {<<: *typed, op: cswap_lt, remote_offset: $(2 << i / 2), compare: client.buf, result: client.key}
           - atomic: {<<: *typed, op: sum, offset: *width, remote_offset: $(3 << i / 2)}
-          - {cq_read: {cq: client.cq, count: 4}, expect: {count: 4}}
+          - cq_read: {cq: client.cq, count: 4}
           - verify_values:
               memory: server.buf
               datatype: $i
@@ -129,19 +195,31 @@ tests:
               within: 5s
 
   - name: a comparison uses all 64 bits
-    use: [atomic_pair, fetching_often]
+    use: [updating]
     steps:
+      - {compare_atomicvalid: {ep: client.ep, op: cswap}, optional: true, expect: *some}
       - fill_values: {memory: server.buf, values: [0x100000005, 0x8000000000000005]}
       - fill_values: {memory: client.key, values: [5, 0x8000000000000005]}
-      - fill_values: {memory: client.buf, values: 0xfedcba9876543210, count: 2}
-      - compare_atomic: {ep: client.ep, local: client.buf, count: 2, compare: client.key, result: client.old, remote: server.buf, op: cswap}
-      - cq_read: client.cq
+      - fill_values: {memory: client.buf, values: 0xfedcba9876543210}
+      - repeat: 2
+        steps:
+          - compare_atomic:
+              ep: client.ep
+              local: client.buf
+              compare: client.key
+              compare_offset: $(8 * i)
+              result: client.old
+              result_offset: $(8 * i)
+              remote: server.buf
+              remote_offset: $(8 * i)
+              op: cswap
+          - cq_read: client.cq
       - verify_values: {memory: client.old, values: [0x100000005, 0x8000000000000005]}
       - verify_values: {memory: server.buf, values: [0x100000005, 0xfedcba9876543210]}
 
   - name: an atomic changes only its elements, and completes as an atomic write
     tags: [quick]
-    use: [numbers]
+    use: [adding]
     matrix:
       form: [atomic, atomicv, atomicmsg]
     steps:
@@ -152,7 +230,7 @@ tests:
       - verify_values: {memory: server.buf, values: [100, 201, 302, 400]}
 
   - name: a fetching atomic returns the old values, and completes as an atomic read
-    use: [numbers, fetching]
+    use: [fetching]
     matrix:
       form: [fetch_atomic, fetch_atomicv, fetch_atomicmsg]
     steps:
@@ -161,55 +239,42 @@ tests:
       - verify_values: {memory: client.old, values: [200, 300, 0]}
       - verify_values: {memory: server.buf, values: [100, 201, 302, 400]}
       - verify_values: {memory: client.buf, values: [1, 2, 3, 4]}
-    known:
-      - &as_write
-        when: target == 'sockets'
-        fails: flags is atomic\|write,
-        reason: sockets reports a fetching atomic as a write
 
   - name: a comparing atomic returns the old values whether it swaps or not
-    use: [numbers, fetching_often]
+    use: [numbers]
     matrix:
       form: [compare_atomic, compare_atomicv, compare_atomicmsg]
     steps:
+      - {compare_atomicvalid: {ep: client.ep, op: cswap}, optional: true, as: valid, expect: *some}
+      - *few
       - fill_values: {memory: client.key, values: [200, 7]}
       - $form: {ep: client.ep, local: client.buf, count: 2, compare: client.key, result: client.old, remote: server.buf, remote_offset: 8, op: cswap, context: 5}
       - {cq_read: client.cq, expect: {op_context: 5, flags: [atomic, read]}}
       - verify_values: {memory: client.old, values: [200, 300, 0]}
       - verify_values: {memory: server.buf, values: [100, 1, 300, 400]}
       - verify_values: {memory: client.key, values: [200, 7]}
-    known:
-      - *as_write
 
   - name: an atomic read changes nothing and needs no operand
     use: [numbers]
     steps:
+      - {fetch_atomicvalid: {ep: client.ep, op: atomic_read}, optional: true, as: valid, expect: *some}
+      - *few
       - fetch_atomic: {ep: client.ep, count: 4, result: client.old, remote: server.buf, op: atomic_read}
       - cq_read: client.cq
       - verify_values: {memory: client.old, values: [100, 200, 300, 400, 0]}
       - verify_values: {memory: server.buf, values: [100, 200, 300, 400]}
-    known:
-      - when: target == 'udp;ofi_rxd'
-        fails: crashed with SIGSEGV|timed out
-        reason: rxd reads the operand that an atomic read does not have
-        timeout: 200ms
-      - when: target == 'sm2'
-        fails: element 0 is 0, expected 100
-        reason: sm2 returns nothing from an atomic read without an operand
 
   - name: an injected atomic frees its operand at once and gives no completion
-    use: [numbers]
+    use: [adding]
+    skip:
+      - {when: client.ep.inject_atomic_size < 16, reason: the provider injects fewer than 2 elements}
     steps:
       - inject_atomic: {ep: client.ep, local: client.buf, count: 2, remote: server.buf, remote_offset: 8, op: sum, overwrite: 0xee, within: 1s}
       - verify_values: {memory: server.buf, values: [100, 201, 302, 400], within: 5s}
       - {cq_read: {cq: client.cq, within: 10ms}, expect: {count: 0}}
-    known:
-      - when: target == 'udp;ofi_rxd'
-        fails: 'inject_atomic on client: errno is EAGAIN'
-        reason: rxd looks the peer up by the remote address, not by dest_addr
 
   - name: operands are gathered and results scattered
-    use: [numbers, fetching_often]
+    use: [fetching]
     skip:
       - {when: client.ep.tx_iov_limit < 2, reason: the provider takes only one segment}
     steps:
@@ -224,9 +289,9 @@ tests:
       - verify_values: {memory: client.old, values: [200, 300, 0, 100]}
 
   - name: an atomic can cover several remote segments
-    use: [numbers]
+    use: [adding]
     skip:
-      - {when: client.ep.rma_iov_limit < 2, reason: the provider takes only one remote segment}
+      - {when: 'min(client.ep.tx_iov_limit, client.ep.rma_iov_limit) < 2', reason: the provider takes only one segment}
     steps:
       - atomicmsg:
           ep: client.ep
@@ -237,9 +302,9 @@ tests:
       - verify_values: {memory: server.buf, values: [102, 203, 300, 401], within: 5s}
 
   - name: an atomic works on as many elements as its valid call allows
-    use: [atomic_pair, fetching_often]
+    use: [updating]
     steps:
-      - {fetch_atomicvalid: {ep: client.ep, op: sum}, as: valid, expect: {count: {not: 0}}}
+      - {fetch_atomicvalid: {ep: client.ep, op: sum}, optional: true, as: valid, expect: *some}
       - fill_values: {memory: client.buf, values: [1, 2, 3], count: &most '$(min(valid.count, 512))'}
       - fill_values: {memory: server.buf, values: [10, 20, 30], count: *most}
       - fetch_atomic: {ep: client.ep, local: client.buf, count: *most, result: client.old, remote: server.buf, op: sum}
@@ -248,12 +313,13 @@ tests:
       - verify_values: {memory: client.old, values: [10, 20, 30], count: *most}
 
   - name: increments from two peers are all counted once
-    use: [fetching_often]
+    needs: [rdm, atomic]
     peers: [left, right, server]
     resources:
       ep: {type: endpoint, ep_type: rdm, caps: [atomic]}
       buf: {type: mr, length: 16, access: [read, write, remote_read, remote_write]}
     steps:
+      - {fetch_atomicvalid: left.ep, optional: true, expect: *some}
       - connect: [left.ep, server.ep]
       - connect: [right.ep, server.ep]
       - fill_values: {memory: left.buf, values: 1}
@@ -262,18 +328,14 @@ tests:
         steps:
           - fetch_atomic: {ep: left.ep, local: left.buf, result: left.buf, result_offset: 8, remote: server.buf}
           - fetch_atomic: {ep: right.ep, local: right.buf, result: right.buf, result_offset: 8, remote: server.buf}
-      - {cq_read: {cq: left.cq, count: 50}, expect: {count: 50}}
-      - {cq_read: {cq: right.cq, count: 50}, expect: {count: 50}}
+      - cq_read: {cq: left.cq, count: 50}
+      - cq_read: {cq: right.cq, count: 50}
       - verify_values: {memory: server.buf, values: [50050, 0]}
-    known:
-      - &net_has_none
-        when: target == 'net'
-        fails: errno is (ENOSYS|EOPNOTSUPP)
-        reason: net grants the atomic capability and implements none of it
 
   - name: operations that make no sense are not valid
+    needs: [atomic]
     resources:
-      ep: {type: endpoint, ep_type: rdm, caps: [atomic]}
+      ep: {type: endpoint, caps: [atomic]}
     steps:
       - {atomicvalid: {ep: ep, op: bor, datatype: float}, expect: &invalid {errno: EOPNOTSUPP, count: 0}}
       - {atomicvalid: {ep: ep, op: min, datatype: float_complex}, expect: *invalid}
@@ -281,15 +343,14 @@ tests:
       - {atomicvalid: {ep: ep, op: atomic_read}, expect: *refused}
       - {fetch_atomicvalid: {ep: ep, op: cswap}, expect: *refused}
       - {compare_atomicvalid: {ep: ep, op: sum}, expect: *refused}
-    known:
-      - *net_has_none
 
   - name: the domain reports each integer's size
+    needs: [atomic]
     resources:
-      ep: {type: endpoint, ep_type: rdm, caps: [atomic]}
+      ep: {type: endpoint, caps: [atomic]}
     steps:
+      - {query_atomic: {datatype: uint64, op: sum}, optional: true, expect: {size: 8, count: {not: 0}}}
       - repeat: 8
         steps:
-          - {query_atomic: {datatype: $i, op: sum}, expect: {size: $(1 << i / 2), count: {not: 0}}}
-    known:
-      - *net_has_none
+          - {atomicvalid: {ep: ep, datatype: $i}, as: valid, expect: *valid_or_not}
+          - {query_atomic: {datatype: $i, op: sum}, when: valid.count > 0, expect: {size: $(1 << i / 2), count: {not: 0}}}

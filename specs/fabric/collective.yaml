@@ -1,18 +1,15 @@
 # Many peers at once, each with one endpoint. With a --peer for each, they span as many hosts.
-rdmaspec: 1
+rdmaspec: 2
 driver: fabric
 matrix:
   transfer:
     variants:
-      send: {op: send, caps: [msg]}
-      write: {op: write, caps: [msg, rma]}
+      send: {op: send, caps: [msg], feature: untagged}
+      write: {op: write, caps: [rma, write, remote_write], feature: rma_write}
+needs: [rdm, $transfer.feature]
 resources:
   ep: {type: endpoint, ep_type: rdm, caps: $transfer.caps}
 timeout: 2min
-known:
-  - when: target == 'sockets'
-    fails: '^traffic on \w+: stalled: \w+ \d+ \(\d+ bytes\) never (completed|arrived)'
-    reason: now and then it peeks for ever at half a header, which holds the TCP window shut
 tests:
   - name: an incast from seven peers loses nothing
     description: >
@@ -30,7 +27,7 @@ tests:
           from: [a.ep, b.ep, c.ep, d.ep, e.ep, f.ep, g.ep]
           to: sink.ep
           op: $transfer.op
-          size: [64, 64KiB]
+          size: &sizes [64, '$(min(64KiB, a.ep.max_send_size, a.ep.max_rma_size))']
           iterations: 32
         expect: {messages: $(7 * 2 * 32)}
 
@@ -49,6 +46,6 @@ tests:
           from: [a.ep, a.ep, a.ep, b.ep, b.ep, b.ep, c.ep, c.ep, c.ep, d.ep, d.ep, d.ep]
           to:   [b.ep, c.ep, d.ep, a.ep, c.ep, d.ep, a.ep, b.ep, d.ep, a.ep, b.ep, c.ep]
           op: $transfer.op
-          size: [64, 64KiB]
+          size: *sizes
           iterations: 32
         expect: {messages: $(12 * 2 * 32)}

@@ -1,10 +1,11 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: fabric
-include: [fixtures.yaml]
+include: [pairs.yaml]
 use: [lean]
 description: fi_cm(3); fi_eq(3)
 fixtures:
   listening:
+    needs: [msg, untagged]
     peers: [client, server]
     resources:
       ep: {type: endpoint, ep_type: msg, caps: [msg]}
@@ -18,7 +19,8 @@ fixtures:
       - fi_connect: {ep: client.ep, addr: server.pep, param: hello from the client}
       - {eq_read: server.eq, as: request, expect: {event: connreq, fid: pep}}
   connected:
-    use: [pair]
+    use: [messaging]
+    needs: [msg]
     resources:
       ep: {ep_type: msg}
   writable:
@@ -78,7 +80,7 @@ tests:
     use: [listening]
     steps:
       - fi_connect: {ep: client.ep, addr: server.pep}
-      - {eq_sread: server.eq, expect: {event: connreq}}
+      - {eq_sread: server.eq, optional: true, expect: {event: connreq}}
 
   - name: a listener reports how much data a request may carry
     use: [listening]
@@ -139,7 +141,9 @@ tests:
     use: [writable]
     steps:
       - repeat: 5
-        steps: [{eq_write: {eq: events, event: notify, context: $(0x100 + i), data: $(0xfedcba9876543210 + i)}}]
+        steps:
+          - eq_write: {eq: events, event: notify, context: $(0x100 + i), data: $(0xfedcba9876543210 + i)}
+            optional: true
       - repeat: 5
         steps:
           - eq_read: events
@@ -149,7 +153,7 @@ tests:
   - name: a peek leaves the event in the queue
     use: [writable]
     steps:
-      - eq_write: {eq: events, event: notify, data: 7}
+      - {eq_write: {eq: events, event: notify, data: 7}, optional: true}
       - {eq_read: {eq: events, flags: [peek]}, expect: {data: 7}}
       - {eq_read: events, expect: {data: 7}}
       - {eq_read: {eq: events, within: 0}, expect: {count: 0}}
@@ -158,17 +162,13 @@ tests:
     use: [writable]
     steps:
       - repeat: 32
-        steps: [{eq_write: {eq: events, event: notify, data: $i}}]
+        steps: [{eq_write: {eq: events, event: notify, data: $i}, optional: true}]
       - repeat: 32
-        steps: [{eq_sread: events, expect: {data: $i}}]
+        steps: [{eq_sread: events, optional: true, expect: {data: $i}}]
 
   - name: a blocking read of an empty event queue waits out its timeout
     use: [writable]
     steps:
       - eq_sread: {eq: events, timeout: 30ms}
+        optional: true
         expect: {count: 0, assert: result.elapsed >= 25ms}
-    known:
-      - when: target == 'shm' and library < '2'
-        fails: timed out
-        reason: FI_WAIT_YIELD, which shm uses, ignores the timeout
-        timeout: 200ms

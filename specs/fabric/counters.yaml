@@ -1,18 +1,21 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: fabric
-include: [fixtures.yaml]
+include: [pairs.yaml]
 use: [lean]
 description: fi_cntr(3); fi_endpoint(3), fi_ep_bind
 fixtures:
   two_counters:
     resources:
-      sent: {type: cntr}
-      received: {type: cntr}
+      sent: {type: cntr, wait_obj: none}
+      received: {type: cntr, wait_obj: none}
   counted:
-    use: [two_counters, pair]
+    use: [two_counters, linked]
     resources:
       ep: {tx_cntr: sent, rx_cntr: received}
   lone_counter:
+    resources:
+      tally: {type: cntr, wait_obj: none}
+  waitable_counter:
     resources:
       tally: {type: cntr}
 tests:
@@ -25,66 +28,55 @@ tests:
   - name: add and set change the count and leave the errors alone
     use: [lone_counter]
     steps:
-      - cntr_add: {cntr: tally, value: 5}
+      - {cntr_add: {cntr: tally, value: 5}, optional: true}
       - cntr_add: {cntr: tally, value: 7}
       - {cntr_read: {cntr: tally, threshold: 12}, expect: {value: 12}}
-      - cntr_set: {cntr: tally, value: 100}
+      - {cntr_set: {cntr: tally, value: 100}, optional: true}
       - {cntr_read: {cntr: tally, threshold: 100}, expect: {value: 100}}
       - {cntr_readerr: tally, expect: {value: 0}}
 
   - name: adderr and seterr change the errors and leave the count alone
     use: [lone_counter]
     steps:
-      - cntr_adderr: {cntr: tally, value: 5}
+      - {cntr_adderr: {cntr: tally, value: 5}, optional: true}
       - cntr_adderr: {cntr: tally, value: 7}
       - {cntr_readerr: {cntr: tally, threshold: 12}, expect: {value: 12}}
-      - cntr_seterr: {cntr: tally, value: 100}
+      - {cntr_seterr: {cntr: tally, value: 100}, optional: true}
       - {cntr_readerr: {cntr: tally, threshold: 100}, expect: {value: 100}}
       - {cntr_read: tally, expect: {value: 0}}
 
   - name: a counter is 64 bits wide
     use: [lone_counter]
     steps:
-      - cntr_set: {cntr: tally, value: 0x7654321ffffffff}
+      - {cntr_set: {cntr: tally, value: 0x7654321ffffffff}, optional: true}
       - cntr_add: {cntr: tally, value: 1}
-      - {cntr_read: {cntr: tally, threshold: 1}, expect: {value: 0x765432200000000}}
-    known:
-      - when: target == 'sockets'
-        fails: value is 0,
-        reason: sockets' counters are 32 bits wide
+      - {cntr_read: {cntr: tally, threshold: 1, within: 1s}, expect: {value: 0x765432200000000}}
 
   - name: a wait returns at once when the threshold is reached
-    use: [lone_counter]
+    use: [waitable_counter]
     steps:
-      - cntr_add: {cntr: tally, value: 3}
-      - cntr_wait: {cntr: tally, threshold: 3}
+      - {cntr_add: {cntr: tally, value: 3}, optional: true}
+      - {cntr_wait: {cntr: tally, threshold: 3}, optional: true}
       - cntr_wait: {cntr: tally, threshold: 2}
 
   - name: a wait below the threshold times out
-    use: [lone_counter]
+    use: [waitable_counter]
     steps:
-      - cntr_add: {cntr: tally, value: 2}
+      - {cntr_add: {cntr: tally, value: 2}, optional: true}
       - cntr_wait: {cntr: tally, threshold: 3, timeout: 30ms}
+        optional: true
         expect: {errno: ETIMEDOUT, value: 2, assert: result.elapsed >= 25ms}
       - {cntr_readerr: tally, expect: {value: 0}}
-    known:
-      - when: target == 'shm' and library < '2'
-        fails: timed out
-        reason: FI_WAIT_YIELD, which shm uses, ignores the timeout
-        timeout: 200ms
-      - when: target == 'sockets' and library < '2'
-        fails: fi_cntr_wait returned 110
-        reason: sockets returns ETIMEDOUT as a positive number
 
   - name: each message counts exactly once on each side, whatever its size
-    use: [counted, reliable]
+    use: [counted, messaging, both_types]
     resources:
       buf: {length: 1MiB}
     steps:
       - repeat: 7
         steps:
           - recv: {ep: server.ep, local: server.buf}
-          - send: {ep: client.ep, local: client.buf, length: $(4 << 3 * i)}
+          - send: {ep: client.ep, local: client.buf, length: '$(min(4 << 3 * i, client.ep.max_send_size))'}
           - cq_read: server.cq
           - cq_read: client.cq
           - {cntr_read: {cntr: client.sent, threshold: $(i + 1)}, expect: {value: $(i + 1)}}
@@ -95,7 +87,7 @@ tests:
       - {cntr_readerr: server.received, expect: {value: 0}}
 
   - name: tagged messages count too
-    use: [counted, tagged_pair]
+    use: [counted, tagging, one_tagged_message]
     steps:
       - trecv: {ep: server.ep, local: server.buf, tag: 7}
       - tsend: {ep: client.ep, local: client.buf, tag: 7}
@@ -104,19 +96,15 @@ tests:
       - {cntr_read: {cntr: client.sent, threshold: 1}, expect: {value: 1}}
 
   - name: an injected message counts, though it has no completion
-    use: [counted, reliable]
+    use: [counted, messaging, injecting, both_types]
     steps:
       - recv: {ep: server.ep, local: server.buf}
-      - inject: {ep: client.ep, local: client.buf, length: 8}
+      - inject: {ep: client.ep, local: client.buf, length: '$(min(8, client.ep.inject_send_size))'}
       - cq_read: server.cq
       - {cntr_read: {cntr: client.sent, threshold: 1, within: 1s}, expect: {value: 1}}
-    known:
-      - when: target == 'tcp' and library < '2'
-        fails: value is 0, expected 1
-        reason: tcp does not count an injected message
 
   - name: a message counts when it is received, not when it arrives
-    use: [counted]
+    use: [counted, messaging]
     resources:
       ep: {resource_mgmt: enabled}
     steps:
@@ -126,7 +114,7 @@ tests:
       - {cntr_read: {cntr: server.received, threshold: 1}, expect: {value: 1}}
 
   - name: operations whose completions are suppressed still count
-    use: [counted]
+    use: [counted, messaging]
     resources:
       ep: {selective_completion: [transmit, recv]}
     steps:
@@ -138,26 +126,25 @@ tests:
       - {cntr_read: {cntr: server.received, threshold: 3}, expect: {value: 3}}
 
   - name: a wait drives progress until the message comes
-    use: [counted]
+    use: [counted, messaging, one_message]
+    resources:
+      received: {wait_obj: unspec}
     steps:
       - recv: {ep: server.ep, local: server.buf}
       - send: {ep: client.ep, local: client.buf}
-      - {cntr_wait: {cntr: server.received, threshold: 1}, expect: {value: 1}}
+      - {cntr_wait: {cntr: server.received, threshold: 1}, optional: true, expect: {value: 1}}
       - verify: {memory: server.buf, pattern: 1}
-    known:
-      - when: target == 'sockets' and library < '2'
-        fails: fi_cntr_wait returned 110,
-        reason: sockets takes its deadline from the wrong clock, so a wait that must sleep ends at once
 
   - name: sends, writes and reads count on their own counters
+    needs: [untagged, rma_read, rma_write]
     peers: [client, server]
     resources:
-      sends: {type: cntr}
-      writes: {type: cntr}
-      reads: {type: cntr}
-      client.ep: {type: endpoint, ep_type: rdm, caps: [msg, rma], tx_cntr: sends, tx_cntr_flags: [send], enable: false}
-      server.ep: {type: endpoint, ep_type: rdm, caps: [msg, rma]}
-      buf: {type: mr, length: 128KiB, access: [read, write, remote_read, remote_write]}
+      sends: {type: cntr, wait_obj: none}
+      writes: {type: cntr, wait_obj: none}
+      reads: {type: cntr, wait_obj: none}
+      client.ep: {type: endpoint, caps: [msg, rma], tx_cntr: sends, tx_cntr_flags: [send], enable: false}
+      server.ep: {type: endpoint, caps: [msg, rma]}
+      buf: {type: mr, length: '$(min(128KiB, ep.max_rma_size))', access: [read, write, remote_read, remote_write]}
     steps:
       - ep_bind: {ep: client.ep, fid: client.writes, flags: [write]}
       - ep_bind: {ep: client.ep, fid: client.reads, flags: [read]}
@@ -165,85 +152,78 @@ tests:
       - write: {ep: client.ep, local: client.buf, length: 8, remote: server.buf}
       - write: {ep: client.ep, local: client.buf, remote: server.buf}
       - read: {ep: client.ep, local: client.buf, remote: server.buf}
-      - {cq_read: {cq: client.cq, count: 3}, expect: {count: 3}}
+      - cq_read: {cq: client.cq, count: 3}
       - {cntr_read: {cntr: client.writes, threshold: 2}, expect: {value: 2}}
       - {cntr_read: {cntr: client.reads, threshold: 1}, expect: {value: 1}}
       - {cntr_read: client.sends, expect: {value: 0}}
 
   - name: a plain atomic counts as a write, and a fetching one does not
-    use: [counted, atomic_pair]
+    use: [counted, updating]
     resources:
       ep: {tx_cntr_flags: [write]}
     steps:
+      - {atomicvalid: client.ep, optional: true, expect: {count: {not: 0}}}
+      - {fetch_atomicvalid: client.ep, optional: true, expect: {count: {not: 0}}}
       - atomic: {ep: client.ep, local: client.buf, remote: server.buf}
       - fetch_atomic: {ep: client.ep, local: client.buf, result: client.old, remote: server.buf}
-      - {cq_read: {cq: client.cq, count: 2}, expect: {count: 2}}
+      - cq_read: {cq: client.cq, count: 2}
       - {cntr_read: {cntr: client.sent, threshold: 1}, expect: {value: 1}}
-    known:
-      - when: target == 'udp;ofi_rxd' and library < '2'
-        fails: crashed with SIG(SEGV|ABRT)|timed out
-        reason: a fetching atomic corrupts the lists of rxd
-        timeout: 200ms
 
   - name: the target counts a remote write once its bytes are there
     description: fi_endpoint(3), FI_REMOTE_WRITE; fi_getinfo(3), FI_RMA_EVENT
-    use: [counted, rma_pair]
+    use: [counted, writing]
+    needs: [rma_event]
     resources:
-      ep: {caps: [msg, rma, rma_event], rx_cntr_flags: [remote_write]}
+      ep: {caps: [rma, write, remote_write, rma_event], rx_cntr_flags: [remote_write]}
       buf: {length: 128KiB}
     steps:
       - repeat: 2
         steps:
-          - write: {ep: client.ep, local: client.buf, length: &size $(8 << 14 * i), remote: server.buf}
+          - write: {ep: client.ep, local: client.buf, length: &size '$(min(8 << 14 * i, client.ep.max_rma_size))', remote: server.buf}
           - {cntr_read: {cntr: server.received, threshold: $(i + 1), within: 1s}, expect: {value: $(i + 1)}}
           - verify: {memory: server.buf, length: *size, pattern: 1}
           - cq_read: client.cq
-    known:
-      - &uncounted
-        when: '(target == ''net'' or target == ''tcp'' and library >= ''2'')'
-        fails: 'cntr_read on server: value is 0,'
-        reason: FI_RMA_EVENT is granted, and remote access is never counted
 
   - name: the target counts a remote read
-    use: [counted, rma_pair]
+    use: [counted, reading, one_transfer]
+    needs: [rma_event]
     resources:
-      ep: {caps: [msg, rma, rma_event], rx_cntr_flags: [remote_read]}
+      ep: {caps: [rma, read, remote_read, rma_event], rx_cntr_flags: [remote_read]}
     steps:
       - read: {ep: client.ep, local: client.buf, remote: server.buf}
       - cq_read: client.cq
       - {cntr_read: {cntr: server.received, threshold: 1, within: 1s}, expect: {value: 1}}
-    known:
-      - *uncounted
 
   - name: a region's counter counts writes to that region alone
     description: fi_mr(3), fi_mr_bind
-    use: [rma_pair]
+    use: [writing, one_transfer]
+    needs: [rma_event, delivery_complete]
     resources:
-      ep: {caps: [msg, rma, rma_event], op_flags: [delivery_complete]}
-      server.hits: {type: cntr}
+      ep: {caps: [rma, write, remote_write, rma_event], op_flags: [delivery_complete]}
+      server.hits: {type: cntr, wait_obj: none}
       server.watched: {type: mr, length: 4KiB, access: [remote_write], cntr: hits}
     steps:
       - write: {ep: client.ep, local: client.buf, remote: server.buf}
       - write: {ep: client.ep, local: client.buf, remote: server.watched}
-      - {cq_read: {cq: client.cq, count: 2}, expect: {count: 2}}
+      - cq_read: {cq: client.cq, count: 2}
       - {cntr_read: {cntr: server.hits, threshold: 1}, expect: {value: 1}}
 
   - name: a truncated receive counts as an error, not as a success
-    use: [counted]
+    description: >-
+      fi_cntr(3). Disputable: one passage says that an error "may" count, and another that it "will".
+    use: [counted, messaging]
     steps:
       - recv: {ep: server.ep, local: server.buf, length: 4}
       - send: {ep: client.ep, local: client.buf, length: 8}
-      - {cntr_readerr: {cntr: server.received, threshold: 1}, expect: {value: 1}}
+      - {cq_read: server.cq, expect: {errno: {not: 0}}}
+      - cntr_readerr: {cntr: server.received, threshold: 1, within: 200ms}
+        expect: [{when: profile.strict_reading, value: 1}, {value: [0, 1]}]
       - {cntr_read: server.received, expect: {value: 0}}
-    known:
-      - when: target in ['shm', 'sm2', 'udp;ofi_rxd']
-        fails: '^cntr_readerr on server: timed out'
-        reason: a truncation is not counted as an error
-        timeout: 200ms
 
   - name: a triggered send waits for its threshold
     description: fi_trigger(3)
-    use: [pair]
+    use: [messaging, one_message]
+    needs: [trigger]
     resources:
       ep: {caps: [msg, trigger]}
       client.gate: {type: cntr}

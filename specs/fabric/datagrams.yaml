@@ -1,11 +1,12 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: fabric
-include: [fixtures.yaml]
+include: [pairs.yaml]
 use: [lean]
 description: fi_endpoint(3), FI_EP_DGRAM. Lengths and offsets allow for the provider's message prefix.
 fixtures:
   datagrams:
     use: [pair]
+    needs: [dgram, untagged]
     resources:
       ep: {ep_type: dgram}
       buf: {length: 16KiB}
@@ -30,17 +31,20 @@ tests:
       - {cq_read: {cq: server.cq, within: 10ms}, expect: {count: 0}}
 
   - name: a datagram's completions say that it is a message
-    description: fi_cq(3), Completion Flags
+    description: >-
+      fi_cq(3), Completion Flags. Disputable: FI_SEND and FI_RECV only "may be combined" with FI_MSG.
     use: [datagrams]
     steps:
       - recv: {ep: server.ep, local: server.buf, length: 1KiB}
       - send: {ep: client.ep, local: client.buf, length: *sent}
-      - {cq_read: server.cq, expect: {flags: [msg, recv]}}
-      - {cq_read: client.cq, expect: {flags: [msg, send]}}
-    known:
-      - when: target == 'udp'
-        fails: flags is recv,
-        reason: udp leaves FI_MSG out of its completions
+      - cq_read: server.cq
+        expect:
+          - {when: profile.strict_reading, flags: [msg, recv]}
+          - {assert: 'result.flags in [[msg, recv], [recv]]'}
+      - cq_read: client.cq
+        expect:
+          - {when: profile.strict_reading, flags: [msg, send]}
+          - {assert: 'result.flags in [[msg, send], [send]]'}
 
   - name: an empty datagram arrives
     use: [datagrams]
@@ -53,11 +57,11 @@ tests:
     use: [datagrams]
     steps:
       - recv: {ep: server.ep, local: server.buf}
-      - send: {ep: client.ep, local: client.buf, length: '$(min(client.ep.max_msg_size, 8KiB))'}
+      - send: {ep: client.ep, local: client.buf, length: '$(min(client.ep.max_send_size, 8KiB))'}
       - cq_read: server.cq
         as: got
         expect:
-          assert: result.len - server.ep.rx_prefix_size == min(client.ep.max_msg_size, 8KiB) - client.ep.tx_prefix_size
+          assert: result.len - server.ep.rx_prefix_size == min(client.ep.max_send_size, 8KiB) - client.ep.tx_prefix_size
       - verify:
           memory: server.buf
           offset: $server.ep.rx_prefix_size
@@ -68,7 +72,7 @@ tests:
   - name: an injected datagram frees its buffer at once and gives no completion
     use: [datagrams]
     skip:
-      - {when: client.ep.inject_size < client.ep.tx_prefix_size + 100, reason: the provider injects too little}
+      - {when: client.ep.inject_send_size < client.ep.tx_prefix_size + 100, reason: the provider injects too little}
     steps:
       - recv: {ep: server.ep, local: server.buf, length: 1KiB}
       - inject: {ep: client.ep, local: client.buf, length: *sent, overwrite: 0xee}

@@ -1,10 +1,11 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: fabric
-include: [fixtures.yaml]
+include: [pairs.yaml]
 use: [lean]
 description: fi_endpoint(3)
 fixtures:
   shared_receives:
+    needs: [$ep_type, untagged]
     peers: [client, server]
     matrix:
       ep_type: [rdm, msg]
@@ -18,6 +19,7 @@ fixtures:
     skip:
       - {when: server.srx.max_ep_srx_ctx == 0, reason: the provider has no shared receive contexts}
   scalable:
+    needs: [rdm, untagged]
     peers: [client, server]
     resources:
       table: {type: av, rx_ctx_bits: 2}
@@ -64,62 +66,55 @@ tests:
     skip: [*unnamed]
     steps:
       - {enable: ep, expect: {errno: FI_ENOCQ}}
-    known:
-      - &unchecked
-        when: target == 'sockets'
-        fails: 'enable: errno is 0,'
-        reason: sockets enables an endpoint whatever is bound to it
-      - when: target == 'udp;ofi_rxd'
-        fails: errno is EINVAL,
-        reason: rxd gives EINVAL
-      - &disabled_close
-        when: target == 'sm2'
-        fails: 'teardown: crashed with SIGSEGV'
-        reason: sm2 crashes when it closes an endpoint that was never enabled
 
   - name: a connectionless endpoint without an address vector cannot be enabled
+    description: >-
+      fi_endpoint(3), fi_enable. Disputable: that is a rule for the caller, and no error is promised.
+    needs: [connectionless]
     resources:
       queue: {type: cq}
       ep: {type: endpoint, caps: [msg], cq: queue, defaults: false, enable: false}
     skip: [*unnamed]
     steps:
-      - {enable: ep, expect: {errno: [FI_ENOAV, FI_EOPBADSTATE]}}
-    known:
-      - *unchecked
-      - *disabled_close
-      - when: matches(target, 'net|rxm') and library < '2'
-        fails: 'teardown: crashed with SIGSEGV'
-        reason: closing the endpoint then crashes
+      - enable: ep
+        expect:
+          - {when: profile.strict_reading, errno: [FI_ENOAV, FI_EOPBADSTATE]}
+          - {errno: [0, EINVAL, FI_ENOAV, FI_EOPBADSTATE]}
 
   - name: an endpoint takes only one queue for each direction
+    description: >-
+      fi_endpoint(3), fi_ep_bind. Disputable: that is a rule for the caller, and no error is promised.
+    skip:
+      - {when: not profile.strict_reading, reason: the man pages promise no error for a second queue}
     resources:
       ep: {type: endpoint, enable: false}
       other: {type: cq}
     steps:
       - {ep_bind: {ep: ep, fid: other, flags: [transmit]}, expect: {errno: {not: 0}}}
-    known:
-      - *disabled_close
-      - when: target == 'sockets'
-        fails: 'ep_bind: errno is 0,|teardown: destroy (cq|domain|fabric): errno is EBUSY'
-        reason: sockets takes the second queue, and never lets go of the first
+
+  - name: an endpoint that was never enabled can be closed
+    description: fi_endpoint(3), fi_close
+    resources:
+      ep: {type: endpoint, enable: false}
+    steps:
+      - destroy: ep
 
   - name: what an endpoint uses cannot be closed before it
-    description: fi_close in fi_cq(3), fi_av(3), fi_cntr(3), fi_domain(3) and fi_fabric(3)
+    description: fi_close in fi_cq(3), fi_av(3), fi_cntr(3) and fi_domain(3)
+    # Freed memory is overwritten, so that a use of it cannot go unseen.
+    env: {MALLOC_PERTURB_: 165}
     matrix:
       part: [cq, av, tally, domain, fabric]
+    skip:
+      - {when: part == fabric, reason: 'fi_fabric(3) makes closing a fabric in use the caller''s error'}
+      - {when: part == av and ep.ep_type == msg, reason: connected endpoints use no address vector}
     resources:
-      tally: {type: cntr}
-      ep: {type: endpoint, ep_type: rdm, caps: [msg], tx_cntr: tally}
+      ep: {type: endpoint, enable: false}
     steps:
+      - {create: {type: cntr, wait_obj: none}, as: tally, when: part == tally}
+      - {ep_bind: {ep: ep, fid: tally, flags: [send]}, when: part == tally}
+      - enable: ep
       - {destroy: $part, expect: {errno: EBUSY}}
-    known:
-      - when: matches(target, 'rxm') and (part in [cq, domain] or part == fabric and library >= '2') or target == 'net' and part == cq
-        fails: 'teardown: (crashed with SIG(SEGV|ABRT|BUS)|timed out)'
-        reason: the close fails with EBUSY, but frees memory that is still in use
-        timeout: 3s
-      - when: target == 'sockets' and part == fabric
-        fails: errno is 0, expected EBUSY
-        reason: sockets closes a fabric that has a domain
 
   - name: closing an endpoint drops its receives without completions
     use: [alone]
@@ -130,34 +125,19 @@ tests:
       - recv: {ep: ep, local: buf}
       - destroy: ep
       - {cq_read: {cq: cq, within: 0}, expect: {count: 0}}
-    known:
-      - when: '(target == ''net'' or target == ''tcp'' and library >= ''2'') or target == ''shm'' and library < ''2'''
-        fails: errno is ECANCELED,
-        reason: the receives are reported as cancelled
 
-  # Because of these defects, any other test that sends a long message waits for the send to complete.
+  # Several providers fail this, so any other test that sends a long message waits for the send to complete.
   - name: endpoints close cleanly with a long message on its way
     description: fi_endpoint(3), fi_close
-    use: [pair, acquainted]
+    use: [messaging, acquainted]
     resources:
-      buf: {length: 64KiB}
+      buf: {length: '$(min(64KiB, ep.max_send_size))'}
     steps:
       - pause: server
       - send: {ep: client.ep, local: client.buf}
       - destroy: client.ep
       - resume: server
       - destroy: server.ep
-    known:
-      - when: target == 'tcp;ofi_rxm' and library < '2'
-        fails: 'teardown on client: destroy (domain|fabric): errno is EBUSY'
-        reason: rxm never closes the region that it registered for the send
-      - when: target == 'tcp;ofi_rxm' and library >= '2'
-        fails: 'on server: crashed with SIGSEGV'
-        reason: fi_close crashes on a message that has arrived in part
-      - when: target == 'sm2'
-        fails: '(destroy on client|teardown on server): timed out'
-        reason: fi_close hangs at both ends
-        timeout: 200ms
 
   - name: as many receives can be posted as the queue's size
     resources:
@@ -168,7 +148,10 @@ tests:
         steps: [{recv: {ep: ep, local: buf, within: 0}}]
 
   - name: a new endpoint can take the place of a closed one
-    use: [pair, acquainted]
+    use: [messaging, one_message, acquainted]
+    needs: [rdm]
+    resources:
+      ep: {ep_type: rdm}
     steps:
       - destroy: client.ep
       - {create: {type: endpoint, ep_type: rdm, caps: [msg]}, peer: client, as: fresh}
@@ -179,33 +162,28 @@ tests:
       - verify: {memory: server.buf, pattern: 1}
 
   - name: the multi-receive minimum can be set and read back
+    needs: [multi_recv, {feature: late_options, when: enabled == 'true'}]
     matrix:
       enabled: [false, true]
     resources:
-      ep: {type: endpoint, ep_type: rdm, caps: [msg, multi_recv], enable: $enabled}
+      ep: {type: endpoint, caps: [msg, multi_recv], enable: $enabled}
     steps:
-      - setopt: {ep: ep, optname: min_multi_recv, optval: 777}
-      - {getopt: {ep: ep, optname: min_multi_recv}, expect: {optval: 777, optlen: 8}}
-    known:
-      - when: target in ['shm', 'sm2'] and enabled == 'false'
-        fails: '[sg]etopt: crashed with SIGSEGV'
-        reason: the option is kept in a receive context that does not exist yet
-        url: https://github.com/ofiwg/libfabric/issues/10591
-      - when: '(target == ''shm'' or matches(target, ''rxm'')) and library >= ''2'' and enabled == ''true'''
-        fails: optval is \d+, expected 777
-        reason: the option is accepted and ignored once the endpoint is enabled
+      - {setopt: {ep: ep, optname: min_multi_recv, optval: 777}, optional: true}
+      - {getopt: {ep: ep, optname: min_multi_recv}, optional: true, expect: {optval: 777, optlen: 8}}
 
   - name: an unknown option is refused
-    use: [alone]
+    resources:
+      ep: {type: endpoint, enable: false}
     steps:
-      - {getopt: {ep: ep, optname: 9999}, expect: &unknown {errno: [ENOPROTOOPT, ENOSYS]}}
-      - {setopt: {ep: ep, optname: 9999, optval: 1}, expect: *unknown}
+      - {setopt: {ep: ep, optname: 9999, optval: 1}, expect: &unknown {errno: [ENOPROTOOPT, ENOSYS]}}
+      - enable: ep
+      - {getopt: {ep: ep, optname: 9999}, expect: *unknown}
 
   - name: messages flow when the provider may use the contexts and arrays
-    description: fi_getinfo(3), Modes. A provider must accept a mode that it did not ask for.
-    use: [rma_pair, reliable]
+    description: fi_getinfo(3), Modes. These are offered, and the provider keeps those that it needs.
+    use: [messaging_and_writing, both_types]
     resources:
-      ep: {force_mode: [context, context2, async_iov]}
+      ep: {mode: [context, context2, async_iov]}
     steps:
       - traffic: {from: client.ep, to: server.ep, op: send, size: [8, 64KiB], iterations: 5}
       - traffic: {from: client.ep, to: server.ep, op: write, size: [8, 64KiB], iterations: 5}
@@ -225,6 +203,7 @@ tests:
       - verify: {memory: server.buf, pattern: 1}
 
   - name: endpoints that share a transmit context each reach their own peer
+    needs: [rdm, untagged]
     peers: [client, server]
     resources:
       client.stx: {type: stx_context, ep_type: rdm, caps: [msg], tx_ctx_cnt: 0xffffffffffffffff}
@@ -242,7 +221,7 @@ tests:
       - {cq_read: server.cq, expect: {op_context: 2}}
       - send: {ep: client.a, local: client.buf}
       - {cq_read: server.cq, expect: {op_context: 1}}
-      - {cq_read: {cq: client.cq, count: 2}, expect: {count: 2}}
+      - cq_read: {cq: client.cq, count: 2}
 
   - name: a message to a scalable endpoint reaches the receive context that it names
     use: [scalable]

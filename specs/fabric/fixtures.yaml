@@ -1,11 +1,13 @@
-# Set-up that the libfabric specs share. A test changes a resource by naming it again with the keys
-# that differ, as in `resources: {buf: {length: 1MiB}}`.
-rdmaspec: 1
+# Set-up that libfabric specs share; pairs.yaml has leaner pairs. A test changes a resource by
+# naming it again with the keys that differ, as in `resources: {buf: {length: 1MiB}}`.
+rdmaspec: 2
+include: [../profiles/net.yaml, ../profiles/rxd.yaml, ../profiles/shm.yaml, ../profiles/sm2.yaml]
 fixtures:
   # Left alone, rxm over tcp clears some 100 MB of receive buffers for each endpoint, and over verbs
-  # it asks for a larger completion queue than Soft-RoCE has.
+  # it asks for a larger completion queue than Soft-RoCE has. cxi offers CQ data, but writes none
+  # unless it is told to.
   lean:
-    env: {FI_OFI_RXM_MSG_RX_SIZE: 128, FI_UNIVERSE_SIZE: 16}
+    env: {FI_OFI_RXM_MSG_RX_SIZE: 128, FI_UNIVERSE_SIZE: 16, FI_CXI_ENABLE_WRITEDATA: 1}
 
   # Two connected peers. client.buf holds pattern 1, and server.buf is zero.
   pair:
@@ -29,15 +31,11 @@ fixtures:
       buf: {access: [send, recv, read, write, remote_read, remote_write]}
 
   atomic_pair:
-    use: [rma_pair]
+    use: [rma_pair, net_atomics]
     resources:
       ep: {caps: [msg, atomic]}
       client.old: {type: mr, length: 4KiB}
       client.key: {type: mr, length: 4KiB}
-    known:
-      - when: target == 'net'
-        fails: 'atomic\w* on client: errno is ENOSYS'
-        reason: net grants the atomic capability and implements none of it
 
   # After a pair: runs the test on both kinds of reliable endpoint.
   reliable:
@@ -64,13 +62,7 @@ fixtures:
 
   # For tests that wait for a truncation error, which some providers get wrong every time.
   truncating:
-    known:
-      - when: target == 'udp;ofi_rxd'
-        fails: errno is 0, expected FI_ETRUNC
-        reason: rxd reports a truncated message as a success
-      - when: target == 'sm2' or target == 'shm' and library < '2'
-        fails: err is -265,
-        reason: the error entry's err is negative
+    use: [rxd_truncation, shm_truncation, sm2_truncation]
 
   # One peer, with its default fabric and domain.
   alone:

@@ -1,6 +1,6 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: fabric
-include: [fixtures.yaml]
+include: [pairs.yaml]
 use: [lean]
 description: fi_getinfo(3)
 tests:
@@ -36,6 +36,7 @@ tests:
       - {getinfo: {caps: [msg]}, expect: {caps: [send, recv], tx_caps: [msg, send], rx_caps: [msg, recv]}}
 
   - name: rma with no modifier has all four directions
+    needs: [rma_read, rma_write]
     steps:
       - {getinfo: {caps: [rma]}, expect: {caps: [read, write, remote_read, remote_write]}}
 
@@ -77,10 +78,6 @@ tests:
       name: [prov_name, fabric_name, domain_name]
     steps:
       - {getinfo: {$name: no-such-thing}, expect: {errno: ENODATA}}
-    known:
-      - when: library < '2' and name != prov_name and not matches(target, '^(verbs|efa)')
-        fails: errno is 0, expected ENODATA
-        reason: the names of fabric and domain in the hints are ignored
 
   - name: a fabric and domain can be asked for by name
     steps:
@@ -90,10 +87,6 @@ tests:
         steps:
           - getinfo: {fabric_name: $info.fabric_name, domain_name: $info.domain_name, index: $i}
             expect: {fabric_name: $info.fabric_name, domain_name: $info.domain_name}
-    known:
-      - when: library < '2' and info.domain_name == 'lo'
-        fails: '(fabric|domain)_name is'
-        reason: the names of fabric and domain in the hints are ignored
 
   - name: a version from the future gives ENOSYS
     steps:

@@ -1,11 +1,13 @@
 # Messages that go back and forth, and streams of them. Every byte of every message is verified.
-rdmaspec: 1
+rdmaspec: 2
 driver: fabric
 tags: [bandwidth]
 peers: [client, server]
+env: {FI_CXI_ENABLE_WRITEDATA: 1}
 
 fixtures:
   reliable_pair:
+    needs: [$ep_type, untagged]
     matrix:
       ep_type: [rdm, msg]
     resources:
@@ -13,13 +15,8 @@ fixtures:
     steps:
       - connect: [client.ep, server.ep]
 
-  backlog:
-    known:
-      - when: target == 'sockets'
-        fails: '^traffic on \w+: stalled: \w+ \d+ \(\d+ bytes\) never (completed|arrived)'
-        reason: now and then it peeks for ever at half a header, which holds the TCP window shut
-
   datagram_pair:
+    needs: [dgram, untagged]
     resources:
       ep: {type: endpoint, ep_type: dgram, caps: [msg]}
     steps:
@@ -48,23 +45,28 @@ tests:
 
   - name: a stream of sends of every size arrives intact
     description: fi_msg(3). The sender runs ahead of the receives, so some messages are unexpected.
-    use: [reliable_pair, backlog]
+    use: [reliable_pair]
     steps:
       - traffic: {from: client.ep, to: server.ep, size: *sizes, iterations: 10}
 
   - name: streams in both directions do not disturb each other
     description: fi_msg(3) and fi_rma(3).
-    use: [backlog]
     matrix:
-      op: [send, read, write, writedata]
+      op:
+        variants:
+          send: {name: send, caps: [msg], cq_data_size: 0}
+          read: {name: read, caps: [rma, read, remote_read], cq_data_size: 0}
+          write: {name: write, caps: [rma, write, remote_write], cq_data_size: 0}
+          writedata: {name: writedata, caps: [msg, send, recv, rma, write, remote_write], cq_data_size: 4}
+    needs: [rdm]
     resources:
-      ep: {type: endpoint, ep_type: rdm, caps: [msg, rma]}
+      ep: {type: endpoint, ep_type: rdm, caps: $op.caps, cq_data_size: $op.cq_data_size}
     steps:
       - connect: [client.ep, server.ep]
       - traffic:
           from: [client.ep, server.ep]
           to: [server.ep, client.ep]
-          op: $op
+          op: $op.name
           size: [16, 5000, 100KiB]
           iterations: 50
 
@@ -82,7 +84,7 @@ tests:
             - 0
             - {range: [1, 512], times: 2}
             - {range: [3, 768], times: 2}
-            - &largest $(min(client.ep.max_msg_size, 9000))
+            - &largest $(min(client.ep.max_send_size, 9000))
           iterations: 10
         expect:
           - {when: hosts == 1, lost: 0}

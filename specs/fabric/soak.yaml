@@ -1,6 +1,6 @@
 # Each test warms up with 12 cycles, then runs `cycles` more, after which a process must hold no more
 # than before. For a real soak: --set cycles=100000 --timeout-scale 100
-rdmaspec: 1
+rdmaspec: 2
 driver: fabric
 tags: [soak]
 timeout: 2min
@@ -32,10 +32,7 @@ tests:
 
   - name: connecting and disconnecting leaks nothing
     description: fi_cm(3) and fi_endpoint(3).
-    known:
-      - when: target == 'sockets' and library >= '2'
-        fails: '^usage_growth on server: .* with result.heap_bytes = \d+$$'
-        reason: sockets leaks three names that sock_fi_info copies for each connection request
+    needs: [msg, untagged]
     matrix:
       cycles: [40]
     peers: [client, server]

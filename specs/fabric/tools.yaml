@@ -1,4 +1,4 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: fabric
 tests:
   - name: fi_pingpong's pair exchanges every message
@@ -6,19 +6,34 @@ tests:
     skip:
       - {when: not have('fi_pingpong'), reason: fi_pingpong (libfabric-bin) is not installed}
     matrix:
-      type: [msg, rdm, dgram]
+      type:
+        variants:
+          # With sockets, a listener that is given a domain refuses its client, so msg gives none.
+          msg: {name: msg, domain_flag: -p}
+          rdm: {name: rdm, domain_flag: -d}
+          dgram: {name: dgram, domain_flag: -d}
+    needs: [$type.name, untagged]
     resources:
-      # Skips the case where the provider has no such endpoint.
-      ep: {type: endpoint, ep_type: $type, caps: [msg]}
+      ep: {type: endpoint, ep_type: $type.name, caps: [msg]}
     steps:
+      - {skip: the provider sends less than 1 KiB, when: ep.max_send_size < 1KiB}
+      - {exec: [fi_pingpong, -h], as: usage, expect: {exit: [0, 1]}}
       - destroy: ep
       # Its default port is one that the kernel also hands out to clients.
       - create:
           type: process
-          argv: [fi_pingpong, -p, $target, -e, $type, -S, 1024, -I, 10, -c, -B, $(20000 + pid % 10000)]
+          argv:
+            - &common
+              - fi_pingpong
+              # The last -p counts, so an earlier one stands for no option. An older program has no -f.
+              - $(capture(usage.stderr, '(?s)^(?|.* (-f) <|.* (-p) <)'))
+              - [$ep.fabric_name, $type.domain_flag, $ep.domain_name]
+              - [-p, $ep.prov_name, -e, $type.name, -S, 1024, -I, 10, -c]
+            - -B
+            - $(20000 + pid % 10000)
         as: server
       - {process_port: server, as: listening}
-      - exec: [fi_pingpong, -p, $target, -e, $type, -S, 1024, -I, 10, -c, -P, $listening.port, 127.0.0.1]
+      - exec: [*common, -P, $listening.port, 127.0.0.1]
         expect:
           # The columns: bytes, sent, acknowledged, total, time, MB/sec.
           assert: capture(result.stdout, '(?m)^1k +10 +=(\d+)') == 10

@@ -1,85 +1,97 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: fabric
-include: [fixtures.yaml]
-use: [lean, truncating]
-description: fi_cq(3), olen; fi_errno(3), FI_ETRUNC
+include: [pairs.yaml]
+use: [lean]
+description: >-
+  fi_cq(3), olen; fi_errno(3), FI_ETRUNC; fi_domain(3), Rx Buffer Overrun, where a provider may also
+  fail the receive with an error of its own.
 fixtures:
   overflow:
-    use: [pair]
+    use: [linked]
     matrix:
       kind:
         variants:
-          untagged: {cap: msg, send: send, recv: recv}
-          tagged: {cap: tagged, send: tsend, recv: trecv}
+          untagged: {cap: msg, feature: untagged, send: send, recv: recv}
+          tagged: {cap: tagged, feature: tagged, send: tsend, recv: trecv}
+    needs: [$kind.feature]
     resources:
-      ep: {caps: [$kind.cap], resource_mgmt: enabled}
-      buf: {length: 64KiB}
-  short_overflow:
-    use: [overflow, reliable]
+      ep: {caps: [$kind.cap]}
     steps:
-      - $kind.recv: {ep: server.ep, local: server.buf, length: 4, tag: 7, context: 11}
-      - $kind.send: {ep: client.ep, local: client.buf, length: 8, tag: 7}
+      # A message that just fits arrives, and a provider that connects lazily has then done so.
+      - $kind.recv: {ep: server.ep, local: server.buf, length: 4}
+      - $kind.send: {ep: client.ep, local: client.buf, length: 4}
+      - {cq_read: server.cq, expect: {len: 4}}
+      - cq_read: client.cq
+      - verify: {memory: server.buf, length: 4, pattern: 1}
+      - fill: {memory: server.buf, byte: 0}
+  short_overflow:
+    use: [overflow, both_types]
+    steps:
+      - $kind.recv: {ep: server.ep, local: server.buf, length: 4, context: 11}
+      - $kind.send: {ep: client.ep, local: client.buf, length: 8}
   long_overflow:
     use: [overflow]
+    resources:
+      buf: {length: 64KiB}
     steps:
-      - $kind.recv: {ep: server.ep, local: server.buf, length: 1000, tag: 7, context: 11}
-      - $kind.send: {ep: client.ep, local: client.buf, tag: 7}
+      - $kind.recv: {ep: server.ep, local: server.buf, length: 1000, context: 11}
+      - $kind.send: {ep: client.ep, local: client.buf, length: '$(min(64KiB, client.ep.max_send_size, client.ep.max_tagged_size))'}
+  surviving:
+    needs: [rdm, survives_errors]
+    resources:
+      ep: {ep_type: rdm}
 tests:
   - name: a message that is too long fails its receive and stays within the buffer
     use: [short_overflow]
     steps:
-      - {cq_read: server.cq, expect: {errno: FI_ETRUNC, op_context: 11, flags: [recv]}}
+      - &cut
+        cq_read: server.cq
+        as: cut
+        expect:
+          - {when: profile.strict_reading or result.errno == 0, errno: FI_ETRUNC}
+          - {errno: {not: 0}}
+      - assert: cut.op_context == 11 and recv in cut.flags
       - verify: {memory: server.buf, offset: 4, byte: 0}
 
   - name: a truncation says how much was lost
     use: [short_overflow]
     steps:
-      - {cq_read: server.cq, expect: {errno: FI_ETRUNC, olen: 4}}
-    known:
-      - &no_lengths
-        when: target in ['tcp', 'net'] or target == 'tcp;ofi_rxm' and library < '2' or target == 'shm' and library >= '2'
-        fails: o?len is 0,
-        reason: len and olen are 0
-        url: https://github.com/ofiwg/libfabric/issues/8274
+      - *cut
+      - &only_truncated {skip: 'the provider fails such a receive, and does not truncate', when: cut.errno != FI_ETRUNC}
+      - assert: cut.olen == 4
 
   - name: a truncation says how much was placed
-    description: fi_cq(3), len
+    description: >-
+      fi_cq(3), len. Disputable: the page says so, but providers that set it give the message's length.
     use: [short_overflow]
     steps:
-      - {cq_read: server.cq, expect: {errno: FI_ETRUNC, len: 4}}
+      - *cut
+      - *only_truncated
+      - assert: cut.len == 4 or cut.len == 8 and not profile.strict_reading
       - verify: {memory: server.buf, length: 4, pattern: 1}
-    known:
-      - *no_lengths
-      - when: target in ['sockets', 'net;ofi_rxm'] or matches(target, 'rxm') and library >= '2'
-        fails: len is 8, expected 4
-        reason: len is the length of the message, not of what was placed
 
   - name: the message after a truncated one arrives
     description: A reliable datagram endpoint has no connection for the error to end.
-    use: [overflow, acquainted]
+    use: [overflow, surviving]
     resources:
-      ep: {caps: [msg, $kind.cap], msg_order: [sas]}
+      ep: {msg_order: [sas]}
     steps:
-      - $kind.recv: {ep: server.ep, local: server.buf, length: 4, tag: 7}
+      - $kind.recv: {ep: server.ep, local: server.buf, length: 4}
       - &receive_next
-        $kind.recv: {ep: server.ep, local: server.buf, offset: 2KiB, tag: 7, context: 12}
+        $kind.recv: {ep: server.ep, local: server.buf, offset: 2KiB, context: 12}
       - pause: server
-      - $kind.send: {ep: client.ep, local: client.buf, length: 8, tag: 7}
+      - $kind.send: {ep: client.ep, local: client.buf, length: 8}
       - &send_next
-        $kind.send: {ep: client.ep, local: client.buf, length: 100, tag: 7}
+        $kind.send: {ep: client.ep, local: client.buf, length: 100}
       - resume: server
-      - {cq_read: server.cq, expect: {errno: FI_ETRUNC}}
+      - *cut
       - &next_completes {cq_read: {cq: server.cq, within: 1s}, expect: {op_context: 12, len: 100}}
       - verify: {memory: server.buf, offset: 2KiB, length: 100, pattern: 1}
-    known:
-      - when: target in ['net', 'tcp;ofi_rxm'] and library < '2'
-        fails: count is 0,
-        reason: the next message is lost
-        url: https://github.com/ofiwg/libfabric/issues/8274
 
   - name: after a truncation, a connection goes on or says that it has ended
     description: fi_domain(3), Resource Management; fi_cm(3), FI_SHUTDOWN
-    use: [pair]
+    use: [messaging, acquainted]
+    needs: [msg]
     resources:
       ep: {ep_type: msg}
     steps:
@@ -87,76 +99,58 @@ tests:
       - recv: {ep: server.ep, local: server.buf, context: 12}
       - send: {ep: client.ep, local: client.buf, length: 8}
       - {send: {ep: client.ep, local: client.buf, length: 100}, expect: {errno: [0, {not: 0}]}}
-      - {cq_read: server.cq, expect: {errno: FI_ETRUNC}}
+      - *cut
       - {cq_read: {cq: server.cq, within: 1s}, as: next, expect: {errno: [0, ECANCELED], op_context: 12}}
       - {eq_read: server.eq, when: next.errno != 0, expect: {event: shutdown}}
 
   - name: a long message into a short buffer is truncated too
     use: [long_overflow]
     steps:
-      - {cq_read: server.cq, expect: {errno: FI_ETRUNC, op_context: 11}}
+      - *cut
+      - assert: cut.op_context == 11
       - verify: {memory: server.buf, offset: 1000, byte: 0}
       - &send_ends {cq_read: client.cq, expect: {errno: [0, {not: 0}]}}
-    known:
-      - &long_hangs
-        when: target in ['shm', 'sm2']
-        fails: timed out
-        reason: the receiver hangs inside the library
-        timeout: 200ms
-      - &long_crashes
-        when: target == 'net;ofi_rxm'
-        fails: crashed with SIGSEGV
-        reason: the receiver crashes
 
   - name: the message after a truncated long one arrives
-    use: [long_overflow]
+    use: [long_overflow, surviving]
     steps:
-      - {cq_read: server.cq, expect: {errno: FI_ETRUNC}}
+      - *cut
       - *send_ends
       - *receive_next
       - *send_next
       - *next_completes
-    known:
-      - *long_hangs
-      - *long_crashes
-      - when: matches(target, 'rxm') and library >= '2'
-        fails: 'errno is FI_ETRUNC, expected 0|count is 0,|teardown on server: crashed with SIGSEGV'
-        reason: the rest of the long message takes the next receive, and fi_close may crash
 
   - name: a message that waited is truncated by one byte like any other
     use: [overflow]
+    needs: [resource_mgmt]
+    resources:
+      ep: {resource_mgmt: enabled}
     steps:
-      - $kind.send: {ep: client.ep, local: client.buf, length: 101, tag: 7}
+      - $kind.send: {ep: client.ep, local: client.buf, length: 101}
       - {cq_read: {cq: server.cq, within: 20ms}, expect: {count: 0}}
-      - $kind.recv: {ep: server.ep, local: server.buf, length: 100, tag: 7}
-      - {cq_read: server.cq, expect: {errno: FI_ETRUNC, len: 100, olen: 1}}
-      - verify: {memory: server.buf, length: 100, pattern: 1}
+      - $kind.recv: {ep: server.ep, local: server.buf, length: 100}
+      - *cut
       - verify: {memory: server.buf, offset: 100, byte: 0}
-    known:
-      - when: '(target == ''net'' or target == ''tcp'' and library >= ''2'') or target == ''shm'' and library >= ''2'''
-        fails: o?len is 0,
-        reason: len and olen are 0
-      - when: target == 'sockets' or matches(target, 'rxm')
-        fails: len is 101, expected 100
-        reason: len is the length of the message, not of what was placed
+      - *only_truncated
+      - assert: cut.olen == 1
+      - assert: cut.len == 100 or cut.len == 101 and not profile.strict_reading
+      - verify: {memory: server.buf, length: 100, pattern: 1}
 
   - name: a truncated tagged message still reports its tag
-    use: [tagged_pair]
+    use: [tagging]
     steps:
       - trecv: {ep: server.ep, local: server.buf, length: 4, tag: 0x1200, ignore: 0xff}
       - tsend: {ep: client.ep, local: client.buf, length: 8, tag: 0x12cd}
-      - {cq_read: server.cq, expect: {errno: FI_ETRUNC, tag: 0x12cd, flags: [tagged, recv]}}
-    known:
-      - when: target == 'shm' and library >= '2'
-        fails: tag is 0x1200,
-        reason: the error has the receive's tag, not the message's
+      - *cut
+      - *only_truncated
+      - assert: cut.tag == 0x12cd and tagged in cut.flags and recv in cut.flags
 
   - name: the vector and msg forms of receive stay within their buffers too
-    use: [pair]
+    use: [messaging, acquainted]
     matrix:
       form: [recvv, recvmsg]
     steps:
       - $form: {ep: server.ep, local: server.buf, length: 7}
       - send: {ep: client.ep, local: client.buf, length: 8}
-      - {cq_read: server.cq, expect: {errno: FI_ETRUNC}}
+      - *cut
       - verify: {memory: server.buf, offset: 7, byte: 0}

@@ -160,6 +160,12 @@ static size_t prefix_under(const struct endpoint *endpoint, uint64_t side_mode)
     return mode & FI_MSG_PREFIX ? info->ep_attr->msg_prefix_size : 0;
 }
 
+/* fi_endpoint(3): the bits above the format's highest are reserved. A format of 0 reserves none. */
+static uint64_t tag_mask(uint64_t format)
+{
+    return format ? UINT64_MAX >> __builtin_clzll(format) : UINT64_MAX;
+}
+
 void endpoint_describe(const struct object *object, struct record *fields)
 {
     const struct endpoint *endpoint = object->data;
@@ -168,6 +174,7 @@ void endpoint_describe(const struct object *object, struct record *fields)
     record_put_hex(fields, "name", endpoint->name.bytes, endpoint->name.length);
     record_put_u64(fields, "tx_prefix_size", prefix_under(endpoint, endpoint->info->tx_attr->mode));
     record_put_u64(fields, "rx_prefix_size", prefix_under(endpoint, endpoint->info->rx_attr->mode));
+    record_put_u64(fields, "tag_mask", tag_mask(endpoint->info->ep_attr->mem_tag_format));
     record_put_u64(fields, "id", endpoint->id);
     record_put_u64(fields, "dest_addr",
                    endpoint->peers ? endpoint->peers->address : FI_ADDR_NOTAVAIL);
@@ -196,6 +203,7 @@ const struct field endpoint_fields[] = {
     F_TEXT("name", "Its address in hex; empty for a msg endpoint"),
     F_INTEGER("tx_prefix_size", "Bytes of prefix in a buffer that it sends"),
     F_INTEGER("rx_prefix_size", "Bytes of prefix in a buffer that it receives into"),
+    F_INTEGER("tag_mask", "The bits that a tag or an ignore mask may have", .hex = true),
     F_INTEGER("id", "A number that stands for it among all peers", .hex = true),
     F_INTEGER("dest_addr", "The fi_addr_t of the endpoint that it was last connected to"),
     {0},

@@ -1,0 +1,136 @@
+# Reliable datagrams over unreliable ones: fi_rxd(7). Seen over udp.
+rdmaspec: 2
+# For fixtures.yaml, so that the specs that use its fixtures know of these too.
+fixtures:
+  rxd_truncation:
+    known:
+      - &truncation
+        when: matches(info.prov_name, ';ofi_rxd$$') and library <= '2.6'
+        fails: errno is 0, expected FI_ETRUNC
+        reason: 'disputable: a truncated message is reported as a success'
+profile:
+  name: rxd
+  driver: fabric
+  when: matches(info.prov_name, ';ofi_rxd$$')
+  # It never reports a forbidden operation, so each such test waits this long.
+  values: {strict_reading: true, error_wait: 300ms}
+  # It has these in releases whose man pages do not promise them.
+  features: {late_options: true, write_length: true}
+  known:
+    - test: 'getinfo: a name that nothing has gives ENODATA'
+      when: library < '1.22' and name != prov_name
+      fails: errno is 0, expected ENODATA
+      reason: a fabric or domain name that nothing has is ignored
+      seen: libfabric 1.17
+    - test: 'getinfo: a fabric and domain can be asked for by name'
+      when: library < '1.22'
+      fails: (fabric|domain)_name is
+      reason: other fabrics and domains are offered than those asked for
+      seen: libfabric 1.17
+    - test:
+        - 'addressing: one call inserts several addresses*'
+        - 'addressing: a lookup into too little room*'
+      when: library < '2.6'
+      fails: 'av_lookup: errno is ENODATA'
+      reason: the first address in a domain cannot be looked up
+      seen: libfabric 1.17, 1.22, 2.1
+    - test: 'atomics: a fetching atomic returns*'
+      when: library < '2.6'
+      fails: '^verify_values on client: uint64 element \d is 0,|on (client|server): (server )?crashed with SIG(SEGV|ABRT)|^teardown on (client|server): timed out'
+      timeout: 300ms
+      reason: a fetching atomic completes before its result comes, and corrupts the lists
+      seen: libfabric 1.17, 1.22, 2.1
+    - test:
+        - 'atomics: each *'
+        - 'atomics: arithmetic follows*'
+        - 'atomics: a comparison uses*'
+        - 'atomics: a comparing atomic*'
+        - 'atomics: operands are gathered*'
+        - 'atomics: an atomic works on as many*'
+        - 'atomics: increments from two*'
+        - 'counters: a plain atomic counts*'
+        - 'protection: an atomic needs permission too'
+      when: library < '2.6'
+      run: false
+      reason: every fetching atomic crashes or hangs, as the known cases show
+      seen: libfabric 1.17, 1.22, 2.1
+    - test: 'atomics: an atomic read changes nothing*'
+      when: library <= '2.6'
+      fails: '^(fetch_atomic|cq_read) on client: crashed with SIGSEGV|^teardown on server: (timed out|crashed with SIGSEGV)'
+      timeout: 300ms
+      reason: an atomic read uses the operand that it does not have
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test: 'atomics: an injected atomic frees*'
+      when: library <= '2.6'
+      fails: 'inject_atomic on client: errno is EAGAIN'
+      reason: fi_inject_atomic looks the peer up by the remote address, not by dest_addr
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test:
+        - 'completions: trywait never lets*'
+        - "completions: a queue's descriptor wakes*"
+      when: library <= '2.6'
+      fails: 'create ep on client: errno is EPERM'
+      reason: a queue with a descriptor cannot be bound after one without
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test:
+        - 'completions: a completion names its sender'
+        - 'completions: a sender that is not in*'
+      when: library <= '2.6'
+      fails: src_addr (is|=) 0,
+      reason: FI_SOURCE is granted, and the address is always 0
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test: 'receives: a cancellation counts*'
+      when: library <= '2.6'
+      fails: 'cntr_readerr: value is 0,'
+      reason: counters are granted, though fi_rxd(7) says that there are none, and miss a cancellation
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test: 'endpoints: an endpoint without a completion queue*'
+      when: library <= '2.6'
+      fails: 'enable: errno is EINVAL,'
+      reason: fi_enable gives EINVAL where FI_ENOCQ is due
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test: 'regions: a domain cannot be closed before its regions'
+      when: library <= '2.6'
+      fails: '^teardown: (crashed with SIG(SEGV|ABRT|BUS)|timed out)'
+      timeout: 3s
+      reason: closing a domain that has a region gives EBUSY, but frees it
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test: 'messages: the inject flag frees*'
+      when: library <= '2.6'
+      fails: op_context is NULL
+      reason: a send with FI_INJECT loses its context
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test:
+        - 'protection: a wrong key*'
+        - 'protection: one byte *'
+        - 'protection: a region refuses *'
+        - 'protection: the key of a closed*'
+        - 'protection: a key that differs*'
+        - 'protection: an atomic *'
+        - 'protection: a forbidden read*'
+      when: library <= '2.6'
+      fails: '^assert on client: outcome.count == 1 is false'
+      reason: the target drops a forbidden operation, which never completes
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test: 'receives: cancelling a multi-receive*'
+      when: library <= '2.6'
+      fails: flags is msg\|recv, expected multi_recv
+      reason: multi-receives are granted, though fi_rxd(7) says that there are none, and a cancelled one lacks the flag
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test: 'rma: a transfer of no bytes*'
+      when: library <= '2.6' and op == read
+      fails: 'cq_read on client: count is 0,'
+      reason: a read of no bytes never completes
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test: 'tagged: a claimed message goes*'
+      when: library <= '2.6'
+      fails: errno is FI_ETRUNC,
+      reason: a claim into a larger buffer is reported as truncated
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test:
+        - 'truncation: *'
+        - 'completions: selective completion never hides an error'
+        - 'counters: a truncated receive counts*'
+      <<: *truncation
+      fails: 'cq_read on server: errno is 0, expected (FI_ETRUNC|not 0)'
+      seen: libfabric 1.17, 1.22, 2.1, 2.6

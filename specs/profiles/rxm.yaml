@@ -1,0 +1,109 @@
+# Reliable datagrams over connections: fi_rxm(7). Seen over tcp and net.
+rdmaspec: 2
+profile:
+  name: rxm
+  driver: fabric
+  when: matches(info.prov_name, ';ofi_rxm$$')
+  values: {strict_reading: true}
+  known:
+    - test: 'getinfo: a name that nothing has gives ENODATA'
+      when: library < '1.22' and name != prov_name
+      fails: errno is 0, expected ENODATA
+      reason: a fabric or domain name that nothing has is ignored
+      seen: libfabric 1.17
+    - test: 'getinfo: a fabric and domain can be asked for by name'
+      when: library < '1.22'
+      fails: (fabric|domain)_name is
+      reason: other fabrics and domains are offered than those asked for
+      seen: libfabric 1.17
+    - test: 'receives: a cancellation counts*'
+      when: library <= '2.6'
+      fails: 'cntr_readerr: value is 0,'
+      reason: 'disputable: a cancellation is not counted as an error'
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test: 'endpoints: a connectionless endpoint without*'
+      when: library < '1.22'
+      fails: '^teardown: crashed with SIGSEGV'
+      reason: closing an endpoint that has no address vector crashes
+      seen: libfabric 1.17
+    - test: 'endpoints: what an endpoint uses*'
+      when: library <= '2.6' and part in [cq, domain]
+      fails: '^teardown: (crashed with SIG(SEGV|ABRT|BUS)|timed out)'
+      timeout: 3s
+      reason: closing a queue or domain in use gives EBUSY, but frees it
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test: 'regions: a domain cannot be closed before its regions'
+      when: library <= '2.6'
+      fails: '^teardown: (crashed with SIG(SEGV|ABRT|BUS)|timed out)'
+      timeout: 3s
+      reason: closing a domain that has a region gives EBUSY, but frees it
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test: 'endpoints: endpoints close cleanly*'
+      when: library < '1.22' and info.prov_name == 'tcp;ofi_rxm'
+      fails: 'teardown on client: destroy (domain|fabric): errno is EBUSY'
+      reason: the region of an unfinished send is never closed
+      seen: libfabric 1.17
+    - test: 'endpoints: endpoints close cleanly*'
+      when: library > '1.22' and library <= '2.6'
+      fails: '^(destroy|teardown) on server: crashed with SIGSEGV'
+      reason: fi_close crashes on a message that has arrived in part
+      seen: libfabric 2.1, 2.6
+    - test: 'receives: cancelling a multi-receive*'
+      when: library < '2.1'
+      fails: flags is msg\|recv, expected multi_recv
+      reason: 'disputable: a cancelled multi-receive lacks FI_MULTI_RECV'
+      url: https://github.com/ofiwg/libfabric/issues/10734
+      seen: libfabric 1.17, 1.22
+    - test: "rma: the target's completion of a write says*"
+      when: library < '2.6'
+      fails: flags is remote_write\|remote_cq_data,
+      reason: the target's completion of a write lacks FI_RMA
+      url: https://github.com/ofiwg/libfabric/issues/8472
+      seen: libfabric 1.17, 1.22, 2.1
+    - test:
+        - 'semantics: a delivery-complete send to a paused*'
+        - 'semantics: a delivery-complete tagged send*'
+      when: library <= '2.6'
+      fails: '^verify on server: .*buf differs at offset 0:'
+      reason: a short delivery-complete send completes once the core provider has it
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test: 'semantics: a delivery-complete send to a dead*'
+      when: library <= '2.6'
+      fails: 'cq_read on client: errno is 0, expected not 0'
+      reason: a delivery-complete send to a dead peer succeeds
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test: 'semantics: automatic progress*'
+      when: library < '1.22' and info.prov_name == 'tcp;ofi_rxm'
+      fails: 'read on client: errno is EAGAIN|cq_read on client: count is 0'
+      reason: automatic progress is granted, and nothing moves until the target calls
+      seen: libfabric 1.17
+    - test:
+        - 'truncation: a truncation says how much *'
+        - 'truncation: a message that waited*'
+      when: library < '1.22' and info.prov_name == 'tcp;ofi_rxm'
+      fails: cut.o?len = 0\b
+      reason: a truncation's len and olen are 0
+      url: https://github.com/ofiwg/libfabric/issues/8274
+      seen: libfabric 1.17
+    - test:
+        - 'truncation: a truncation says how much was placed'
+        - 'truncation: a message that waited*'
+      when: library <= '2.6'
+      fails: cut.len = (8|101)\b
+      reason: "disputable: a truncation's len is that of the message, not of what was placed"
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test: 'truncation: a long message into*'
+      when: library < '1.22' and info.prov_name == 'net;ofi_rxm'
+      fails: 'on server: crashed with SIGSEGV'
+      reason: a long message into a short buffer crashes the receiver
+      seen: libfabric 1.17
+    - test: 'truncation: the message after a truncated long*'
+      when: library > '1.22' and library <= '2.6'
+      fails: 'cq_read on server: (errno is FI_ETRUNC, expected 0|count is 0,)|teardown on server: crashed with SIGSEGV'
+      reason: the rest of a truncated long message takes the next receive, and fi_close may crash
+      seen: libfabric 2.1, 2.6
+    - test: 'truncation: a long message into*'
+      when: library > '1.17' and library < '2.1' and info.prov_name == 'tcp;ofi_rxm'
+      fails: 'on server: crashed with SIGSEGV'
+      reason: a long message into a short buffer crashes the receiver
+      seen: libfabric 1.22

@@ -1,0 +1,188 @@
+# Shared memory between processes: fi_shm(7).
+rdmaspec: 2
+# For fixtures.yaml, so that the specs that use its fixtures know of these too.
+fixtures:
+  shm_truncation:
+    known:
+      - &truncation
+        when: info.prov_name == 'shm' and library < '2.1'
+        fails: err is -265,
+        reason: a truncation's err is negative
+profile:
+  name: shm
+  driver: fabric
+  when: info.prov_name == 'shm'
+  # Before 2.6 it never reports a forbidden operation, so each such test waits this long.
+  values:
+    strict_reading: true
+    error_wait: 500ms
+  # It has these in releases whose man pages do not promise them.
+  features: {write_length: true, survives_errors: true}
+  known:
+    - test: 'getinfo: a name that nothing has gives ENODATA'
+      when: library < '1.22' and name != prov_name
+      fails: errno is 0, expected ENODATA
+      reason: a fabric or domain name that nothing has is ignored
+      seen: libfabric 1.17
+    - test: 'addressing: one call inserts several addresses*'
+      when: library > '1.22' and library <= '2.6'
+      fails: 'av_lookup: addr(len)? is'
+      reason: "disputable: a lookup drops the name's prefix"
+      seen: libfabric 2.1, 2.6
+    - test:
+        - 'completions: a blocking read of an empty queue*'
+        - 'connections: a blocking read of an empty event queue*'
+        - 'counters: a wait below the threshold times out'
+      when: library < '1.22'
+      fails: '^(cq_sread|eq_sread|cntr_wait): timed out'
+      timeout: 300ms
+      reason: a blocking call ignores its timeout under FI_WAIT_YIELD
+      seen: libfabric 1.17
+    - test: 'completions: a sender that is not in*'
+      when: library < '1.22'
+      fails: src_addr is 0,
+      reason: an unknown sender gets address 0
+      seen: libfabric 1.17
+    - test: 'counters: a truncated receive counts*'
+      when: library > '1.22' and library <= '2.6'
+      fails: 'cntr_readerr on server: value is 0,'
+      reason: 'disputable: a truncation is not counted as an error'
+      seen: libfabric 2.1, 2.6
+    - test: 'receives: a cancellation counts*'
+      when: library <= '2.6'
+      fails: 'cntr_readerr: value is 0,'
+      reason: 'disputable: a cancellation is not counted as an error'
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test: 'endpoints: closing an endpoint drops*'
+      when: library < '1.22'
+      fails: 'cq_read: errno is ECANCELED,'
+      reason: the receives of an endpoint that closes are reported as cancelled
+      seen: libfabric 1.17
+    - test: 'endpoints: the multi-receive minimum*'
+      when: library <= '2.6' and enabled == 'false'
+      fails: '^[sg]etopt: crashed with SIGSEGV'
+      reason: FI_OPT_MIN_MULTI_RECV is kept in a receive context that does not exist before fi_enable
+      url: https://github.com/ofiwg/libfabric/issues/10591
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test: 'receives: a multi-receive is released*'
+      when: library < '2.1' and enabled == 'false'
+      fails: '^(setopt on server|teardown on client): crashed with SIGSEGV'
+      reason: setting FI_OPT_MIN_MULTI_RECV before fi_enable crashes
+      url: https://github.com/ofiwg/libfabric/issues/10591
+      seen: libfabric 1.17, 1.22
+    - test:
+        - 'protection: a wrong key*'
+        - 'protection: one byte *'
+        - 'protection: a region refuses *'
+        - 'protection: the key of a closed*'
+        - 'protection: a key that differs*'
+        - 'protection: an atomic *'
+      when: library < '2.6'
+      fails: '^assert on client: outcome.count == 1 is false'
+      reason: the target drops a forbidden operation, which never completes
+      seen: libfabric 1.17, 1.22, 2.1
+    - test:
+        - 'protection: a wrong key*'
+        - 'protection: one byte *'
+        - 'protection: a region refuses *'
+        - 'protection: the key of a closed*'
+        - 'protection: a key that differs*'
+        - 'protection: an atomic *'
+      when: library > '2.1' and library <= '2.6'
+      fails: '^assert on client: outcome.errno != 0 is false'
+      reason: a forbidden delivery-complete operation reports success
+      seen: libfabric 2.6
+    - test:
+        - 'protection: a forbidden write*'
+        - 'protection: a forbidden read*'
+      when: library <= '2.6'
+      fails: '^verify on (client|server): \w+ differs|^teardown on server: 1 guard byte after buf changed'
+      reason: RMA at the default completion level checks no key, bound or permission, and moves the data
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test: 'regions: the segments of a region*'
+      when: library <= '2.6'
+      fails: 'split differs at offset 100:'
+      reason: a write that checks no bounds runs into the gap between a region's segments
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test:
+        - 'tagged: a waiting message matches through*'
+        - 'tagged: a wide ignore mask*'
+      when: library < '1.22'
+      fails: '^cq_read on server: timed out'
+      timeout: 500ms
+      reason: the ignore mask is not applied to waiting messages
+      seen: libfabric 1.17
+    - test:
+        - 'tagged: a peek *'
+        - 'tagged: a claimed message *'
+        - 'tagged: a long message can be peeked*'
+      when: library < '1.22'
+      fails: 'err is -265|errno is 0, expected ENOMSG|^(cq_read|trecvmsg) on server: timed out'
+      timeout: 500ms
+      reason: FI_PEEK is ignored, and an ordinary receive is posted
+      seen: libfabric 1.17
+    - test:
+        - 'truncation: *'
+        - 'completions: selective completion never hides an error'
+        - 'counters: a truncated receive counts*'
+      <<: *truncation
+      seen: libfabric 1.17, 1.22
+    - test:
+        - 'truncation: a truncation says how much *'
+        - 'truncation: a message that waited*'
+      when: library > '1.22' and library <= '2.6'
+      fails: cut.o?len = 0\b
+      reason: a truncation's len and olen are 0
+      url: https://github.com/ofiwg/libfabric/issues/8274
+      seen: libfabric 2.1, 2.6
+    - test:
+        - 'truncation: a long message into*'
+        - 'truncation: the message after a truncated long*'
+      when: library <= '2.6'
+      fails: '^(cq_read on server|teardown on (server|client)): timed out'
+      timeout: 300ms
+      reason: a long message into a short buffer hangs the receiver
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test: 'truncation: a truncated tagged message*'
+      when: library > '1.22' and library <= '2.6'
+      fails: cut.tag = 0x1200
+      reason: a truncation has the receive's tag, not the message's
+      seen: libfabric 2.1, 2.6
+    - test: 'regions: offsets into a region*'
+      when: library <= '2.6'
+      fails: 'split differs at offset 0:'
+      reason: a write that reaches past a region's first segment is dropped
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test: 'semantics: a read from a dead peer*'
+      when: library < '1.22'
+      fails: 'cq_read on client: err is -5,'
+      reason: a failed read's err is negative
+      seen: libfabric 1.17
+    - test: 'protection: no other form of write*'
+      when: library < '2.6' and op == inject_write
+      fails: '^verify on server: one_way differs'
+      reason: an injected write checks no permission, and moves the data
+      seen: libfabric 1.17, 1.22, 2.1
+    - test: 'protection: no other form of write*'
+      when: library <= '2.6' and op in [writev, writemsg]
+      fails: '^verify on server: one_way differs'
+      reason: RMA at the default completion level checks no key, bound or permission, and moves the data
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test: 'receives: cancelling a multi-receive*'
+      when: library > '1.17' and library < '2.1'
+      fails: flags is msg\|recv, expected multi_recv
+      reason: 'disputable: a cancelled multi-receive lacks FI_MULTI_RECV'
+      url: https://github.com/ofiwg/libfabric/issues/10734
+      seen: libfabric 1.22
+    - test:
+        - 'rma: a write with CQ data tells*'
+        - "rma: the target's completion of a write says*"
+      when: library > '1.22' and library < '2.6'
+      fails: 'cq_read on server: flags is remote_cq_data,'
+      reason: the target's completion of a write lacks FI_RMA and FI_REMOTE_WRITE
+      seen: libfabric 2.1
+    - test: 'pingpong: streams in both directions*'
+      when: library > '1.22' and library < '2.6' and op == writedata
+      fails: a completion came for a request that this step did not post
+      reason: the target's completion of a write lacks FI_RMA and FI_REMOTE_WRITE
+      seen: libfabric 2.1

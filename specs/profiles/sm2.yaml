@@ -1,0 +1,122 @@
+# The second shared memory provider, which 1.17 lacks.
+rdmaspec: 2
+# For fixtures.yaml, so that the specs that use its fixtures know of these too.
+fixtures:
+  sm2_truncation:
+    known:
+      - &truncation
+        when: info.prov_name == 'sm2' and library <= '2.6'
+        fails: err is -265,
+        reason: a truncation's err is negative
+profile:
+  name: sm2
+  driver: fabric
+  when: info.prov_name == 'sm2'
+  values: {strict_reading: true}
+  # It has these in releases whose man pages do not promise them.
+  features: {late_options: true}
+  known:
+    - test: 'addressing: one call inserts several addresses*'
+      when: library <= '2.6'
+      fails: 'av_lookup: addr(len)? is'
+      reason: "disputable: a lookup drops the name's final NUL"
+      seen: libfabric 1.22, 2.1, 2.6
+    - test: 'atomics: an atomic read changes nothing*'
+      when: library <= '2.6'
+      fails: element 0 is 0, expected 100
+      reason: an atomic read without an operand returns nothing
+      seen: libfabric 1.22, 2.1, 2.6
+    - test: 'receives: a cancellation counts*'
+      when: library <= '2.6'
+      fails: 'cntr_readerr: value is 0,'
+      reason: 'disputable: a cancellation is not counted as an error'
+      seen: libfabric 1.22, 2.1, 2.6
+    - test:
+        - 'endpoints: an endpoint without a completion queue*'
+        - 'endpoints: a connectionless endpoint without*'
+        - 'endpoints: an endpoint takes only one queue*'
+        - 'endpoints: an endpoint that was never enabled*'
+      when: library <= '2.6'
+      fails: '^(teardown|destroy): crashed with SIGSEGV'
+      reason: closing an endpoint that was never enabled crashes
+      seen: libfabric 1.22, 2.1, 2.6
+    - test: 'endpoints: endpoints close cleanly*'
+      when: library <= '2.6'
+      fails: '^(destroy on client|teardown on server): timed out'
+      timeout: 300ms
+      reason: fi_close hangs at both ends with a long message on its way
+      seen: libfabric 1.22, 2.1, 2.6
+    - test: 'endpoints: the multi-receive minimum*'
+      when: library <= '2.6' and enabled == 'false'
+      fails: '^[sg]etopt: crashed with SIGSEGV'
+      reason: FI_OPT_MIN_MULTI_RECV is kept in a receive context that does not exist before fi_enable
+      url: https://github.com/ofiwg/libfabric/issues/10591
+      seen: libfabric 1.22, 2.1, 2.6
+    - test: 'receives: a multi-receive is released*'
+      when: library <= '2.6' and enabled == 'false'
+      fails: '^(setopt on server|teardown on client): crashed with SIGSEGV'
+      reason: setting FI_OPT_MIN_MULTI_RECV before fi_enable crashes
+      url: https://github.com/ofiwg/libfabric/issues/10591
+      seen: libfabric 1.22, 2.1, 2.6
+    - test:
+        - 'messages: remote CQ data *'
+        - 'tagged: a tagged message carries remote CQ data*'
+      when: library <= '2.6'
+      fails: flags is (msg|tagged)\|recv,
+      reason: completions lack FI_REMOTE_CQ_DATA
+      seen: libfabric 1.22, 2.1, 2.6
+    - test: 'protection: an atomic *'
+      when: library <= '2.6'
+      fails: '^assert on client: outcome.errno != 0 is false'
+      reason: a forbidden atomic reports success
+      seen: libfabric 1.22, 2.1, 2.6
+    - test:
+        - 'semantics: a delivery-complete send to a paused*'
+        - 'semantics: a delivery-complete tagged send*'
+      when: library <= '2.6'
+      fails: '^verify on server: .*buf differs at offset 0:'
+      reason: a short delivery-complete send completes as soon as it has left
+      seen: libfabric 1.22, 2.1, 2.6
+    - test: 'semantics: a delivery-complete send to a dead*'
+      when: library <= '2.6'
+      fails: 'cq_read on client: errno is 0, expected not 0'
+      reason: a delivery-complete send to a dead peer succeeds
+      seen: libfabric 1.22, 2.1, 2.6
+    - test:
+        - 'tagged: each tag bit tells waiting*'
+        - 'tagged: a message that matches nothing*'
+        - 'tagged: a peek does not see*'
+      when: library <= '2.6'
+      fails: '^teardown on (server|client): timed out'
+      timeout: 300ms
+      reason: closing an endpoint with a message waiting hangs
+      seen: libfabric 1.22, 2.1, 2.6
+    - test:
+        - 'tagged: a peek with discard*'
+        - 'tagged: a claimed message can be discarded'
+        - 'tagged: a long message can be peeked*'
+      when: library <= '2.6'
+      fails: '^(trecvmsg on server|teardown on (server|client)): timed out'
+      timeout: 300ms
+      reason: discarding a waiting message hangs
+      seen: libfabric 1.22, 2.1, 2.6
+    - test:
+        - 'truncation: *'
+        - 'completions: selective completion never hides an error'
+        - 'counters: a truncated receive counts*'
+      <<: *truncation
+      seen: libfabric 1.22, 2.1, 2.6
+    - test:
+        - 'truncation: a long message into*'
+        - 'truncation: the message after a truncated long*'
+      when: library <= '2.6'
+      fails: '^(cq_read on server|teardown on (server|client)): timed out'
+      timeout: 300ms
+      reason: a long message into a short buffer hangs the receiver
+      seen: libfabric 1.22, 2.1, 2.6
+    - test: 'receives: cancelling a multi-receive*'
+      when: library < '2.1'
+      fails: flags is msg\|recv, expected multi_recv
+      reason: 'disputable: a cancelled multi-receive lacks FI_MULTI_RECV'
+      url: https://github.com/ofiwg/libfabric/issues/10734
+      seen: libfabric 1.22

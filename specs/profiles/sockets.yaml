@@ -1,0 +1,107 @@
+# The whole interface over TCP: fi_sockets(7).
+rdmaspec: 2
+profile:
+  name: sockets
+  driver: fabric
+  when: info.prov_name == 'sockets'
+  values: {strict_reading: true}
+  # It has these in releases whose man pages do not promise them.
+  features: {late_options: true, write_length: true, survives_errors: true}
+  known:
+    - test: 'getinfo: a name that nothing has gives ENODATA'
+      when: library < '1.22' and name != prov_name
+      fails: errno is 0, expected ENODATA
+      reason: a fabric or domain name that nothing has is ignored
+      seen: libfabric 1.17
+    - test: 'getinfo: a fabric and domain can be asked for by name'
+      when: library < '1.22'
+      fails: (fabric|domain)_name is
+      reason: other fabrics and domains are offered than those asked for
+      seen: libfabric 1.17
+    - test: 'addressing: a removed address frees its index for the next'
+      when: library <= '2.6'
+      fails: 'av_insert: fi_addr is 1,'
+      reason: the lowest free index is not reused
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test: 'addressing: a symmetric insert counts services within nodes'
+      when: library <= '2.6'
+      fails: 'av_insertsym: fi_addrs is 3'
+      reason: fi_av_insertsym writes every address to the first element of fi_addr
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test: 'addressing: a bad address is skipped, and its error reported'
+      when: library <= '2.6'
+      fails: errno is FI_EBADFLAGS
+      reason: FI_SYNC_ERR is refused
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test:
+        - 'atomics: a fetching atomic returns*'
+        - 'atomics: a comparing atomic returns*'
+      when: library <= '2.6'
+      fails: flags is atomic\|write,
+      reason: a fetching atomic completes as a write
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test: 'counters: a counter is 64 bits wide'
+      when: library <= '2.6'
+      fails: value is 0,
+      reason: counters are 32 bits wide
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test: 'counters: a wait below the threshold times out'
+      when: library < '1.22'
+      fails: fi_cntr_wait returned 110
+      reason: ETIMEDOUT is returned as a positive number
+      seen: libfabric 1.17
+    - test: 'counters: a wait drives progress*'
+      when: library < '1.22'
+      fails: fi_cntr_wait returned 110,
+      reason: the deadline comes from the wrong clock, so a wait that must sleep ends at once
+      seen: libfabric 1.17
+    - test: 'endpoints: an endpoint without a completion queue*'
+      when: library <= '2.6'
+      fails: 'enable: errno is 0,'
+      reason: an endpoint is enabled without a queue, where FI_ENOCQ is due
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test: 'endpoints: a connectionless endpoint without*'
+      when: library <= '2.6'
+      fails: 'enable: errno is 0,'
+      reason: 'disputable: an endpoint is enabled without an address vector'
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test: 'endpoints: an endpoint takes only one queue*'
+      when: library <= '2.6'
+      fails: 'ep_bind: errno is 0,|teardown: destroy (cq|domain|fabric): errno is EBUSY'
+      reason: 'disputable: a second queue is taken, and the first is never let go'
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test: 'messages: remote CQ data survives*'
+      when: library <= '2.6'
+      fails: flags is msg\|recv,
+      reason: a message that waited loses FI_REMOTE_CQ_DATA
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test: 'receives: cancelling a multi-receive*'
+      when: library <= '2.6'
+      fails: flags is msg\|recv, expected multi_recv
+      reason: 'disputable: a cancelled multi-receive lacks FI_MULTI_RECV'
+      url: https://github.com/ofiwg/libfabric/issues/10734
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test:
+        - 'regions: the segments of a region*'
+        - 'regions: offsets into a region*'
+      when: library <= '2.6'
+      fails: 'cq_read on client: errno is EACCES'
+      reason: only a region's first segment can be reached
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test: 'soak: connecting and disconnecting*'
+      when: library > '1.17' and library <= '2.6'
+      fails: '^usage_growth on server: .* with result.heap_bytes = \d+$$'
+      reason: three names that sock_fi_info copies leak with each connection request
+      seen: libfabric 1.22, 2.1, 2.6
+    - test: 'tagged: a tagged message arrives whole*'
+      when: library <= '2.6'
+      fails: result.flags = msg\|tagged
+      reason: 'disputable: a tagged completion also has FI_MSG'
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test:
+        - 'truncation: a truncation says how much was placed'
+        - 'truncation: a message that waited*'
+      when: library <= '2.6'
+      fails: cut.len = (8|101)\b
+      reason: "disputable: a truncation's len is that of the message, not of what was placed"
+      seen: libfabric 1.17, 1.22, 2.1, 2.6
