@@ -85,6 +85,15 @@ static const char *read_word(struct options *options, const char *name, const ch
     return NULL;
 }
 
+static const char *read_include_dir(struct options *options, const char *name, const char *argument)
+{
+    struct stat status;
+
+    (void)name;
+    add_word(options, &options->include_folders, argument);
+    return stat(argument, &status) == 0 && S_ISDIR(status.st_mode) ? NULL : "a folder";
+}
+
 static const char *read_match(struct options *options, const char *name, const char *argument)
 {
     struct selection *selection = &options->selection;
@@ -240,6 +249,8 @@ static const struct option_row {
     {"strict", "", read_switch, true, "Fail where a missing feature or target would skip"},
     {"known", "=FILE", read_word, true, "Read more known issues from this file"},
     {"profile", "=PATH", read_word, true, "Read more profiles from this file or folder"},
+    {"include-dir", "=DIR", read_include_dir, true,
+     "Look here too for the files that specs include"},
     {"no-known", "", read_switch, false, "Count known issues as failures"},
     {"bisect", "", read_switch, false, "For git bisect run: exit 0 if good, 1 if bad, else 125"},
     {"require", "=N", read_required, false, "Fail unless this many cases really pass"},

@@ -17,6 +17,7 @@ struct options {
     struct words known_files;
     struct words suite;
     struct words profiles;
+    struct words include_folders;
     struct words rerun; /* the options that a rerun needs */
     uint64_t seed;
     uint64_t required; /* passes; or 0 */

@@ -297,11 +297,26 @@ static void check_specs(struct workload *workload)
     workload->any_broken = !print_all_problems(workload, files);
 }
 
+static void set_include_folders(struct workload *workload)
+{
+    const struct words *given = &workload->options->include_folders;
+    const char **folders = arena_alloc(&workload->arena, given->count + 2, sizeof(*folders));
+    char *shipped = shipped_specs_path();
+
+    for (size_t i = 0; i < given->count; i++)
+        folders[i] = given->items[i];
+    folders[given->count] = shipped ? arena_strdup(&workload->arena, shipped) : NULL;
+    free(shipped);
+    workload->files.includes.folders = workload->suite.includes.folders =
+        workload->profiles.named.includes.folders = folders;
+}
+
 bool workload_load(struct workload *workload, struct options *options)
 {
     struct profile_files *profiles = &workload->profiles;
 
     *workload = (struct workload){.options = options};
+    set_include_folders(workload);
     const char *complaint = spec_files_load(&workload->files, options->paths, options->seed);
 
     if (complaint ||

@@ -15,6 +15,7 @@
 #include "engine/spec/load/vacuous.h"
 #include "engine/spec/steps/needs.h"
 #include "engine/spec/steps/rules.h"
+#include "engine/spec/steps/workers.h"
 
 struct attempt {
     struct job_slot *job_slot;
@@ -28,6 +29,7 @@ struct attempt {
     struct peers peers;
     struct case_performer performer;
     struct case_settings settings;
+    const struct value **facts; /* each peer's, once it has begun */
 };
 
 static bool has_what_it_needs(struct attempt *attempt)
@@ -61,21 +63,26 @@ static bool read_settings(struct attempt *attempt)
     if (rules_exclude(&attempt->scope) == TRUTH_ERROR ||
         !rules_settings(&attempt->scope, &attempt->settings))
         return false;
-    attempt->scope.env = attempt->settings.env =
-        value_copy(&attempt->outcome->arena, attempt->settings.env);
+    const struct value *workers = value_copy(&attempt->outcome->arena, attempt->settings.workers);
+
+    attempt->scope.workers = attempt->settings.workers = workers;
+    for (size_t peer = 0; peer < workers->count; peer++)
+        attempt->peers.states[peer].worker = workers->items[peer];
     return true;
 }
 
-/* Adds each peer's pid. Variables can change what a library reports, so then it is asked anew. */
+/* Adds each peer's pid. `env` and `wrap` can change what a library reports, so then it is asked
+ * anew. */
 static bool refresh_facts(struct attempt *attempt, unsigned int hosts)
 {
     struct arena *arena = &attempt->outcome->arena;
     const struct target *target = attempt->target;
-    const struct value **all = arena_alloc(arena, attempt->peers.count, sizeof(*all));
+    const struct value **all = attempt->facts =
+        arena_alloc(arena, attempt->peers.count, sizeof(*all));
 
     for (size_t peer = 0; peer < attempt->peers.count; peer++) {
         const struct value *known =
-            !attempt->settings.env->count
+            !attempt->peers.states[peer].worker->count
                 ? target->facts[peer]
                 : peer_facts(&attempt->peers, peer, target->of_peer ? target->of_peer[peer] : NULL,
                              hosts, arena, NULL);
@@ -89,6 +96,23 @@ static bool refresh_facts(struct attempt *attempt, unsigned int hosts)
             value_of_integer(arena, VALUE_INTEGER, attempt->peers.states[peer].agent->pid));
     }
     attempt->scope.facts = all;
+    return true;
+}
+
+static bool restart_peer(void *context, size_t peer)
+{
+    struct attempt *attempt = context;
+    struct arena *arena = &attempt->outcome->arena;
+    struct peers *peers = &attempt->peers;
+
+    if (!peer_restart(peers, peer, attempt->test->catalog) ||
+        !peers_begin(peers, attempt->target->of_peer,
+                     testbed_host_count(attempt->job_slot->testbed, attempt->test),
+                     attempt->artifacts))
+        return false;
+    attempt->facts[peer] =
+        map_with(arena, attempt->facts[peer], "pid",
+                 value_of_integer(arena, VALUE_INTEGER, peers->states[peer].agent->pid));
     return true;
 }
 
@@ -120,7 +144,7 @@ static bool play(struct attempt *attempt)
     struct testbed *testbed = attempt->job_slot->testbed;
     const unsigned int hosts = testbed_host_count(testbed, attempt->test);
 
-    if (!peers_start(&attempt->peers, attempt->test->catalog, attempt->settings.env))
+    if (!peers_start(&attempt->peers, attempt->test->catalog))
         return false;
     deadline_set(&attempt->peers, scaled_time(testbed, attempt->settings.timeout));
     if (!peers_begin(&attempt->peers, attempt->target->of_peer, hosts, attempt->artifacts) ||
@@ -177,7 +201,8 @@ static void run_on_peers(struct attempt *attempt)
 
 static void run_attempt(struct attempt *attempt)
 {
-    if (!read_settings(attempt) || (!attempt->settings.env->count && !goes_on(attempt, NULL))) {
+    if (!read_settings(attempt) ||
+        (!workers_are_changed(attempt->settings.workers) && !goes_on(attempt, NULL))) {
         outcome_add_problems(attempt->outcome, BLAME_OTHER, &attempt->problems);
     } else {
         if (peers_lock(&attempt->peers, attempt->settings.serial))
@@ -211,6 +236,8 @@ static void run_on_target(struct job_slot *job_slot, struct outcome *outcome)
             reachable_interfaces(job_slot->testbed, test, names[peer], &attempt.scratch);
     attempt.peers.place = attempt.peers.home = test->place;
     case_performer_init(&attempt.performer, &attempt.scope, &attempt.peers);
+    attempt.performer.restart = restart_peer;
+    attempt.performer.context = &attempt;
     run_attempt(&attempt);
     if (attempt.artifacts)
         artifacts_collect(attempt.artifacts, outcome);

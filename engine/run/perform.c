@@ -334,6 +334,8 @@ static bool perform_fault(struct case_performer *self, const struct action *acti
     const size_t peer = (size_t)action->peer;
 
     reply->result = value_new(self->scope->arena, VALUE_MAP);
+    if (action->kind == ACTION_RESTART)
+        return self->restart(self->context, peer);
     if (peers->states[peer].gone)
         return can_act(peers, peer);
     if (action->kind != ACTION_KILL)
@@ -418,7 +420,7 @@ static enum truth have(void *context, const char *program)
     const struct peer_state *first = &self->peers->states[0];
 
     if (!first->agent->host->launcher) {
-        const struct value *search_path = map_get(self->scope->env, "PATH");
+        const struct value *search_path = scope_variable(self->scope, 0, "PATH");
         char *path = find_program(program, search_path ? search_path->text : NULL);
         const bool found = path != NULL;
 
@@ -460,11 +462,10 @@ static void unsupported(struct performer *performer, struct place place, const c
 
 void case_performer_init(struct case_performer *self, struct scope *scope, struct peers *peers)
 {
-    *self = (struct case_performer){{perform, in_time, time_loop, fail, unsupported},
-                                    {.scope = scope, .performer = &self->performer},
-                                    scope,
-                                    peers,
-                                    {0}};
+    *self = (struct case_performer){.performer = {perform, in_time, time_loop, fail, unsupported},
+                                    .walk = {.scope = scope, .performer = &self->performer},
+                                    .scope = scope,
+                                    .peers = peers};
     scope->programs = (struct program_finder){have, self};
 }
 

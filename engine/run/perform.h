@@ -10,6 +10,8 @@ struct case_performer {
     struct walk walk;
     struct scope *scope;
     struct peers *peers;
+    bool (*restart)(void *context, size_t peer);
+    void *context;
     struct buffer step; /* the name of the one in progress, which outlasts the scope's arena */
 };
 

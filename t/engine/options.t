@@ -49,6 +49,11 @@ is(listed('suite/deeper', '--suite', 'suite', '--set', 'n=1'), 'b: t', '--suite 
 write_file("$_/same.yaml", read_file(scratch('suite/deeper/b.yml'))) for qw(x y);
 is(listed('x', 'y'), 'same: t, y/same.yaml: t', 'files with one stem still give unique names');
 
+write_file('lib/own.yaml',   "rdmaspec: 2\nfixtures: {own: {matrix: {from: [lib]}}}");
+write_file('user/user.yaml', "rdmaspec: 2\ninclude: [own.yaml, verbs/fixtures.yaml]\ntests: [{name: t, driver: host, use: own, steps: [assert: true]}]");
+is(listed('user'),                         'exit 2',             'an include that is not beside its spec');
+is(listed('user', '--include-dir', 'lib'), 'user: t [from=lib]', 'is found under --include-dir, or among the shipped specs');
+
 write_file('fabric.yaml', "rdmaspec: 1\ndriver: fabric\nsteps: [assert: true]\n"
       . 'tests: [{name: each}, {name: first, targets: first}]');
 is(listed('fabric.yaml', '--provider', 'udp', '--provider', 'shm') =~ s/fabric: |target=//gr,

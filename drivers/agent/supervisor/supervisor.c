@@ -118,8 +118,7 @@ static void start(struct supervisor *supervisor, json_object *request)
         return;
     }
     supervisor->worker.state = WORKER_ABSENT;
-    char *problem = worker_start(&supervisor->worker, driver, json_text_at(request, "program"),
-                                 json_object_object_get(request, "env"));
+    char *problem = worker_start(&supervisor->worker, driver, request);
 
     if (problem)
         reply_text(supervisor, "misuse", problem);
@@ -148,7 +147,8 @@ static void pause_worker(struct supervisor *supervisor, json_object *request)
         return;
     }
     worker->state = WORKER_PAUSING;
-    kill(worker->pid, SIGSTOP);
+    /* The group, since `wrap` may have started the worker as a child. */
+    kill(-worker->pid, SIGSTOP);
     /* Something else may have stopped it already, and then no SIGCHLD follows. */
     supervisor_check_children(supervisor);
 }
@@ -158,7 +158,7 @@ static void resume_worker(struct supervisor *supervisor, json_object *request)
     (void)request;
     if (!needs_worker(supervisor))
         return;
-    kill(supervisor->worker.pid, SIGCONT);
+    kill(-supervisor->worker.pid, SIGCONT);
     supervisor->worker.state = WORKER_RUNNING;
     outbox_add_line(&supervisor->engine, "{}");
 }

@@ -64,6 +64,18 @@ static const char **list_environment(struct arena *arena, json_object *env, cons
     return list;
 }
 
+static const char **list_command(struct arena *arena, const json_object *wrap, const char *path,
+                                 const char *scratch)
+{
+    const char *const own[] = {path, "--serve", scratch, NULL};
+    const char **list = arena_alloc(arena, json_count(wrap) + ARRAY_SIZE(own), sizeof(*list));
+
+    for (size_t i = 0; i < json_count(wrap); i++)
+        list[i] = json_object_get_string(json_object_array_get_idx(wrap, i));
+    memcpy(list + json_count(wrap), own, sizeof(own));
+    return list;
+}
+
 /* Our end never blocks. */
 static bool open_pipe(int *ours, int *theirs, bool we_write)
 {
@@ -77,13 +89,15 @@ static bool open_pipe(int *ours, int *theirs, bool we_write)
 }
 
 /* Gives 0 or an errno. */
-static int launch_worker(struct worker *worker, const char *path, json_object *env)
+static int launch_worker(struct worker *worker, const char *path, const json_object *request)
 {
     struct arena arena = {0};
-    const char *const argv[] = {path, "--serve", worker->scratch, NULL};
-    struct process options = {.orphan_signal = SIGKILL,
-                              .argv = argv,
-                              .env = list_environment(&arena, env, worker->scratch)};
+    const char *const *argv =
+        list_command(&arena, json_object_object_get(request, "wrap"), path, worker->scratch);
+    struct process options = {
+        .orphan_signal = SIGKILL,
+        .argv = argv,
+        .env = list_environment(&arena, json_object_object_get(request, "env"), worker->scratch)};
     const bool started = open_pipe(&worker->requests.fd, &options.fds[REQUEST_FD], true) &&
                          open_pipe(&worker->reply_fd, &options.fds[REPLY_FD], false) &&
                          open_pipe(&worker->stdout_fd, &options.fds[STDOUT_FILENO], false) &&
@@ -114,30 +128,34 @@ static void release(struct worker *worker)
     *worker = NO_WORKER;
 }
 
-static char *start_program(struct worker *worker, const char *path, json_object *env)
+static char *start_program(struct worker *worker, const char *path, const json_object *request)
 {
     worker->scratch = scratch_create();
     if (!worker->scratch)
         return xasprintf("cannot make a temporary folder: %s; set TMPDIR", strerror(errno));
     worker->ownership_fd = ownership_claim(worker->scratch);
-    const int error = launch_worker(worker, path, env);
+    const int error = launch_worker(worker, path, request);
 
     if (error) {
+        const json_object *wrap = json_object_object_get(request, "wrap");
+
         release(worker);
-        return xasprintf("cannot run %s: %s", path, strerror(error));
+        return xasprintf(
+            "cannot run %s: %s",
+            json_count(wrap) ? json_object_get_string(json_object_array_get_idx(wrap, 0)) : path,
+            strerror(error));
     }
     worker->state = WORKER_RUNNING;
     return NULL;
 }
 
-char *worker_start(struct worker *worker, const char *driver, const char *engines_path,
-                   json_object *env)
+char *worker_start(struct worker *worker, const char *driver, const json_object *request)
 {
-    char *path = find_worker(driver, engines_path);
+    char *path = find_worker(driver, json_text_at(request, "program"));
 
     if (!path)
         return xasprintf("the %s driver is not installed on this host", driver);
-    char *problem = start_program(worker, path, env);
+    char *problem = start_program(worker, path, request);
 
     free(path);
     return problem;

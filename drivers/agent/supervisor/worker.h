@@ -30,9 +30,8 @@ struct worker {
     ((struct worker){                                                                              \
         .ownership_fd = -1, .requests.fd = -1, .reply_fd = -1, .stdout_fd = -1, .stderr_fd = -1})
 
-/* Gives NULL, or else the reason for failing, which the caller frees. */
-char *worker_start(struct worker *worker, const char *driver, const char *engines_path,
-                   json_object *env);
+/* From a `start`. Gives NULL, or else the reason for failing, which the caller frees. */
+char *worker_start(struct worker *worker, const char *driver, const json_object *request);
 
 void worker_read_stdout(struct worker *worker, struct capture *capture);
 void worker_read_stderr(struct worker *worker, struct capture *capture);

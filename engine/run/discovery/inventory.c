@@ -51,7 +51,7 @@ static bool start_asking(struct peers *peers, struct testbed *testbed, const str
 {
     peers_init(peers, &testbed->job_slots[0], outcome_new(NULL), title, &peer, 1);
     peers->states[0].interfaces = reachable_interfaces(testbed, test, peer, &peers->outcome->arena);
-    return peers_start(peers, test->catalog, NULL);
+    return peers_start(peers, test->catalog);
 }
 
 static void finish_asking(struct peers *peers, struct answer *answer)

@@ -146,39 +146,46 @@ bool peers_connect(struct peers *peers)
     return good;
 }
 
-static json_object *worker_env(const struct peer_state *state, const struct value *env)
+static json_object *start_request(const struct peer_state *state, const struct catalog *catalog)
 {
-    json_object *variables = env ? value_to_json(env) : json_object_new_object();
-
-    if (state->interfaces && !json_object_object_get(variables, "RDMASPEC_INTERFACES"))
-        json_set_text(variables, "RDMASPEC_INTERFACES", state->interfaces);
-    return variables;
-}
-
-static void start_worker(struct peers *peers, size_t peer, const struct catalog *catalog,
-                         json_object *env)
-{
-    struct agent *agent = peers->states[peer].agent;
-    const char *env_text = json_object_to_json_string(env);
-    const bool is_fit =
-        agent->catalog && agent->catalog == catalog && strcmp(agent->env, env_text) == 0;
-
-    if (!is_fit)
-        stop_worker(peers, peer, false);
-    kernel_reports_watch(peers, peer);
-    if (is_fit)
-        return;
+    const struct value *env = map_get(state->worker, "env"), *wrap = map_get(state->worker, "wrap");
     json_object *request = protocol_request("agent", "start");
+    json_object *variables = env ? value_to_json(env) : json_object_new_object();
 
     json_set_text(request, "driver", catalog->driver);
     if (catalog->is_outside)
         json_set_text(request, "program", catalog->program);
-    json_object_object_add(request, "env", json_object_get(env));
+    if (state->interfaces && !json_object_object_get(variables, "RDMASPEC_INTERFACES"))
+        json_set_text(variables, "RDMASPEC_INTERFACES", state->interfaces);
+    json_object_object_add(request, "env", variables);
+    if (wrap)
+        json_object_object_add(request, "wrap", value_to_json(wrap));
+    return request;
+}
+
+/* A wrapper may give its worker namespaces or limits that a case changes, so that serves only one.
+ */
+static void start_worker(struct peers *peers, size_t peer, const struct catalog *catalog)
+{
+    struct agent *agent = peers->states[peer].agent;
+    json_object *request = start_request(&peers->states[peer], catalog);
+    const char *text = json_object_to_json_string(request);
+    const bool is_fit = agent->catalog && agent->catalog == catalog &&
+                        strcmp(agent->env, text) == 0 && !json_object_object_get(request, "wrap");
+
+    peers->step_peer = peer;
+    if (!is_fit)
+        stop_worker(peers, peer, false);
+    kernel_reports_watch(peers, peer);
+    if (is_fit) {
+        json_object_put(request);
+        return;
+    }
+    free(agent->env);
+    agent->env = xstrdup(text);
+    agent->has_worker = true;
     connection_send(&agent->connection, protocol_request("agent", "clear"));
     peer_send(peers, peer, request, 1);
-    agent->has_worker = true;
-    free(agent->env);
-    agent->env = xstrdup(env_text);
 }
 
 static bool take_greeting(struct peers *peers, const struct catalog *catalog)
@@ -225,7 +232,7 @@ static void sweep_host(struct peers *peers, size_t peer)
     json_object_put(reply);
 }
 
-bool peers_start(struct peers *peers, const struct catalog *catalog, const struct value *env)
+bool peers_start(struct peers *peers, const struct catalog *catalog)
 {
     bool good = peers_connect(peers);
 
@@ -233,17 +240,24 @@ bool peers_start(struct peers *peers, const struct catalog *catalog, const struc
         sweep_host(peers, peer);
         good = !peers->states[peer].gone;
     }
-    for (size_t peer = 0; peer < peers->count && good; peer++) {
-        json_object *variables = worker_env(&peers->states[peer], env);
-
-        peers->step_peer = peer;
-        start_worker(peers, peer, catalog, variables);
-        json_object_put(variables);
-    }
+    for (size_t peer = 0; peer < peers->count && good; peer++)
+        start_worker(peers, peer, catalog);
     deadline_set(peers, peers_patience(peers, START_TIMEOUT));
     while (good && peers_owe_replies(peers))
         good = take_greeting(peers, catalog);
     return good && !peers->outcome->failure_count;
+}
+
+bool peer_restart(struct peers *peers, size_t peer, const struct catalog *catalog)
+{
+    struct peer_state *state = &peers->states[peer];
+
+    peer_stop(peers, peer, true);
+    if (peers->outcome->failure_count)
+        return false;
+    state->gone = state->begun = state->paused = state->output_taken = false;
+    start_worker(peers, peer, catalog);
+    return take_greeting(peers, catalog);
 }
 
 void peers_dismiss(struct peers *peers, bool suspect)

@@ -6,8 +6,10 @@
 
 /* Gives each peer a supervisor. */
 bool peers_connect(struct peers *peers);
-/* Gives each peer a worker for the driver, started with `env`, which may be NULL. */
-bool peers_start(struct peers *peers, const struct catalog *catalog, const struct value *env);
+/* Gives each peer a worker for the driver. */
+bool peers_start(struct peers *peers, const struct catalog *catalog);
+/* Kills the peer's worker, if it has one, and gives it another, which has yet to begin. */
+bool peer_restart(struct peers *peers, size_t peer, const struct catalog *catalog);
 
 /* Ends the peer's worker: with `at_once`, by SIGKILL. */
 void peer_stop(struct peers *peers, size_t peer, bool at_once);

@@ -11,9 +11,10 @@
 
 struct peer_state {
     struct agent *agent;
-    const char *name;       /* NULL in a test without peers */
-    const char *interfaces; /* for RDMASPEC_INTERFACES, or NULL */
-    unsigned int awaited;   /* replies that it owes */
+    const char *name;           /* NULL in a test without peers */
+    const char *interfaces;     /* for RDMASPEC_INTERFACES, or NULL */
+    const struct value *worker; /* a map of its `env` and `wrap`, or NULL */
+    unsigned int awaited;       /* replies that it owes */
     bool holds_lock;
     bool begun;
     bool paused;

@@ -45,6 +45,8 @@ bool peers_begin(struct peers *peers, const char *const *targets, unsigned int h
 
     peers->step = "open the target";
     for (peer = 0; peer < peers->count; peer++) {
+        if (peers->states[peer].begun)
+            continue;
         json_object *request = peer_request_with_settings(peers, peer, "begin", hosts, artifacts);
 
         json_set_text(request, "target", targets ? targets[peer] : "");

@@ -8,7 +8,7 @@
 json_object *peer_request_with_settings(struct peers *peers, size_t peer, const char *call,
                                         unsigned int hosts, const char *artifacts);
 
-/* Sends `begin` to each peer for its target. `targets` is NULL if the driver has none. */
+/* Sends `begin` to each peer that has not begun. `targets` is NULL if the driver has none. */
 bool peers_begin(struct peers *peers, const char *const *targets, unsigned int hosts,
                  const char *artifacts);
 /* One peer's facts, in the arena; `*banner` is set if `banner` is given. */

@@ -33,7 +33,7 @@ struct agent {
     struct host *host;
     struct connection connection;
     const struct catalog *catalog; /* NULL with no worker that is fit for a case */
-    char *env;                     /* that worker's, as JSON */
+    char *env;                     /* the request that started it, as JSON */
     int pid;
     bool has_worker; /* fit or not */
     bool has_swept;  /* its host, of what killed supervisors left */

@@ -49,6 +49,9 @@ struct binding *bindings_set(struct bindings *bindings, int peer, const char *na
     }
     /* A loop binds a name again in each round, and must not grow. A check has no rounds. */
     arena_reset(&binding->arena);
+    if (binding->loss)
+        binding->instances = 0;
+    binding->loss = NOT_LOST;
     binding->type = type;
     binding->fields =
         value_copy(fields->kind == VALUE_UNKNOWN ? &bindings->arena : &binding->arena, fields);
@@ -73,6 +76,15 @@ void bindings_locate(struct bindings *bindings, int peer, const char *name, stru
 
     if (binding)
         binding->place = place;
+}
+
+void bindings_lose(struct bindings *bindings, int peer, enum loss loss)
+{
+    for (const struct bound_name *entry = bindings->names; entry; entry = entry->hh.next)
+        for (struct binding *binding = entry->newest; binding; binding = binding->namesake)
+            if (binding->peer != PEER_NONE && (binding->peer == peer || peer == PEER_UNKNOWN) &&
+                binding->loss < loss)
+                binding->loss = loss;
 }
 
 void bindings_suggest(const struct bindings *bindings, struct suggestion *suggestion)

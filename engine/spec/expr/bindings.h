@@ -11,6 +11,13 @@ enum {
 
 #define INSTANCES_UNKNOWN UINT64_MAX
 
+/* Whether a resource has ended with a process of its peer. Its name is then free again. */
+enum loss {
+    NOT_LOST,
+    PERHAPS_LOST, /* only a check can be unsure */
+    LOST,
+};
+
 /* A resource of one peer, or with PEER_NONE a step's result or a variable. */
 struct binding {
     struct binding *namesake; /* the next older one of this name, which is another peer's */
@@ -21,6 +28,7 @@ struct binding {
     const struct value *fields;
     struct place place; /* where it was made; see bindings_locate */
     uint64_t instances; /* of an array, whose items a run binds as NAME.0 and so on; else 0 */
+    enum loss loss;
     bool is_variable;
 };
 
@@ -39,6 +47,8 @@ const struct binding *bindings_named(const struct bindings *bindings, const char
 const struct binding *bindings_find(const struct bindings *bindings, int peer, const char *name);
 /* Does nothing if there is no such binding. */
 void bindings_locate(struct bindings *bindings, int peer, const char *name, struct place place);
+/* Marks each resource of the peer; or with PEER_UNKNOWN, of every peer. */
+void bindings_lose(struct bindings *bindings, int peer, enum loss loss);
 void bindings_suggest(const struct bindings *bindings, struct suggestion *suggestion);
 void bindings_free(struct bindings *bindings);
 

@@ -110,8 +110,9 @@ static const struct value *follow_fact(struct path *path, int peer, const struct
     if (!scope->facts)
         return follow(path, value_unknown(scope->arena, fact));
     const struct value *value = map_get(scope->facts[peer], fact->name);
-    const struct value *overridden =
-        same_text(fact->name, "env") && *path->rest ? map_get(scope->env, path->rest + 1) : NULL;
+    const struct value *overridden = same_text(fact->name, "env") && *path->rest
+                                         ? scope_variable(scope, peer, path->rest + 1)
+                                         : NULL;
 
     if (overridden) {
         take_part(path);

@@ -24,7 +24,7 @@ static const char *owner_of_name(const struct scope *scope, int peer, const char
          binding = binding->namesake) {
         if (binding->peer == PEER_NONE)
             return binding->is_variable ? "a variable" : "a result";
-        if (peer == PEER_NONE || (peer == binding->peer && peer != PEER_UNKNOWN))
+        if (peer == PEER_NONE || (peer == binding->peer && peer != PEER_UNKNOWN && !binding->loss))
             return "a resource";
     }
     return NULL;
@@ -80,20 +80,20 @@ bool scope_find_peer(struct scope *scope, const struct value *name, int *peer)
 static bool find_of_peer(const struct scope *scope, int peer, const char *name,
                          struct resource *resource)
 {
-    for (const struct binding *binding = bindings_named(&scope->bindings, name); binding;
-         binding = binding->namesake) {
-        if (binding->peer != PEER_NONE && may_be_same_peer(binding->peer, peer)) {
-            *resource =
-                (struct resource){peer, binding->name, binding->type, binding, binding->instances};
-            return true;
-        }
-    }
-    const struct type_def *type = catalog_type(scope->test->catalog, name);
+    const struct binding *binding = bindings_named(&scope->bindings, name);
 
-    if (!type || !type->has_default)
-        return false;
-    *resource = (struct resource){.peer = peer, .name = type->name, .type = type};
-    return true;
+    while (binding && (binding->peer == PEER_NONE || !may_be_same_peer(binding->peer, peer)))
+        binding = binding->namesake;
+    /* A new process has new defaults. */
+    const struct type_def *type =
+        !binding || binding->loss ? catalog_type(scope->test->catalog, name) : NULL;
+
+    if (type && type->has_default)
+        *resource = (struct resource){.peer = peer, .name = type->name, .type = type};
+    else if (binding)
+        *resource =
+            (struct resource){peer, binding->name, binding->type, binding, binding->instances};
+    return binding || (type && type->has_default);
 }
 
 static bool find_of_only_peer(const struct scope *scope, const char *name,
@@ -196,6 +196,15 @@ bool scope_need_resource(struct scope *scope, const struct value *name, struct r
                         name->text, suggestion.word);
     return complain(scope->problems, name->place, "no resource '%s' has been made by this point%s",
                     name->text, suggestion_text(&suggestion, scope->arena));
+}
+
+bool scope_check_not_lost(struct scope *scope, const struct resource *resource,
+                          const struct value *name)
+{
+    return !resource->bound || resource->bound->loss != LOST ||
+           complain(scope->problems, name->place,
+                    "'%s' ended with the process that 'restart' replaced; create it again",
+                    name->text);
 }
 
 const struct value *scope_resource_fields(struct scope *scope, const struct resource *resource,

@@ -46,9 +46,9 @@ struct scope {
     struct missing_default *missing;
     const uint64_t *indices;          /* for each axis; NULL leaves them all unknown */
     const struct value *const *facts; /* for each peer; NULL leaves them unknown */
-    const struct value *env;          /* the case's, over the `env` fact; or NULL */
-    const struct value *known;        /* a list of the known issues that the case may have */
-    struct program_finder programs;   /* zeroed unless the case is running */
+    const struct value *workers; /* for each peer, a map whose `env` is over that fact; or NULL */
+    const struct value *known;   /* a list of the known issues that the case may have */
+    struct program_finder programs; /* zeroed unless the case is running */
     bool checking;
     int peer; /* whose resource a bare name means */
     struct bindings bindings;
@@ -58,6 +58,7 @@ struct scope {
     const struct value *index; /* inside the arguments of an array's item */
     uint64_t steps_begun;      /* resources too; random() draws anew for each */
     struct buffer *witnesses;  /* if set, collects "name = value" for each name that is read */
+    unsigned int doubts;       /* in a check, how many conditions around this point may be false */
     uint64_t axes_read;        /* one bit for each */
     uint64_t axes_expanding;
 };
@@ -66,6 +67,13 @@ struct scope {
 static inline bool scope_is_abstract(const struct scope *scope)
 {
     return scope->checking && !scope->indices;
+}
+
+/* What the test itself sets that variable to for the peer, or NULL. */
+static inline const struct value *scope_variable(const struct scope *scope, int peer,
+                                                 const char *name)
+{
+    return scope->workers ? map_get(map_get(scope->workers->items[peer], "env"), name) : NULL;
 }
 
 /* The same point of the case, for a question whose failure must go no further than `problems`. */
@@ -99,6 +107,9 @@ bool scope_find_item(struct scope *scope, const struct resource *array, uint64_t
 bool scope_find_resource(struct scope *scope, const char *text, struct resource *resource);
 /* The same for an argument, complaining if there is none. */
 bool scope_need_resource(struct scope *scope, const struct value *name, struct resource *resource);
+/* For a step that acts on it. Its fields can be read whatever has become of it. */
+bool scope_check_not_lost(struct scope *scope, const struct resource *resource,
+                          const struct value *name);
 /* NULL for a default that has not been made: see `missing`. */
 const struct value *scope_resource_fields(struct scope *scope, const struct resource *resource,
                                           struct place place);

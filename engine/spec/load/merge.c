@@ -3,6 +3,14 @@
 #include "engine/spec/load/keys.h"
 #include "engine/spec/load/table.h"
 
+static const struct value *list_of(struct arena *arena, const struct value *item)
+{
+    struct value *list = value_new(arena, VALUE_LIST);
+
+    list_append(arena, list, item);
+    return list;
+}
+
 static const struct value *joined(struct arena *arena, const struct value *earlier,
                                   const struct value *later)
 {
@@ -107,6 +115,9 @@ void merge_layer(struct arena *arena, struct value *keys, const struct value *la
 
         if (!later)
             continue;
+        /* A command is a list itself, and must stay one layer. */
+        if (strcmp(key->name, "wrap") == 0)
+            later = list_of(arena, later);
         if (earlier && key->shape == SHAPE_MAPPING)
             later = merged(arena, earlier, later, strcmp(key->name, "resources") == 0);
         else if (earlier && key->shape != SHAPE_SCALAR && strcmp(key->name, "peers") != 0)

@@ -96,6 +96,7 @@ bool test_build(struct test *test, const struct value *keys, uint64_t seed, stru
     test->skip = list_at(keys, "skip", arena);
     test->known = list_at(keys, "known", arena);
     test->env = list_at(keys, "env", arena);
+    test->wrap = list_at(keys, "wrap", arena);
     test->peers = list_at(keys, "peers", arena);
     test->steps = list_at(keys, "steps", arena);
     test->resources = resources ? resources : value_new(arena, VALUE_MAP);

@@ -32,7 +32,8 @@ struct test {
     const struct value *needs;
     const struct value *skip;
     struct value *known;
-    const struct value *env; /* a list of mappings, the later overriding the earlier */
+    const struct value *env;  /* a list of mappings, the later overriding the earlier */
+    const struct value *wrap; /* a list of layers likewise, each a mapping or a command */
     const struct value *peers;
     const struct value *resources;
     const struct value *steps;

@@ -12,6 +12,7 @@ enum action_kind {
     ACTION_ASSERT,
     ACTION_SKIP,
     ACTION_KILL,
+    ACTION_RESTART,
     ACTION_PAUSE,
     ACTION_RESUME,
 };

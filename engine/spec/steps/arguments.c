@@ -32,7 +32,8 @@ static bool find_typed(struct scope *scope, const struct field_def *field, const
                        struct resource *resource)
 {
     return scope_need_resource(scope, name, resource) &&
-           check_type(scope, field, name, resource->type);
+           check_type(scope, field, name, resource->type) &&
+           (field->kind == FIELD_REMOTE || scope_check_not_lost(scope, resource, name));
 }
 
 static bool find_single(struct scope *scope, const struct field_def *field,

@@ -114,7 +114,10 @@ bool carry_out(struct walk *walk, const struct action *action, const struct valu
         reply.result = value_unknown(scope->arena, action->results);
     else if (!walk->performer->perform(walk->performer, action, &reply))
         return false;
-    if (action->kind == ACTION_CREATE)
+    if (action->kind == ACTION_RESTART)
+        bindings_lose(&scope->bindings, action->peer,
+                      scope->doubts || action->peer == PEER_UNKNOWN ? PERHAPS_LOST : LOST);
+    else if (action->kind == ACTION_CREATE)
         bindings_locate(&scope->bindings, action->peer, action->resource, action->place);
     else if (action->as && !scope->checking)
         bindings_set(&scope->bindings, PEER_NONE, action->as->text, NULL, reply.result);

@@ -175,6 +175,7 @@ static bool bind_destroy(struct scope *scope, const struct value *name, struct a
 
     action->kind = ACTION_DESTROY;
     if (!(name = expand(scope, name)) || !scope_need_resource(scope, name, &resource) ||
+        !scope_check_not_lost(scope, &resource, name) ||
         !scope_resource_fields(scope, &resource, name->place))
         return false;
     action->peer = scope->peer = resource.peer;
@@ -209,9 +210,10 @@ static bool bind_builtin(struct scope *scope, const struct value *step, const st
         return key_check_shape(key_find(builtin_operations, name), body, scope->problems) &&
                (action->args = convert_key(scope, name, FIELD_TEXT, body));
     }
-    action->kind = same_text(name, "kill")    ? ACTION_KILL
-                   : same_text(name, "pause") ? ACTION_PAUSE
-                                              : ACTION_RESUME;
+    action->kind = same_text(name, "kill")      ? ACTION_KILL
+                   : same_text(name, "restart") ? ACTION_RESTART
+                   : same_text(name, "pause")   ? ACTION_PAUSE
+                                                : ACTION_RESUME;
     return (body = expand(scope, body)) && scope_find_peer(scope, body, &action->peer);
 }
 

@@ -3,7 +3,7 @@
 #include "engine/base/clock.h"
 #include "engine/spec/expr/convert.h"
 #include "engine/spec/expr/eval.h"
-#include "engine/spec/steps/arguments.h"
+#include "engine/spec/steps/workers.h"
 
 #define USUAL_TIMEOUT (30 * NS_PER_S)
 
@@ -16,22 +16,6 @@ enum truth rules_exclude(struct scope *scope)
          i++)
         any = truth_or(any, condition(scope, conditions->items[i]));
     return any;
-}
-
-static const struct value *read_env(struct scope *scope)
-{
-    const struct value *layers = scope->test->env;
-    struct value *env = value_new(scope->arena, VALUE_MAP);
-
-    for (size_t i = 0; i < layers->count; i++) {
-        const struct value *layer = expand(scope, layers->items[i]);
-
-        if (!layer || !(layer = bind_mapping(scope, "env", layer)))
-            return NULL;
-        for (size_t j = 0; j < layer->count; j++)
-            map_set(scope->arena, env, layer->keys[j]->text, layer->items[j]);
-    }
-    return env;
 }
 
 /* Leaves `*timeout` alone if there is no `given`. */
@@ -51,8 +35,9 @@ bool rules_settings(struct scope *scope, struct case_settings *settings)
     const struct value *serial =
         test->serial ? convert_key(scope, "serial", FIELD_BOOL, test->serial) : NULL;
 
-    *settings = (struct case_settings){
-        .env = read_env(scope), .timeout = USUAL_TIMEOUT, .serial = serial && serial->integer};
+    *settings = (struct case_settings){.workers = workers_read(scope),
+                                       .timeout = USUAL_TIMEOUT,
+                                       .serial = serial && serial->integer};
     if (!read_timeout(scope, test->timeout, &settings->timeout))
         return false;
     settings->hang_timeout = settings->timeout;
@@ -66,7 +51,7 @@ bool rules_settings(struct scope *scope, struct case_settings *settings)
             condition_so_far(scope, map_get(entry, "when")) == TRUTH_TRUE)
             settings->hang_timeout = shorter;
     }
-    return settings->env && (serial || !test->serial);
+    return settings->workers && (serial || !test->serial);
 }
 
 static bool read_text(struct scope *scope, const struct value *entry, const char *key,

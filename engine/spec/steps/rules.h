@@ -1,13 +1,14 @@
-/* What a test's `exclude`, `skip`, `known`, `env`, `timeout` and `serial` say of one case. */
+/* What a test's `exclude`, `skip`, `known`, `env`, `wrap`, `timeout` and `serial` say of one case.
+ */
 #ifndef RDMASPEC_SPEC_STEPS_RULES_H
 #define RDMASPEC_SPEC_STEPS_RULES_H
 
 #include "engine/spec/expr/compare.h"
 
 struct case_settings {
-    const struct value *env; /* a map of text, in the scope's arena */
-    int64_t timeout;         /* in nanoseconds, not yet scaled */
-    int64_t hang_timeout;    /* the same, or less if a `known` entry says that the case hangs */
+    const struct value *workers; /* as from workers_read */
+    int64_t timeout;             /* in nanoseconds, not yet scaled */
+    int64_t hang_timeout;        /* the same, or less if a `known` entry says that the case hangs */
     bool serial;
 };
 

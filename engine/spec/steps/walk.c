@@ -165,11 +165,15 @@ static bool walk_step(struct walk *walk, const struct value *step)
 
     if (!scope_is_abstract(scope) && (runs == TRUTH_FALSE || runs == TRUTH_ERROR))
         return runs == TRUTH_FALSE;
+    const bool in_doubt = scope->checking && (runs != TRUTH_TRUE || map_get(step, "repeat"));
+
+    scope->doubts += in_doubt;
     const bool good = map_get(step, "repeat") ? walk_loop(walk, step, walk_list)
                       : map_get(step, "let")  ? walk_let(walk, step)
                       : map_get(step, "call") ? walk_call(walk, step)
                                               : walk_operation(walk, step);
 
+    scope->doubts -= in_doubt;
     return good && runs != TRUTH_ERROR;
 }
 
