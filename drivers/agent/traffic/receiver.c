@@ -49,10 +49,37 @@ static size_t receive_size(const struct flow *flow, uint64_t number)
     return flow->receiver.in_order ? plan_size(&flow->plan, number) : flow->plan.largest;
 }
 
+/*
+ * The ends of a crowded ping-pong take each other's receives, so they keep one account. If each
+ * waited for its own to be used, their links could hold each other up in a circle.
+ */
+struct pool {
+    uint64_t receives;
+    uint64_t granted;
+    uint64_t total;
+};
+
+static struct pool pool_of(const struct flow *flow)
+{
+    struct pool pool = {0};
+    for (const struct flow *other = flow->locals->flows; other; other = other->next) {
+        if (other->traits.receive_queue != flow->traits.receive_queue)
+            continue;
+        pool.receives += other->receiver.receives_posted + other->receiver.lost;
+        pool.granted += other->receiver.granted;
+        pool.total += other->plan.total;
+    }
+    return pool;
+}
+
 /* A lost message leaves its receive to a later one. */
 static bool needs_receives(const struct flow *flow)
 {
     const struct receiver *receiver = &flow->receiver;
+    if (flow->plan.crowded) {
+        const struct pool pool = pool_of(flow);
+        return pool.receives < pool.total;
+    }
     return receiver->takes_receives &&
            receiver->receives_posted + receiver->lost < flow->plan.total;
 }
@@ -108,6 +135,11 @@ static uint64_t room(const struct flow *flow)
     uint64_t limit = MIN(flow->plan.total, receiver->settled + receiver->ahead);
     if (flow->plan.op != TRAFFIC_SEND)
         limit = MIN(limit, receiver->places.tail);
+    if (flow->plan.crowded) {
+        const struct pool pool = pool_of(flow);
+        return MIN(MIN(limit, receiver->settled + 1),
+                   receiver->granted + (pool.receives > pool.granted));
+    }
     if (receiver->takes_receives)
         return MIN(limit, receiver->receives_posted + receiver->lost + receiver->slack);
     if (flow->plan.op == TRAFFIC_WRITEDATA)
@@ -190,7 +222,7 @@ bool receiver_done(const struct flow *flow)
     const struct plan *plan = &flow->plan;
     if (plan->op == TRAFFIC_READ)
         return !plan->verify || flow->receiver.told == plan->total;
-    return flow->receiver.settled == plan->total && !needs_receives(flow);
+    return flow->receiver.settled == plan->total && (plan->crowded || !needs_receives(flow));
 }
 
 /* Packets after a lost one are dropped too, so a write whose last byte came must be whole. */
