@@ -74,7 +74,9 @@ static char *describe_target(struct call *call, struct record *facts)
     if (!info)
         return xasprintf("libfabric %s", library);
     info_describe(info, record_put_child(facts, "info"));
-    features_describe(call, info, record_put_child(facts, "features"));
+    struct record *features = record_put_child(facts, "features");
+    features_describe(call, info, features);
+    record_put_u64(facts, "cq_data_hint", record_bool(features, "cq_data") ? sizeof(uint32_t) : 0);
     struct buffer banner = {0};
     buffer_printf(&banner, "fabric %s, domain %s, libfabric %s", info->fabric_attr->name,
                   info->domain_attr->name, library);
@@ -117,6 +119,9 @@ static const struct field facts[] = {
     F_VERSION("library", "The version of libfabric"),
     F_RECORD("info", info_members, "What the target offers when it is asked for nothing"),
     F_RECORD("features", feature_fields, "What the target can do"),
+    F_INTEGER(
+        "cq_data_hint",
+        "A cq_data_size to ask for: 4 if it has CQ data, which some give only when asked; else 0"),
     F_RECORD("route", route_fields,
              "How its traffic travels. Only efa tells; elsewhere all are false"),
     {0},

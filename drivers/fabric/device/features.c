@@ -14,6 +14,7 @@
     ROW(rma_read, "Reads of a peer's memory", .info.caps = FI_RMA | FI_READ | FI_REMOTE_READ)      \
     ROW(rma_write, "Writes to a peer's memory", .info.caps = FI_RMA | FI_WRITE | FI_REMOTE_WRITE)  \
     ROW(atomic, "Atomics", .info.caps = FI_ATOMIC)                                                 \
+    ROW(hmem, "Device memory, such as a GPU's", .info.caps = FI_HMEM) \
     ROW(cq_data, "Remote CQ data", .domain.cq_data_size = sizeof(uint32_t))                        \
     ROW(multi_recv, "Receives that take many messages", .info.caps = FI_MSG | FI_MULTI_RECV)       \
     ROW(source, "Completions that name their sender", .info.caps = FI_MSG | FI_SOURCE)             \

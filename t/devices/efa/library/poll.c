@@ -24,7 +24,7 @@ static enum ibv_wc_status verbs_status(enum status status)
 static int advance(struct cq *cq)
 {
     struct ring *ring = &cq->memory->ring;
-    if (cq->memory->overrun)
+    if (cq->memory->overrun && atomic_exchange(&cq->memory->overrun, false))
         return EOVERFLOW;
     while (ring->consumed != ring->produced) {
         const struct cq_entry *entry = &cq->current;
