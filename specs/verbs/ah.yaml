@@ -1,11 +1,12 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
 include: [fixtures.yaml]
 description: ibv_create_ah(3) and ibv_create_ah_from_wc(3)
+needs: [ud]
 fixtures:
-  roce:
-    skip:
-      - {when: port.gid_type == ib, reason: the port is not RoCE}
+  sound:
+    resources:
+      sound: {type: ah}
 tests:
   - name: a handle leads to the port that it was made for
     targets: pairs
@@ -22,17 +23,20 @@ tests:
   - name: a handle made from a completion leads back to the sender
     targets: pairs
     tags: [two_devices]
+    needs: [ib_transport]
     use: [ud_pair]
     steps:
       - post_recv: {qp: server.qp, local: server.buf}
       - post_recv: {qp: client.qp, local: client.buf}
-      - post_send: {qp: client.qp, send_flags: []}
+      - post_send: {qp: client.qp}
+      - poll_cq: client.cq
       - {poll_cq: server.cq, as: request}
       - {create: {type: ah, wc: server.cq, grh: server.buf}, peer: server, as: back}
       - post_send: {qp: server.qp, ah: server.back, remote_qpn: $request.src_qp}
       - {poll_cq: client.cq, expect: {opcode: recv, src_qp: $server.qp.qp_num}}
 
   - name: the traffic class of a handle travels with its datagrams
+    needs: [ib_transport]
     use: [ud_pair]
     resources:
       client.way: {type: ah, remote: server.qp, is_global: 1, traffic_class: 0xa8}
@@ -66,17 +70,20 @@ tests:
       - poll_cq: server.cq
 
   - name: a handle on a port that the device lacks is refused
+    use: [sound]
     matrix:
       number: [0, $(device.phys_port_cnt + 1)]
     steps:
       - {create: {type: ah, port_num: $number}, expect: {errno: EINVAL}}
 
   - name: a RoCE handle needs a GRH
-    use: [roce]
+    needs: [roce]
+    use: [sound]
     steps:
       - {create: {type: ah, is_global: 0}, expect: {errno: EINVAL}}
 
   - name: a handle from an empty GID entry is refused
-    use: [roce]
+    needs: [roce]
+    use: [sound]
     steps:
       - {create: {type: ah, sgid_index: 255}, expect: {errno: [EINVAL, ENODATA]}}

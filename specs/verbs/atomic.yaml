@@ -1,8 +1,8 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
-include: [fixtures.yaml]
+include: [common.yaml]
 description: ibv_post_send(3), and IBA 9.4 on atomic operations
-use: [atomics, connected]
+use: [atomics, rc_pair]
 tests:
   - name: fetch and add gives the old value and stores the sum
     tags: [quick]
@@ -72,6 +72,7 @@ tests:
       - verify: {memory: client.buf, offset: 4093, u64: 0x0102030405060708}
 
   - name: a misaligned target is an invalid request
+    needs: [acks]
     use: [each_api]
     matrix:
       offset: [1, 4]
@@ -110,11 +111,12 @@ tests:
     resources:
       second: {type: qp}
     steps:
+      - let: {each: "$(min(200, client.qp.max_send_wr, client.cq.cqe / 2))"}
       - connect: [client.second, server.second]
-      - post_send: {qp: client.qp, opcode: atomic_fetch_and_add, local: client.buf, remote: server.buf, compare_add: 1, copies: 200}
-      - post_send: {qp: client.second, opcode: atomic_fetch_and_add, local: client.buf, offset: 8, remote: server.buf, compare_add: 1000, copies: 200}
-      - {poll_cq: {cq: client.cq, num_entries: 400, within: 20s}, expect: {count: 400}}
-      - verify: {memory: server.buf, u64: 200200, within: 2s}
+      - post_send: {qp: client.qp, opcode: atomic_fetch_and_add, local: client.buf, remote: server.buf, compare_add: 1, copies: $each}
+      - post_send: {qp: client.second, opcode: atomic_fetch_and_add, local: client.buf, offset: 8, remote: server.buf, compare_add: 1000, copies: $each}
+      - {poll_cq: {cq: client.cq, num_entries: $(2 * each), within: 20s}, expect: {count: $(2 * each)}}
+      - verify: {memory: server.buf, u64: $(1001 * each), within: 2s}
 
   - name: an atomic write stores eight bytes
     description: ibv_wr_post(3)

@@ -1,10 +1,9 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
-include: [fixtures.yaml]
+include: [common.yaml]
 description: rdma_cm(7)
+needs: [rdma_cm]
 peers: [client, server]
-skip:
-  - {when: port.address == '' or server.port.address == '', reason: the port has no IP address}
 fixtures:
   listening:
     resources:
@@ -21,19 +20,24 @@ fixtures:
       - resolve_route: client.id
       - {get_cm_event: client.id, expect: {event: route_resolved}}
   requested:
+    needs: [rc]
     use: [pair, routed]
     steps:
-      - rdma_connect: {id: client.id, qp: client.qp, private_data: hello, initiator_depth: 2, responder_resources: 1, retry_count: 5, rnr_retry_count: 6}
+      - rdma_connect: {id: client.id, qp: client.qp, private_data: hello, initiator_depth: &depth "$(min(2, device.max_qp_rd_atom, device.max_qp_init_rd_atom))",
+                       responder_resources: &one "$(min(1, device.max_qp_rd_atom, device.max_qp_init_rd_atom))", retry_count: 5, rnr_retry_count: 6}
       - {get_cm_event: server.listener, expect: {event: connect_request}, as: request}
       - {create: {type: cm_id, listener: server.listener}, peer: server, as: id}
   established:
     use: [requested]
-    skip:
-      - {when: device.transport_type == iwarp, reason: iWARP has no connect_response}
     steps:
-      - accept: {id: server.id, qp: server.qp, private_data: welcome, initiator_depth: 1, responder_resources: 2}
-      - {get_cm_event: client.id, expect: {event: connect_response}, as: response}
-      - establish: {id: client.id, qp: client.qp}
+      - accept: {id: server.id, qp: server.qp, private_data: welcome, initiator_depth: *one, responder_resources: *depth}
+      # On iWARP the kernel moves the queue pair, so the answer itself establishes the connection.
+      - get_cm_event: client.id
+        as: response
+        expect:
+          - {when: features.iwarp, event: established}
+          - {event: connect_response}
+      - {establish: {id: client.id, qp: client.qp}, when: not features.iwarp}
       - {get_cm_event: server.id, expect: {event: established}}
 tests:
   - name: binding to a port's address picks its device and a free port
@@ -93,29 +97,35 @@ tests:
     description: rdma_get_cm_event(3)
     use: [requested]
     steps:
-      - assert: request.private_data == 'hello' and request.private_data_len >= 5 and request.qp_num == client.qp.qp_num
-      - assert: request.responder_resources == 2 and request.initiator_depth == 1
-      - assert: device.transport_type == iwarp or (request.retry_count == 5 and request.rnr_retry_count == 6)
+      - assert: request.private_data == 'hello' and request.private_data_len >= 5
       - assert: server.id.dst_port == client.id.src_port and server.id.src_port == server.listener.src_port
+      # MPA carries no more than that; its second revision may add the depths.
+      - when: not features.iwarp
+        assert: request.qp_num == client.qp.qp_num and request.retry_count == 5 and request.rnr_retry_count == 6
+      - when: not features.iwarp
+        assert: request.responder_resources == min(2, device.max_qp_rd_atom, device.max_qp_init_rd_atom)
+      - when: not features.iwarp
+        assert: request.initiator_depth == min(1, device.max_qp_rd_atom, device.max_qp_init_rd_atom)
 
   - name: an acceptance brings the acceptor's private data and queue pair
     description: rdma_accept(3)
     use: [established]
     steps:
-      - assert: response.private_data == 'welcome' and response.qp_num == server.qp.qp_num
+      - assert: response.private_data == 'welcome'
+      - assert: features.iwarp or response.qp_num == server.qp.qp_num
 
   - name: the negotiated parameters reach the queue pairs
     description: rdma_init_qp_attr(3)
+    needs: [qp_states]
     use: [established]
     steps:
-      - {query_qp: client.qp, expect: {qp_state: rts, dest_qp_num: $server.qp.qp_num, max_rd_atomic: 2, retry_cnt: 5}}
-      - {query_qp: server.qp, expect: {qp_state: rts, dest_qp_num: $client.qp.qp_num, max_dest_rd_atomic: 2, rnr_retry: 6}}
+      - {query_qp: client.qp, expect: {qp_state: rts, dest_qp_num: $server.qp.qp_num, max_rd_atomic: *depth, retry_cnt: 5}}
+      - {query_qp: server.qp, expect: {qp_state: rts, dest_qp_num: $client.qp.qp_num, max_dest_rd_atomic: *depth, rnr_retry: 6}}
 
   - name: a request carries 56 bytes of private data, and no more
     description: rdma_connect(3)
+    needs: [rc, ib_transport]
     use: [routed]
-    skip:
-      - {when: device.transport_type == iwarp, reason: iWARP has other limits}
     matrix:
       data:
         variants:
@@ -124,7 +134,7 @@ tests:
     resources:
       client.qp: {type: qp}
     steps:
-      - rdma_connect: {id: client.id, qp: client.qp, private_data: $data.text}
+      - rdma_connect: {id: client.id, qp: client.qp, initiator_depth: 0, responder_resources: 0, private_data: $data.text}
         expect:
           - {when: data == too_long, errno: EINVAL}
       - get_cm_event: server.listener
@@ -140,13 +150,18 @@ tests:
 
   - name: a request to a port with no listener is rejected
     description: rdma_connect(3)
+    needs: [rc]
     use: [routed]
     resources:
       client.qp: {type: qp}
     steps:
       - destroy: server.listener
+      # TCP may know the answer at once.
       - rdma_connect: {id: client.id, qp: client.qp}
-      - {get_cm_event: client.id, expect: {event: rejected, status: {not: 0}}}
+        as: asked
+        expect:
+          - {when: features.iwarp, errno: [0, ECONNREFUSED]}
+      - {get_cm_event: client.id, when: asked.errno == 0, expect: {event: rejected, status: {not: 0}}}
 
   - name: dropping a request rejects it
     description: rdma_destroy_id(3)
@@ -188,7 +203,8 @@ tests:
 
   - name: a connection made by rdma_cm carries every kind of transfer
     tags: [quick]
-    use: [pair]
+    needs: [rc]
+    use: [pair, traffic_needs]
     matrix:
       op: [send, write, read]
     steps:
@@ -198,6 +214,7 @@ tests:
   - name: rdma_cm connects two devices
     targets: pairs
     tags: [two_devices]
+    needs: [rc]
     use: [pair]
     steps:
       - connect: {ends: [client.qp, server.qp], via: rdma_cm}
@@ -207,6 +224,7 @@ tests:
 
   - name: librdmacm moves its own queue pair, and a disconnection flushes it
     description: rdma_create_qp(3) and rdma_disconnect(3)
+    needs: [rc]
     use: [routed]
     resources:
       server.qp: {type: qp}
@@ -215,9 +233,10 @@ tests:
       - {create: {type: pd, context: client.opened}, as: domain}
       - {create: {type: cq, context: client.opened}, as: queue}
       - {create: {type: qp, cm_id: client.id, pd: client.domain, cq: client.queue}, as: own}
-      - post_recv: {qp: client.own, wr_id: 7}
+      - {create: {type: mr, pd: client.domain, access: [local_write]}, as: inbox}
+      - post_recv: {qp: client.own, local: client.inbox, wr_id: 7}
       - rdma_connect: client.id
-      - {get_cm_event: server.listener, expect: {event: connect_request, qp_num: $client.own.qp_num}}
+      - {get_cm_event: server.listener, expect: {event: connect_request, assert: features.iwarp or result.qp_num == client.own.qp_num}}
       - {create: {type: cm_id, listener: server.listener}, peer: server, as: id}
       - accept: {id: server.id, qp: server.qp}
       - {get_cm_event: client.id, expect: {event: established}}
@@ -227,9 +246,8 @@ tests:
 
   - name: the ACK timeout option reaches the queue pair
     description: rdma_set_option(3)
+    needs: [rc, acks]
     use: [pair, routed]
-    skip:
-      - {when: device.transport_type == iwarp, reason: iWARP has no ACK timeout}
     steps:
       - set_option: {id: client.id, optname: ack_timeout, optval: 13}
       - rdma_connect: {id: client.id, qp: client.qp}
@@ -242,6 +260,7 @@ tests:
 
   - name: a datagram service is looked up, and then reached
     description: rdma_connect(3), in the UDP port space
+    needs: [ud]
     use: [pair, routed]
     resources:
       qp: {qp_type: ud}

@@ -1,7 +1,8 @@
 # Many peers at once. With a --peer for each, they span as many hosts.
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
 targets: first
+needs: [rc]
 matrix:
   op: [send, write]
 timeout: 2min

@@ -1,19 +1,22 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
-include: [fixtures.yaml]
+include: [common.yaml]
 description: ibv_req_notify_cq(3) and ibv_get_cq_event(3)
+needs: [cq_events]
 fixtures:
   channel:
     resources:
       channel: {type: comp_channel}
       cq: {type: cq, channel: channel, cq_context: 0x1122334455667788}
   listening:
-    use: [channel, connected]
+    use: [channel, any_pair]
     steps:
       - post_recv: {qp: server.qp, local: server.buf, copies: 4}
 tests:
   - name: an armed queue reports its next completion
     tags: [quick]
+    needs:
+      - {feature: extended_cq, when: extended}
     use: [listening]
     matrix:
       extended: [false, true]
@@ -37,6 +40,9 @@ tests:
     use: [listening]
     steps:
       - post_send: {qp: client.qp, local: client.buf, length: 8, send_flags: [signaled, solicited]}
+        when: features.solicited
+      - post_send: {qp: client.qp, local: client.buf, length: 8}
+        when: not features.solicited
       - poll_cq: server.cq
       - {get_cq_event: {channel: server.channel, within: 30ms}, expect: {count: 0}}
 
@@ -78,7 +84,8 @@ tests:
           - poll_cq: {cq: server.cq, within: 0}
 
   - name: a solicited-only queue waits for a solicited message
-    use: [listening, each_api]
+    needs: [rc, solicited]
+    use: [listening, each_api, opcode_needs]
     matrix:
       opcode: [send, send_with_imm, rdma_write_with_imm]
     steps:
@@ -86,19 +93,21 @@ tests:
       - post_send: {qp: client.qp, opcode: $opcode, local: client.buf, length: 8, remote: server.buf}
       - poll_cq: server.cq
       - {get_cq_event: {channel: server.channel, within: 30ms}, expect: {count: 0}}
-      - post_send: {qp: client.qp, opcode: $opcode, local: client.buf, length: 5000, remote: server.buf, send_flags: [solicited]}
+      - post_send: {qp: client.qp, opcode: $opcode, local: client.buf, length: 5000, remote: server.buf, send_flags: [signaled, solicited]}
       - get_cq_event: server.channel
 
   - name: a solicited datagram makes an event
+    needs: [ud, solicited]
     use: [listening]
     resources:
       qp: {qp_type: ud}
     steps:
       - req_notify_cq: {cq: server.cq, solicited_only: true}
-      - post_send: {qp: client.qp, local: client.buf, length: 8, send_flags: [solicited]}
+      - post_send: {qp: client.qp, local: client.buf, length: 8, send_flags: [signaled, solicited]}
       - get_cq_event: server.channel
 
   - name: a send's own completion is never solicited
+    needs: [solicited]
     use: [listening]
     steps:
       - req_notify_cq: {cq: client.cq, solicited_only: true}
@@ -107,7 +116,8 @@ tests:
       - {get_cq_event: {channel: client.channel, within: 30ms}, expect: {count: 0}}
 
   - name: a failure counts as solicited
-    use: [listening, rxe_unsolicited_failure]
+    needs: [acks]
+    use: [listening]
     steps:
       - req_notify_cq: {cq: client.cq, solicited_only: true}
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, remote: server.buf, remote_offset: 1}
@@ -127,6 +137,7 @@ tests:
       - get_cq_event: {channel: server.channel, within: 500ms}
 
   - name: an unsignaled send makes no event
+    needs: [unsignaled]
     use: [listening]
     steps:
       - req_notify_cq: client.cq
@@ -135,19 +146,19 @@ tests:
       - {get_cq_event: {channel: client.channel, within: 30ms}, expect: {count: 0}}
 
   - name: queues that share a channel are told apart
-    use: [channel]
+    use: [channel, buffers, connect]
     resources:
       other: {type: cq, channel: channel, cq_context: 2}
-      qp: {type: qp, send_cq: cq, recv_cq: other}
+      qp: {type: qp, qp_type: $device.qp_type, send_cq: cq, recv_cq: other}
     steps:
-      - advance_qp: qp
-      - req_notify_cq: cq
-      - req_notify_cq: other
-      - post_recv: {qp: qp}
-      - post_send: {qp: qp, send_flags: []}
-      - {get_cq_event: channel, expect: {cq: other, cq_context: 2}}
-      - post_send: {qp: qp, opcode: rdma_write}
-      - {get_cq_event: channel, expect: {cq: cq}}
+      - req_notify_cq: server.cq
+      - req_notify_cq: server.other
+      - post_recv: {qp: server.qp, local: server.buf}
+      - post_recv: {qp: client.qp, local: client.buf}
+      - post_send: {qp: client.qp}
+      - {get_cq_event: server.channel, expect: {cq: other, cq_context: 2}}
+      - post_send: {qp: server.qp}
+      - {get_cq_event: server.channel, expect: {cq: cq}}
 
   - name: events can be acknowledged together
     use: [listening]

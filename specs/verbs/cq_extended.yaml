@@ -1,7 +1,8 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
-include: [fixtures.yaml]
+include: [common.yaml]
 description: ibv_create_cq_ex(3)
+needs: [extended_cq]
 fixtures:
   extended:
     peers: [client, server]
@@ -10,9 +11,9 @@ fixtures:
 tests:
   - name: an extended queue has at least the entries asked for
     resources:
-      queue: {type: cq, extended: true, cqe: 100}
+      queue: {type: cq, extended: true, cqe: "$(min(100, device.max_cqe))"}
     steps:
-      - assert: queue.cqe >= 100
+      - assert: queue.cqe >= min(100, device.max_cqe)
 
   - name: an extended queue of an impossible size is refused
     matrix:
@@ -24,16 +25,19 @@ tests:
 
   - name: an unknown field is refused
     steps:
+      - create: {type: cq, wc_flags: [byte_len]}
       - {create: {type: cq, wc_flags: 0x40000000}, expect: {errno: [EINVAL, EOPNOTSUPP]}}
 
   - name: an empty extended queue gives nothing, and stays usable
-    use: [extended, connected]
+    use: [extended, any_pair]
     steps:
+      - post_recv: {qp: server.qp, local: server.buf, copies: 2}
       - {poll_cq: {cq: client.cq, within: 0}, expect: {count: 0}}
-      - post_send: {qp: client.qp, opcode: rdma_write, wr_id: 7}
+      - post_send: {qp: client.qp, wr_id: 7}
       - {poll_cq: client.cq, expect: {wr_id: 7}}
 
   - name: every standard field of a receive can be read
+    needs: [immediate]
     use: [extended, each_transport]
     steps:
       - post_recv: {qp: server.qp, local: server.buf, wr_id: 0xfedcba9876543210}
@@ -50,7 +54,9 @@ tests:
       - verify: {memory: server.buf, offset: $transport.grh, length: 201, pattern: 1}
 
   - name: each send's opcode can be read
-    use: [extended, connected]
+    needs:
+      - {feature: rdma_read, when: op == read}
+    use: [extended, rc_pair]
     matrix:
       op:
         variants:
@@ -64,29 +70,33 @@ tests:
         expect: {opcode: $op.completed, wr_id: 0x8000000000000001, qp_num: $client.qp.qp_num}
 
   - name: a field can be asked for alone
-    use: [extended, connected]
+    needs:
+      - {feature: immediate, when: field == imm}
+    use: [extended, rc_pair]
     matrix:
       field:
         variants:
-          byte_len: {flag: byte_len, name: byte_len, value: 8}
-          imm: {flag: imm, name: imm_data, value: 0x01020304}
+          byte_len: {flag: byte_len, name: byte_len, value: 8, opcode: send}
+          imm: {flag: imm, name: imm_data, value: 0x01020304, opcode: send_with_imm}
     resources:
       cq: {wc_flags: $field.flag}
     steps:
       - post_recv: {qp: server.qp, local: server.buf}
-      - post_send: {qp: client.qp, opcode: send_with_imm, local: client.buf, length: 8, imm_data: 0x01020304}
+      - post_send: {qp: client.qp, opcode: $field.opcode, local: client.buf, length: 8, imm_data: 0x01020304}
       - {poll_cq: server.cq, expect: {$field.name: $field.value}}
 
   - name: a failure shows its status and wr_id
-    use: [extended, connected]
+    needs: [acks]
+    use: [extended, rc_pair]
     steps:
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, remote: server.buf, remote_offset: 1, wr_id: 9}
       - {poll_cq: client.cq, expect: {status: rem_access_err, wr_id: 9, qp_num: $client.qp.qp_num}}
 
   - name: a batch gives completions in order, and ending it early leaves the rest
-    use: [extended, connected]
+    needs: [acks]
+    use: [extended, rc_pair]
     steps:
-      - post_recv: {qp: server.qp, wr_id: 1, copies: 5}
+      - post_recv: {qp: server.qp, local: server.buf, wr_id: 1, copies: 5}
       - post_send: {qp: client.qp, copies: 5}
       - repeat: 5
         steps:
@@ -97,27 +107,30 @@ tests:
       - {poll_cq: {cq: server.cq, within: 0}, expect: {count: 0}}
 
   - name: a batch that runs out of completions is ended as usual
-    use: [extended, connected, rxe_batch_overrun]
+    use: [extended, any_pair]
     steps:
-      - post_send: {qp: client.qp, opcode: rdma_write, wr_id: 1}
+      - post_recv: {qp: server.qp, local: server.buf, copies: 2}
+      - post_send: {qp: client.qp, wr_id: 1}
       - {poll_cq: {cq: client.cq, num_entries: 2, within: 300ms}, expect: {count: 1, wr_id: 1}}
-      - post_send: {qp: client.qp, opcode: rdma_write, wr_id: 2}
+      - post_send: {qp: client.qp, wr_id: 2}
       - {poll_cq: client.cq, expect: {wr_id: 2}}
 
   - name: a single-threaded queue works as any other
-    use: [extended, connected]
+    use: [extended, any_pair]
     resources:
       cq: {flags: [single_threaded]}
     steps:
-      - post_send: {qp: client.qp, opcode: rdma_write, wr_id: 7}
+      - post_recv: {qp: server.qp, local: server.buf, copies: 2}
+      - post_send: {qp: client.qp, wr_id: 7}
       - {poll_cq: client.cq, expect: {wr_id: 7}}
 
   - name: timestamps follow the order of completions
-    use: [extended, connected]
+    use: [extended, any_pair]
     resources:
       cq: {wc_flags: [completion_timestamp]}
     steps:
-      - post_send: {qp: client.qp, opcode: rdma_write}
+      - post_recv: {qp: server.qp, local: server.buf, copies: 2}
+      - post_send: {qp: client.qp}
       - {poll_cq: client.cq, as: first}
-      - post_send: {qp: client.qp, opcode: rdma_write}
+      - post_send: {qp: client.qp}
       - {poll_cq: client.cq, expect: {assert: result.completion_ts > first.completion_ts}}

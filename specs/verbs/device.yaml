@@ -1,6 +1,6 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
-include: [fixtures.yaml]
+include: [common.yaml]
 description: ibv_query_device(3)
 tests:
   - name: the device list counts its entries and holds the target
@@ -77,12 +77,18 @@ tests:
             - min(result.max_mr, result.max_pd, result.max_mr_size, result.page_size_cap) > 0
             - result.phys_port_cnt >= port.port_num
 
+  - name: the device has a transport that the suite can drive
+    description: ibv_create_qp(3)
+    steps:
+      - assert: features.rc or features.uc or features.ud or features.raw_packet
+
   - name: limits that depend on each other agree
     steps:
       - query_device: {}
         expect:
           assert:
-            - result.max_res_rd_atom >= result.max_qp_rd_atom
+            # 0 is no limit of its own.
+            - result.max_res_rd_atom == 0 or result.max_res_rd_atom >= result.max_qp_rd_atom
             - result.max_total_mcast_qp_attach >= result.max_mcast_qp_attach
             - result.max_srq == 0 or min(result.max_srq_wr, result.max_srq_sge) > 0
             - mem_window not in result.device_cap_flags or result.max_mw > 0
@@ -96,16 +102,15 @@ tests:
 
   - name: closing one opening leaves the other working
     description: ibv_open_device(3)
+    use: [any_pair]
     resources:
       second: {type: context}
-      buf: {type: mr, access: [local_write]}
-      qp: {type: qp}
     steps:
-      - advance_qp: qp
-      - destroy: second
-      - post_recv: {qp: qp, local: buf}
-      - post_send: {qp: qp, local: buf, length: 8, send_flags: []}
-      - {poll_cq: cq, expect: {opcode: recv, byte_len: 8}}
+      - destroy: client.second
+      - destroy: server.second
+      - post_recv: {qp: server.qp, local: server.buf}
+      - post_send: {qp: client.qp, local: client.buf, length: 8}
+      - {poll_cq: server.cq, expect: {opcode: recv, byte_len: $(8 + server.qp.grh)}}
 
   - name: fork protection is on when it is asked for
     description: ibv_is_fork_initialized(3)
@@ -117,8 +122,7 @@ tests:
 
   - name: the device's clock advances
     description: ibv_query_rt_values_ex(3)
-    skip:
-      - {when: device.hca_core_clock == 0, reason: the device has no clock}
+    needs: [clock]
     steps:
       - {query_rt_values_ex: {}, as: before}
       - {query_rt_values_ex: {}, expect: {assert: result.raw_clock > before.raw_clock}}

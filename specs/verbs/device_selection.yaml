@@ -1,4 +1,4 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
 tests:
   - name: traffic leaves through the chosen devices
@@ -7,6 +7,7 @@ tests:
       words or packets, so each message must add at least one to its sender's counter.
     targets: pairs
     serial: true
+    needs: [$transport]
     matrix:
       transport: [rc, ud]
     peers: [client, server]
@@ -16,7 +17,7 @@ tests:
       - connect: [client.qp, server.qp]
       - {counter: {name: &sent [tx_bytes, port_xmit_data, sent_pkts]}, peer: client, as: client_before}
       - {counter: {name: *sent}, peer: server, as: server_before}
-      - traffic: {from: client.qp, to: server.qp, op: send, mode: pingpong, size: 1000, iterations: 100}
+      - traffic: {from: client.qp, to: server.qp, op: send, mode: pingpong, size: 200, iterations: 100}
       - counter: {name: *sent}
         peer: client
         expect: {assert: result.value - client_before.value >= 100}

@@ -1,10 +1,9 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
-include: [fixtures.yaml]
+include: [common.yaml]
 description: ibv_alloc_dm(3)
-skip:
-  - {when: device.max_dm_size == 0, reason: the device has no memory of its own}
-use: [connected]
+needs: [device_memory]
+use: [buffers]
 resources:
   server.onboard: {type: dm, length: 1024}
 tests:
@@ -25,6 +24,7 @@ tests:
       - {create: {type: dm, length: $(device.max_dm_size + 1)}, expect: {errno: [EINVAL, ENOMEM]}}
 
   - name: a region of device memory takes remote writes from offset 0
+    use: [rc_pair]
     resources:
       server.region: {type: mr, dm: onboard, length: 1024, access: [zero_based, local_write, remote_write]}
     steps:

@@ -1,13 +1,13 @@
 # Set-up that the verbs specs share. "IBA" in their descriptions is the InfiniBand Architecture
 # Specification, volume 1.
-rdmaspec: 1
+rdmaspec: 2
 include: [known.yaml]
 fixtures:
-  # The client's memory holds pattern 1. The server's is zero.
+  # The client's memory holds pattern 1. The server's is zero. Both have every right that they can.
   buffers:
     peers: [client, server]
     resources:
-      buf: {type: mr, length: 16KiB, access: [local_write, remote_write, remote_read, remote_atomic]}
+      buf: {type: mr, length: 16KiB, access: [local_write, $device.remote_access]}
     steps:
       - fill: {memory: client.buf, pattern: 1}
 
@@ -26,6 +26,7 @@ fixtures:
 
   # `grh` is where a received message begins.
   each_transport:
+    needs: [$transport.type]
     use: [connected]
     matrix:
       transport:
@@ -37,6 +38,7 @@ fixtures:
       qp: {qp_type: $transport.type}
 
   rc_and_uc:
+    needs: [$transport]
     use: [connected]
     matrix:
       transport: [rc, uc]
@@ -44,16 +46,20 @@ fixtures:
       qp: {qp_type: $transport}
 
   uc_pair:
+    needs: [uc]
     use: [connected]
     resources:
       qp: {qp_type: uc}
 
   ud_pair:
+    needs: [ud]
     use: [connected]
     resources:
       qp: {qp_type: ud}
 
   each_api:
+    needs:
+      - {feature: extended_qp, when: api == wr}
     matrix:
       api: [post_send, wr]
     resources:
@@ -69,13 +75,13 @@ fixtures:
           read: {opcode: rdma_read, right: remote_read}
           fetch_add: {opcode: atomic_fetch_and_add, right: remote_atomic}
           cmp_swap: {opcode: atomic_cmp_and_swp, right: remote_atomic}
-    skip:
-      - {when: op.right == remote_atomic and device.atomic_cap == none, reason: the device has no atomics}
+    needs:
+      - {feature: write_immediate, when: op.opcode == rdma_write_with_imm}
+      - {feature: rdma_read, when: op.right == remote_read}
+      - {feature: atomics, when: op.right == remote_atomic}
 
   atomics:
-    skip:
-      - {when: device.atomic_cap == none, reason: the device has no atomics}
+    needs: [atomics]
 
   shared_queues:
-    skip:
-      - {when: device.max_srq == 0, reason: the device has no shared receive queues}
+    needs: [srq]

@@ -1,9 +1,10 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
-include: [fixtures.yaml]
+include: [common.yaml]
 description: ibv_post_send(3) and ibv_poll_cq(3), on immediate data
 tests:
   - name: a send carries its immediate data beside its payload
+    needs: [immediate]
     use: [each_transport, each_api]
     steps:
       - post_recv: {qp: server.qp, local: server.buf}
@@ -14,7 +15,7 @@ tests:
       - verify: {memory: server.buf, offset: $transport.grh, length: 64, pattern: 1}
 
   - name: immediate data may have any value
-    use: [connected]
+    use: [rc_pair, opcode_needs]
     matrix:
       opcode: [send_with_imm, rdma_write_with_imm]
       value: [0, 1, 0x80000000, 0xffffffff]
@@ -24,6 +25,7 @@ tests:
       - {poll_cq: server.cq, expect: {wc_flags: [with_imm], imm_data: $value}}
 
   - name: a write with immediate data completes a receive but leaves its memory alone
+    needs: [write_immediate]
     use: [rc_and_uc, each_api]
     steps:
       - post_recv: {qp: server.qp, local: server.buf, offset: 8KiB, wr_id: 7}
@@ -35,15 +37,25 @@ tests:
       - verify: {memory: server.buf, offset: 5001, byte: 0}
 
   - name: immediate data needs no payload
-    use: [rc_and_uc]
+    use: [rc_and_uc, opcode_needs]
     matrix:
       opcode: [send_with_imm, rdma_write_with_imm]
     steps:
-      - post_recv: {qp: server.qp}
+      - post_recv: {qp: server.qp, local: server.buf}
       - post_send: {qp: client.qp, opcode: $opcode, remote: server.buf, imm_data: 0x01020304}
       - {poll_cq: server.cq, expect: {imm_data: 0x01020304, byte_len: 0}}
 
+  - name: a write with immediate data takes a receive that has no memory
+    needs: [empty_receive, write_immediate]
+    use: [rc_and_uc]
+    steps:
+      - post_recv: {qp: server.qp, wr_id: 7}
+      - post_send: {qp: client.qp, opcode: rdma_write_with_imm, local: client.buf, remote: server.buf, imm_data: 9}
+      - {poll_cq: server.cq, expect: {wr_id: 7, imm_data: 9, byte_len: 16KiB}}
+      - verify: {memory: server.buf, pattern: 1}
+
   - name: immediate data survives a message of several packets
+    needs: [immediate]
     use: [rc_and_uc]
     steps:
       - post_recv: {qp: server.qp, local: server.buf}
@@ -52,6 +64,7 @@ tests:
       - verify: {memory: server.buf, pattern: 1}
 
   - name: a plain send after one with immediate data has none
+    needs: [immediate]
     use: [each_transport]
     steps:
       - post_recv: {qp: server.qp, local: server.buf, copies: 2}
@@ -60,9 +73,10 @@ tests:
       - {poll_cq: server.cq, expect: {assert: with_imm not in result.wc_flags and with_inv not in result.wc_flags}}
 
   - name: each message of a chain has its own immediate data
-    use: [connected, each_api]
+    needs: [immediate, write_immediate]
+    use: [rc_pair, each_api]
     steps:
-      - post_recv: {qp: server.qp, copies: 3}
+      - post_recv: {qp: server.qp, local: server.buf, copies: 3}
       - post_send:
           qp: client.qp
           opcode: send_with_imm

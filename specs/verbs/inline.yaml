@@ -1,7 +1,8 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
-include: [fixtures.yaml]
+include: [common.yaml]
 description: ibv_post_send(3) and ibv_wr_post(3), on inline data
+needs: [inline]
 skip:
   - {when: client.qp.max_inline_data < 32, reason: the device takes too little inline data}
 tests:
@@ -18,7 +19,8 @@ tests:
       - verify: {memory: server.buf, offset: $transport.grh, length: 29, pattern: 2, pattern_start: 3}
 
   - name: inline data is copied before the post returns
-    use: [connected, each_api]
+    needs: [rnr]
+    use: [rc_pair, each_api]
     steps:
       # With no receive posted, the message is retried until after its buffer has changed.
       - post_send: {qp: client.qp, local: client.buf, length: 32, send_flags: [signaled, inline]}
@@ -28,7 +30,7 @@ tests:
       - verify: {memory: server.buf, length: 32, pattern: 1}
 
   - name: inline data goes with every opcode that has a payload
-    use: [connected, each_api]
+    use: [rc_pair, each_api, opcode_needs]
     matrix:
       opcode: [send_with_imm, rdma_write, rdma_write_with_imm]
     steps:
@@ -39,27 +41,29 @@ tests:
       - verify: {memory: server.buf, offset: 31, byte: 0}
 
   - name: inline data may be one byte, or all that was granted
-    use: [connected, each_api]
+    use: [any_pair, each_api]
     matrix:
       size:
         variants: {one: 1, all: $client.qp.max_inline_data}
     steps:
       - post_recv: {qp: server.qp, local: server.buf}
       - post_send: {qp: client.qp, local: client.buf, length: $size, send_flags: [signaled, inline]}
-      - {poll_cq: server.cq, expect: {byte_len: $size}}
-      - verify: {memory: server.buf, length: $size, pattern: 1}
+      - {poll_cq: server.cq, expect: {byte_len: $(size + server.qp.grh)}}
+      - verify: {memory: server.buf, offset: $server.qp.grh, length: $size, pattern: 1}
 
   - name: one byte more than was granted is refused
-    use: [connected, each_api]
+    use: [rc_pair, each_api]
     steps:
-      - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: $(client.qp.max_inline_data + 1), remote: server.buf, send_flags: [signaled, inline]}
+      # A device may have rounded the grant up, and then says so here.
+      - {query_qp: client.qp, as: granted}
+      - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: $(granted.max_inline_data + 1), remote: server.buf, send_flags: [signaled, inline]}
         expect: {errno: [EINVAL, ENOMEM, ENOSPC]}
       - post_send: {qp: client.qp, opcode: rdma_write, wr_id: 2}
       - {poll_cq: client.cq, expect: {wr_id: 2}}
       - verify: {memory: server.buf, byte: 0}
 
   - name: inline data is gathered from several pieces
-    use: [connected, each_api, rxe_inline_length]
+    use: [rc_pair, each_api, two_entries]
     steps:
       - post_recv: {qp: server.qp, local: server.buf}
       - post_send:
@@ -71,14 +75,16 @@ tests:
       - verify: {memory: server.buf, offset: 5, length: 20, pattern: 1}
 
   - name: pieces that together exceed the grant are refused
-    use: [connected, each_api, rxe_inline_length]
+    use: [rc_pair, each_api, two_entries]
     steps:
-      - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: $(client.qp.max_inline_data / 2 + 1), num_sge: 2,
+      - {query_qp: client.qp, as: granted}
+      - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: $(granted.max_inline_data / 2 + 1), num_sge: 2,
                     remote: server.buf, send_flags: [signaled, inline]}
         expect: {errno: [EINVAL, ENOMEM, ENOSPC]}
 
   - name: inline and registered requests mix in one chain
-    use: [connected, each_api]
+    needs: [unsignaled]
+    use: [rc_pair, each_api]
     steps:
       - post_send:
           {qp: client.qp, opcode: rdma_write, local: client.buf, length: 32, remote: server.buf, send_flags: [inline], next:

@@ -1,6 +1,6 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
-include: [fixtures.yaml]
+include: [common.yaml]
 description: ibv_reg_mr(3)
 fixtures:
   legal_access:
@@ -8,13 +8,18 @@ fixtures:
       access: {subsets: [local_write, remote_write, remote_read, remote_atomic, mw_bind]}
     exclude:
       - (remote_write in access or remote_atomic in access) and local_write not in access
-    skip:
-      - {when: remote_atomic in access and device.atomic_cap == none, reason: the device has no atomics}
+    skip: &refused_rights
+      - {when: len(access & device.refused_access) > 0, reason: the device's regions cannot have these rights}
+  sound:
+    resources:
+      sound: {type: mr, access: [local_write]}
 tests:
   - name: a region with any legal access is registered, used and deregistered
     use: [legal_access]
     matrix:
       length: {random: [64, 1MiB], count: 3}
+    skip:
+      - {when: length > device.max_mr_size, reason: the device's regions are smaller}
     steps:
       - {create: {type: mr, length: $length, access: $access}, as: buf}
       - assert: buf.addr == buf.buffer and buf.length == length
@@ -30,15 +35,18 @@ tests:
       access: {subsets: [remote_write, remote_read, remote_atomic, mw_bind]}
     exclude:
       - remote_write not in access and remote_atomic not in access
+    skip: *refused_rights
     steps:
+      - create: {type: mr, length: 4KiB, access: [local_write, $access]}
       - create: {type: mr, length: 4KiB, access: $access}
         expect: {errno: EINVAL}
 
   - name: a random slice of a region reads back through the device
+    needs: [rdma_read]
     matrix:
       offset: {random: [0, 60000], count: 3}
       length: {random: [1, 5000], count: 2}
-    use: [connected]
+    use: [rc_pair]
     resources:
       buf: {length: 65536}
     steps:
@@ -48,6 +56,7 @@ tests:
       - verify: {memory: client.buf, length: $length, pattern: 2, pattern_start: $offset}
 
   - name: an unknown access flag is refused
+    use: [sound]
     matrix:
       flag: [0x10000, 0x80000]
     steps:
@@ -74,27 +83,30 @@ tests:
       memory: {type: buffer, length: 12KiB}
     steps:
       - fill: {memory: memory, pattern: 1}
-      - create: {type: mr, addr: $memory.addr, length: 12KiB, access: [local_write, remote_write]}
+      - create: {type: mr, addr: $memory.addr, length: 12KiB, access: [local_write, $device.remote_access]}
       - verify: {memory: memory, pattern: 1}
 
   - name: each registration of the same memory has its own keys
     resources:
-      first: {type: mr, access: [remote_read]}
-      second: {type: mr, addr: $first.buffer, access: [remote_read]}
+      first: {type: mr, access: [local_write, $device.remote_access]}
+      second: {type: mr, addr: $first.buffer, access: [local_write, $device.remote_access]}
     steps:
-      - assert: first.lkey != second.lkey and first.rkey != second.rkey
+      - assert: first.lkey != second.lkey and (first.rkey != second.rkey or len(device.remote_access) == 0)
 
   - name: memory that is not mapped is refused
+    use: [sound]
     steps:
       - create: {type: mr, addr: 4096, length: 4096}
         expect: {errno: EFAULT}
 
   - name: a range that wraps around the address space is refused
+    use: [sound]
     steps:
       - create: {type: mr, addr: 0xfffffffffffff000, length: 8KiB}
         expect: {errno: [EINVAL, EFAULT]}
 
   - name: a length far beyond the mapping is refused
+    use: [sound]
     resources:
       memory: {type: buffer}
     steps:
@@ -102,6 +114,7 @@ tests:
         expect: {errno: [EINVAL, EFAULT, ENOMEM]}
 
   - name: a refused registration does not hold its domain
+    use: [sound]
     resources:
       domain: {type: pd}
     steps:
@@ -110,7 +123,7 @@ tests:
       - destroy: domain
 
   - name: a region that starts inside a page maps each byte to its own place
-    use: [connected]
+    use: [rc_pair]
     matrix:
       start: [1, 4095]
     resources:
@@ -123,7 +136,7 @@ tests:
       - verify: {memory: server.buf, offset: $(start + 9000), byte: 0}
 
   - name: a region still works when an overlapping one is deregistered
-    use: [connected]
+    use: [rc_pair]
     resources:
       server.twin: {type: mr, addr: $server.buf.buffer, length: 16KiB, access: [local_write, remote_write]}
     steps:
@@ -133,7 +146,7 @@ tests:
       - verify: {memory: server.buf, pattern: 1, within: 2s}
 
   - name: a region registered after the connection is usable
-    use: [connected]
+    use: [rc_pair]
     steps:
       - repeat: 5
         steps:
@@ -144,8 +157,10 @@ tests:
           - destroy: server.fresh
 
   - name: a region in huge pages carries data
-    use: [connected]
+    use: [rc_pair]
     serial: true
+    skip:
+      - {when: device.max_mr_size < 2MiB, reason: the device's regions are smaller}
     steps:
       - exec:
           argv: [sh, -c, echo 4 >/proc/sys/vm/nr_hugepages]
@@ -160,7 +175,8 @@ tests:
 
   - name: a null region discards what is read into it
     description: ibv_alloc_null_mr(3)
-    use: [connected]
+    needs: [rdma_read]
+    use: [rc_pair]
     resources:
       client.sink: {type: mr, null_mr: true}
     steps:

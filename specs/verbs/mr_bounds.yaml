@@ -1,13 +1,13 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
-include: [fixtures.yaml]
+include: [common.yaml]
 description: IBA 10.6, by which every byte of an access lies inside its region
-use: [connected]
+use: [working_pair]
 fixtures:
   # `part` is the middle of `buf`, on no page boundary, so that a stray access hits mapped memory.
   part:
     resources:
-      part: {type: mr, addr: $(buf.buffer + 1000), length: 3000, access: [local_write, remote_write, remote_read, remote_atomic]}
+      part: {type: mr, addr: $(buf.buffer + 1000), length: 3000, access: [local_write, $device.remote_access]}
   inside:
     use: [part]
     matrix:
@@ -34,6 +34,7 @@ tests:
       - verify: {memory: server.buf, offset: $(1000 + range.offset), length: $range.length, pattern: 1, within: 2s}
 
   - name: a read reaches the edges of a region
+    needs: [rdma_read]
     use: [inside]
     steps:
       - fill: {memory: server.buf, pattern: 2}
@@ -50,13 +51,13 @@ tests:
       - verify: {memory: server.buf, offset: $(1000 + range.offset), length: $range.length, pattern: 1, pattern_start: $(1000 + range.offset)}
 
   - name: remote access one byte outside a region fails
-    use: [outside]
+    use: [outside, opcode_needs]
     matrix:
       opcode: [rdma_write, rdma_write_with_imm, rdma_read]
     steps:
-      - post_recv: {qp: server.qp}
+      - post_recv: {qp: server.qp, local: server.buf}
       - post_send: {qp: client.qp, opcode: $opcode, local: client.buf, length: $range.length, remote: server.part, remote_offset: $range.offset}
-      - {poll_cq: client.cq, expect: {status: rem_access_err}}
+      - call: refused
       - verify: {memory: server.buf, byte: 0}
       - verify: {memory: client.buf, pattern: 1}
 
@@ -64,7 +65,7 @@ tests:
     use: [part]
     steps:
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: 3001, remote: server.part}
-      - {poll_cq: client.cq, expect: {status: rem_access_err}}
+      - call: refused
       - verify: {memory: server.buf, offset: 4000, byte: 0}
 
   - name: an atomic reaches the first and last words of a region, and none beyond
@@ -74,8 +75,9 @@ tests:
     steps:
       - post_send: {qp: client.qp, opcode: atomic_fetch_and_add, local: client.buf, remote: server.part, remote_offset: $offset, compare_add: 5}
       - poll_cq: client.cq
-        expect:
-          - {when: "offset in [-8, 3000]", status: rem_access_err}
+        when: not (offset in [-8, 3000])
+      - call: refused
+        when: offset in [-8, 3000]
       - verify: {memory: server.buf, byte: 0}
         when: offset in [-8, 3000]
       - verify: {memory: server.buf, offset: $(1000 + offset), u64: 5, within: 2s}
@@ -87,7 +89,7 @@ tests:
       server.short: {type: mr, addr: $server.buf.buffer, length: 15, access: [local_write, remote_atomic]}
     steps:
       - post_send: {qp: client.qp, opcode: atomic_fetch_and_add, local: client.buf, remote: server.short, remote_offset: 8, compare_add: 5}
-      - {poll_cq: client.cq, expect: {status: rem_access_err}}
+      - call: refused
       - verify: {memory: server.buf, byte: 0}
 
   - name: gathering one byte outside a region fails
@@ -98,20 +100,22 @@ tests:
       - verify: {memory: server.buf, byte: 0}
 
   - name: reading into one byte outside a region fails
+    needs: [rdma_read]
     use: [outside]
     steps:
       - post_send: {qp: client.qp, opcode: rdma_read, local: client.part, offset: $range.offset, length: $range.length, remote: server.buf}
-      - {poll_cq: client.cq, expect: {status: loc_prot_err}}
+      - call: bad_sink
       - verify: {memory: client.buf, length: 1000, pattern: 1}
       - verify: {memory: client.buf, offset: 4000, pattern: 1, pattern_start: 4000}
 
   - name: receiving into one byte outside a region fails
     use: [outside]
     steps:
-      - post_recv: {qp: server.qp, local: server.part, offset: $range.offset, length: $range.length}
-      - post_send: {qp: client.qp, local: client.buf, length: $range.length}
+      # 100 bytes longer, towards the inside: a tiny message may come in its completion, and need no key.
+      - post_recv: {qp: server.qp, local: server.part, offset: "$(max(range.offset - 100, -1))", length: $(range.length + 100)}
+      - post_send: {qp: client.qp, local: client.buf, length: $(range.length + 100)}
       - {poll_cq: server.cq, expect: {status: {not: success}}}
-      - {poll_cq: client.cq, expect: {status: rem_op_err}}
+      - {poll_cq: client.cq, when: features.acks, expect: {status: rem_op_err}}
       - verify: {memory: server.buf, length: 1000, byte: 0}
       - verify: {memory: server.buf, offset: 4000, byte: 0}
 
@@ -120,15 +124,16 @@ tests:
       bit: [31, 32, 47, 63]
     steps:
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: 64, remote: server.buf, remote_addr: $(server.buf.addr ^ (1 << bit))}
-      - {poll_cq: client.cq, expect: {status: rem_access_err}}
+      - call: refused
       - verify: {memory: server.buf, byte: 0}
 
   - name: a remote range that wraps around the address space fails
+    use: [opcode_needs]
     matrix:
       opcode: [rdma_write, rdma_read]
     steps:
       - post_send: {qp: client.qp, opcode: $opcode, local: client.buf, length: 64, remote: server.buf, remote_addr: 0xfffffffffffffff0}
-      - {poll_cq: client.cq, expect: {status: rem_access_err}}
+      - call: refused
       - verify: {memory: server.buf, byte: 0}
       - verify: {memory: client.buf, pattern: 1}
 
@@ -138,7 +143,7 @@ tests:
       server.high: {type: mr, addr: $(server.buf.buffer + 4096), length: 4KiB, access: [local_write, remote_write]}
     steps:
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: 64, remote: server.high, rkey: $server.low.rkey}
-      - {poll_cq: client.cq, expect: {status: rem_access_err}}
+      - call: refused
       - verify: {memory: server.buf, byte: 0}
 
   - name: an optional flag does not widen a region
@@ -148,5 +153,5 @@ tests:
     steps:
       - assert: server.part.addr == server.buf.buffer + 1000 and server.part.length == 3000
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: $range.length, remote: server.part, remote_offset: $range.offset}
-      - {poll_cq: client.cq, expect: {status: rem_access_err}}
+      - call: refused
       - verify: {memory: server.buf, byte: 0}

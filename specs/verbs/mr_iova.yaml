@@ -1,14 +1,14 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
-include: [fixtures.yaml]
+include: [common.yaml]
 description: ibv_reg_mr(3), on ibv_reg_mr_iova and IBV_ACCESS_ZERO_BASED
-use: [connected]
+use: [working_pair]
 fixtures:
   moved:
     matrix:
       iova: [0, 0x100000000, 0xffffffff00000000]
     resources:
-      moved: {type: mr, length: 8KiB, iova: $iova, access: [local_write, remote_write, remote_read]}
+      moved: {type: mr, length: 8KiB, iova: $iova, access: [local_write, remote_write]}
 tests:
   - name: remote access goes by the iova
     use: [moved]
@@ -31,26 +31,25 @@ tests:
     use: [moved]
     steps:
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: 64, remote: server.moved, remote_addr: $server.moved.buffer}
-      - {poll_cq: client.cq, expect: {status: rem_access_err}}
+      - call: refused
       - verify: {memory: server.moved, byte: 0}
 
   - name: a region with an iova ends where its length says
     use: [moved]
     steps:
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: 2, remote: server.moved, remote_offset: 8191}
-      - {poll_cq: client.cq, expect: {status: rem_access_err}}
+      - call: refused
       - verify: {memory: server.moved, byte: 0}
 
   - name: a region with an iova keeps its access rights
     resources:
-      server.moved: {type: mr, iova: 0x100000000, access: [local_write, remote_read]}
+      server.moved: {type: mr, iova: 0x100000000, access: [local_write]}
     steps:
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: 64, remote: server.moved}
-      - {poll_cq: client.cq, expect: {status: rem_access_err}}
+      - call: refused
       - verify: {memory: server.moved, byte: 0}
 
   - name: offset 0 is the start of a zero-based region
-    use: [rxe_old_zero_based]
     resources:
       server.zero: {type: mr, access: [local_write, remote_write, zero_based]}
     steps:

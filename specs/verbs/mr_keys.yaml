@@ -1,21 +1,21 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
-include: [fixtures.yaml]
+include: [common.yaml]
 description: IBA 10.6, on L_Keys, R_Keys and protection domains
-use: [connected]
+use: [working_pair]
 fixtures:
   foreign:
     resources:
       other: {type: pd}
-      foreign: {type: mr, pd: other, access: [local_write, remote_write, remote_read, remote_atomic]}
+      foreign: {type: mr, pd: other, access: [local_write, $device.remote_access]}
 tests:
   - name: a deregistered region refuses remote access
     use: [each_remote_op]
     steps:
       - destroy: server.buf
-      - post_recv: {qp: server.qp}
+      - post_recv: {qp: server.qp, local: server.buf}
       - post_send: {qp: client.qp, opcode: $op.opcode, local: client.buf, length: 8, remote: server.buf, compare_add: 1}
-      - {poll_cq: client.cq, expect: {status: rem_access_err}}
+      - call: refused
       - verify: {memory: server.buf, byte: 0}
       - verify: {memory: client.buf, pattern: 1}
 
@@ -23,9 +23,10 @@ tests:
     steps:
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: 64, remote: server.buf}
       - poll_cq: client.cq
+      - verify: {memory: server.buf, length: 64, pattern: 1, within: 2s}
       - destroy: server.buf
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: 64, remote: server.buf, remote_offset: 64}
-      - {poll_cq: client.cq, expect: {status: rem_access_err}}
+      - call: refused
       - verify: {memory: server.buf, offset: 64, byte: 0}
 
   - name: registering the memory again does not revive the old key
@@ -34,15 +35,16 @@ tests:
       - {create: {type: mr, addr: $server.buf.buffer, length: 16KiB, access: [local_write, remote_write]}, peer: server, as: again}
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: 64, remote: server.buf}
       - poll_cq: client.cq
-        expect:
-          - {when: server.again.rkey != server.buf.rkey, status: rem_access_err}
+        when: not (server.again.rkey != server.buf.rkey)
+      - call: refused
+        when: server.again.rkey != server.buf.rkey
 
   - name: a new region does not inherit the rights of the last one there
     steps:
       - destroy: server.buf
       - {create: {type: mr, addr: $server.buf.buffer, length: 16KiB, access: [local_write]}, peer: server, as: again}
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: 64, remote: server.again}
-      - {poll_cq: client.cq, expect: {status: rem_access_err}}
+      - call: refused
       - verify: {memory: server.buf, byte: 0}
 
   - name: every bit of an rkey counts
@@ -50,7 +52,7 @@ tests:
       bit: [0, 7, 8, 24, 31]
     steps:
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: 64, remote: server.buf, rkey: $(server.buf.rkey ^ (1 << bit))}
-      - {poll_cq: client.cq, expect: {status: rem_access_err}}
+      - call: refused
       - verify: {memory: server.buf, byte: 0}
 
   - name: every bit of an lkey counts
@@ -70,10 +72,11 @@ tests:
       - verify: {memory: server.buf, byte: 0}
 
   - name: a deregistered region cannot be read into
+    needs: [rdma_read]
     steps:
       - destroy: client.buf
       - post_send: {qp: client.qp, opcode: rdma_read, local: client.buf, length: 64, remote: server.buf}
-      - {poll_cq: client.cq, expect: {status: loc_prot_err}}
+      - call: bad_sink
       - verify: {memory: client.buf, pattern: 1}
 
   - name: a posted receive does not outlast its region
@@ -81,16 +84,16 @@ tests:
       - post_recv: {qp: server.qp, local: server.buf}
       - destroy: server.buf
       - post_send: {qp: client.qp, local: client.buf, length: 64}
-      - {poll_cq: client.cq, expect: {status: rem_op_err}}
+      - {poll_cq: client.cq, when: features.acks, expect: {status: rem_op_err}}
       - {poll_cq: server.cq, expect: {status: {not: success}}}
       - verify: {memory: server.buf, byte: 0}
 
   - name: a region of another domain refuses remote access
     use: [foreign, each_remote_op]
     steps:
-      - post_recv: {qp: server.qp}
+      - post_recv: {qp: server.qp, local: server.buf}
       - post_send: {qp: client.qp, opcode: $op.opcode, local: client.buf, length: 8, remote: server.foreign, compare_add: 1}
-      - {poll_cq: client.cq, expect: {status: rem_access_err}}
+      - call: refused
       - verify: {memory: server.foreign, byte: 0}
       - verify: {memory: client.buf, pattern: 1}
 
@@ -103,11 +106,12 @@ tests:
       - verify: {memory: server.buf, byte: 0}
 
   - name: a region of another domain cannot be read into
+    needs: [rdma_read]
     use: [foreign]
     steps:
       - fill: {memory: server.buf, pattern: 2}
       - post_send: {qp: client.qp, opcode: rdma_read, local: client.foreign, length: 64, remote: server.buf}
-      - {poll_cq: client.cq, expect: {status: loc_prot_err}}
+      - call: bad_sink
       - verify: {memory: client.foreign, byte: 0}
 
   - name: a region of another domain cannot receive
@@ -119,6 +123,7 @@ tests:
       - verify: {memory: server.foreign, byte: 0}
 
   - name: the key of every scatter entry is checked
+    use: [two_entries]
     steps:
       - post_recv:
           qp: server.qp
@@ -130,6 +135,7 @@ tests:
       - verify: {memory: server.buf, offset: 64, byte: 0}
 
   - name: the key of every gather entry is checked
+    use: [two_entries]
     steps:
       - post_send:
           qp: client.qp

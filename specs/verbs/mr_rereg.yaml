@@ -1,8 +1,8 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
-include: [fixtures.yaml]
+include: [common.yaml]
 description: ibv_rereg_mr(3)
-use: [connected]
+use: [working_pair]
 tests:
   - name: reregistering grants access
     resources:
@@ -19,7 +19,7 @@ tests:
       - rereg_mr: {mr: server.buf, access: [local_write]}
         optional: true
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, remote: server.buf}
-      - {poll_cq: client.cq, expect: {status: rem_access_err}}
+      - call: refused
       - verify: {memory: server.buf, byte: 0}
 
   - name: reregistering moves a region to other memory
@@ -41,7 +41,7 @@ tests:
       - rereg_mr: {mr: server.moving, pd: other}
         optional: true
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: 64, remote: server.moving}
-      - {poll_cq: client.cq, expect: {status: rem_access_err}}
+      - call: refused
       - verify: {memory: server.moving, byte: 0}
 
   - name: an unknown flag is an input error that leaves the region valid

@@ -1,9 +1,8 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
 include: [fixtures.yaml]
 description: ibv_attach_mcast(3), and IBA 10.5 on multicast
-skip:
-  - {when: device.max_mcast_grp == 0, reason: the device has no multicast}
+needs: [multicast]
 fixtures:
   member:
     resources:
@@ -12,6 +11,7 @@ fixtures:
       - advance_qp: qp
   # The group never leaves its link, and on RoCE it needs no subnet manager.
   group:
+    needs: [roce, rdma_cm]
     use: [ud_pair]
     serial: true
     targets: pairs
@@ -20,7 +20,12 @@ fixtures:
       - {when: "port.gid_type != roce_v2 or not matches(port.gid, '^::ffff:')", reason: the GID is not RoCE v2 over IPv4}
     resources:
       client.group: {type: ah, dgid: "::ffff:239.255.77.1", hop_limit: 1}
+      server.member: {type: cm_id, ps: udp}
     steps:
+      # Attaching is only local. It is the join that brings the group's packets to the port.
+      - bind_addr: server.member
+      - join_multicast: {id: server.member, addr: 239.255.77.1}
+      - {get_cm_event: server.member, expect: {event: multicast_join, dgid: "::ffff:239.255.77.1"}}
       - attach_mcast: {qp: server.qp, gid: "::ffff:239.255.77.1"}
       - post_recv: {qp: server.qp, local: server.buf, copies: 3}
 tests:
@@ -32,17 +37,21 @@ tests:
       - destroy: qp
 
   - name: only a datagram queue pair can join
+    needs: [$transport]
+    use: [member]
     matrix:
       transport: [rc, uc]
     resources:
-      qp: {type: qp, qp_type: $transport}
+      connected: {type: qp, qp_type: $transport}
     steps:
-      - advance_qp: qp
-      - {attach_mcast: {qp: qp, gid: "ff0e::1:2"}, expect: {errno: EINVAL}}
+      - advance_qp: connected
+      - attach_mcast: {qp: qp, gid: "ff0e::1:2"}
+      - {attach_mcast: {qp: connected, gid: "ff0e::1:2"}, expect: {errno: EINVAL}}
 
   - name: a unicast GID is no group
     use: [member]
     steps:
+      - attach_mcast: {qp: qp, gid: "ff0e::1:8"}
       - {attach_mcast: {qp: qp, gid: "fe80::1"}, expect: {errno: EINVAL}}
 
   - name: a group that was not joined cannot be left
@@ -62,6 +71,8 @@ tests:
   - name: a member cannot be destroyed until it has left every group
     description: ibv_create_qp(3)
     use: [member]
+    skip:
+      - {when: device.max_mcast_grp < 2, reason: the device has one group}
     steps:
       - attach_mcast: {qp: qp, gid: "ff0e::1:6"}
       - attach_mcast: {qp: qp, gid: "ff0e::1:7"}
@@ -71,15 +82,16 @@ tests:
       - destroy: qp
 
   - name: a member receives one copy of what is sent to its group
-    use: [group, rxe_multicast_join]
+    use: [group]
     steps:
       - attach_mcast: {qp: server.qp, gid: "::ffff:239.255.77.1"}
       - post_send: {qp: client.qp, ah: client.group, remote_qpn: 0xffffff, local: client.buf, length: 64}
-      - {poll_cq: {cq: server.cq, within: 500ms}, expect: {byte_len: 104, src_qp: $client.qp.qp_num}}
+      - {poll_cq: {cq: server.cq, within: 2s}, expect: {byte_len: 104, src_qp: $client.qp.qp_num}}
       - verify: {memory: server.buf, offset: 40, length: 64, pattern: 1}
       - {poll_cq: {cq: server.cq, within: 30ms}, expect: {count: 0}}
 
   - name: a group that the host is in anyway reaches its members, and only those
+    needs: [roce]
     use: [ud_pair]
     serial: true
     targets: pairs
@@ -102,6 +114,9 @@ tests:
   - name: a queue pair that has left hears no more
     use: [group]
     steps:
+      - post_send: {qp: client.qp, ah: client.group, remote_qpn: 0xffffff, local: client.buf, length: 64}
+      - {poll_cq: {cq: server.cq, within: 2s}, expect: {byte_len: 104}}
       - detach_mcast: {qp: server.qp, gid: "::ffff:239.255.77.1"}
       - post_send: {qp: client.qp, ah: client.group, remote_qpn: 0xffffff, local: client.buf, length: 64, next: {opcode: send}}
       - {poll_cq: server.cq, expect: {byte_len: 40}}
+      - {poll_cq: {cq: server.cq, within: 30ms}, expect: {count: 0}}

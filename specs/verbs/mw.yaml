@@ -1,19 +1,17 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
-include: [fixtures.yaml]
+include: [common.yaml]
 description: ibv_alloc_mw(3) and ibv_bind_mw(3), and IBA 10.6 on memory windows
-skip:
-  - {when: mem_window not in device.device_cap_flags, reason: the device has no memory windows}
 fixtures:
   # The region itself allows no remote access, so whatever gets in came through the window.
   window:
-    use: [connected]
+    needs:
+      - {feature: mw_type_1, when: kind == 1}
+      - {feature: mw_type_2, when: kind == 2}
+    use: [rc_pair]
     resources:
       server.region: {type: mr, length: 8KiB, access: [local_write, mw_bind]}
       server.window: {type: mw, mw_type: $kind}
-    skip:
-      - when: kind == 2 and mem_window_type_2a not in device.device_cap_flags and mem_window_type_2b not in device.device_cap_flags
-        reason: the device has no type 2 windows
   either:
     use: [window]
     matrix:
@@ -46,27 +44,31 @@ tests:
       - assert: server.window.mw_type == kind and server.window.rkey != server.region.rkey
 
   - name: a window of an unknown type is refused
+    needs: [mw_type_1]
     steps:
+      - create: {type: mw, mw_type: 1}
       - {create: {type: mw, mw_type: 3}, expect: {errno: EINVAL}}
 
   - name: an unbound window gives no access
     use: [either]
     steps:
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: 64, rkey: $server.window.rkey, remote_addr: $server.region.addr}
-      - {poll_cq: client.cq, expect: {status: rem_access_err}}
+      - call: refused
       - verify: {memory: server.region, byte: 0}
 
   - name: a bound window opens its whole range
+    needs: [rdma_read]
     use: [either, bound]
     steps:
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: 3000, remote: server.window}
       - post_send: {qp: client.qp, opcode: rdma_read, local: client.buf, offset: 8KiB, length: 3000, remote: server.window}
       - {poll_cq: {cq: client.cq, num_entries: 2}, expect: {count: 2}}
-      - verify: {memory: server.region, offset: 1000, length: 3000, pattern: 1}
+      - verify: {memory: server.region, offset: 1000, length: 3000, pattern: 1, within: 2s}
       - verify: {memory: client.buf, offset: 8KiB, length: 3000, pattern: 1}
 
   - name: a window can be bound through ibv_wr_bind_mw
     description: ibv_wr_post(3)
+    needs: [extended_qp]
     use: [type_2, bound]
     resources:
       qp: {api: wr}
@@ -76,6 +78,7 @@ tests:
       - verify: {memory: server.region, offset: 1000, length: 3000, pattern: 1, within: 2s}
 
   - name: a window can be bound on an unreliable connection
+    needs: [uc]
     use: [either, bound]
     resources:
       qp: {qp_type: uc}
@@ -84,6 +87,8 @@ tests:
       - verify: {memory: server.region, offset: 1000, length: 64, pattern: 1, within: 2s}
 
   - name: an access needs its own right on the window
+    needs:
+      - {feature: atomics, when: bind == atomic}
     use: [either, bound, each_remote_op]
     exclude: [op == write_imm, op == cmp_swap]
     matrix:
@@ -95,18 +100,19 @@ tests:
     steps:
       - post_send: {qp: client.qp, opcode: $op.opcode, local: client.buf, length: 8, remote: server.window, compare_add: 1}
       - poll_cq: client.cq
-        expect:
-          - {when: op.right not in bind.rights, status: rem_access_err}
+        when: op.right in bind.rights
+      - call: refused
+        when: op.right not in bind.rights
       - verify: {memory: server.region, byte: 0}
         when: op.right not in bind.rights
 
   - name: an access one byte outside a window fails, though the region has it
-    use: [either, bound, rxe_window_bounds]
+    use: [either, bound]
     matrix:
       offset: [-1, 2999]
     steps:
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: 2, remote: server.window, remote_offset: $offset}
-      - {poll_cq: client.cq, expect: {status: rem_access_err}}
+      - call: refused
       - verify: {memory: server.region, byte: 0}
 
   - name: a window at the end of its region does not reach beyond it
@@ -115,14 +121,14 @@ tests:
       bind: {variants: {tail: {offset: 8000, length: 192, rights: [remote_write]}}}
     steps:
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: 193, remote: server.window}
-      - {poll_cq: client.cq, expect: {status: rem_access_err}}
+      - call: refused
       - verify: {memory: server.region, byte: 0}
 
   - name: a window does not open its region's own key
     use: [either, bound]
     steps:
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: 64, remote: server.window, rkey: $server.region.rkey}
-      - {poll_cq: client.cq, expect: {status: rem_access_err}}
+      - call: refused
       - verify: {memory: server.region, byte: 0}
 
   - name: a window's key is no lkey
@@ -137,7 +143,7 @@ tests:
     steps:
       - destroy: server.window
       - post_send: &probe {qp: client.qp, opcode: rdma_write, local: client.buf, length: 64, remote: server.window}
-      - {poll_cq: client.cq, expect: {status: rem_access_err}}
+      - call: refused
       - verify: {memory: server.region, byte: 0}
 
   - name: a region cannot be deregistered while a window is bound to it
@@ -151,10 +157,10 @@ tests:
       - destroy: server.region
 
   - name: a region with a bound window is busy
-    description: ibv_reg_mr(3), and EBUSY as for every other object in use
-    use: [type_1, bound, rxe_busy_region]
+    description: ibv_reg_mr(3), which names no errno
+    use: [type_1, bound]
     steps:
-      - {destroy: server.region, expect: {errno: EBUSY}}
+      - {destroy: server.region, expect: {errno: [EBUSY, EINVAL]}}
 
   - name: a bind that its region does not allow fails
     use: [either, binding]
@@ -171,7 +177,7 @@ tests:
       - {poll_cq: server.cq, expect: {status: {not: success}, wr_id: 0x100000007}}
 
   - name: a failed bind is a bind error
-    use: [either, binding, rxe_local_error_status]
+    use: [either, binding]
     resources:
       server.region: {access: [local_write]}
     steps:
@@ -187,7 +193,7 @@ tests:
         expect: {errno: EPERM}
 
   - name: a window cannot be bound through a queue pair of another domain
-    use: [type_1, rxe_bind_domain]
+    use: [type_1]
     resources:
       server.other: {type: pd}
       server.foreign: {type: mr, pd: other, access: [local_write, mw_bind]}
@@ -197,7 +203,7 @@ tests:
       - {poll_cq: server.cq, expect: {status: {not: success}}}
 
   - name: a posted bind to a region of another domain fails
-    use: [type_2, rxe_bind_domain]
+    use: [type_2]
     resources:
       server.other: {type: pd}
       server.foreign: {type: mr, pd: other, access: [local_write, mw_bind]}
@@ -217,7 +223,7 @@ tests:
       - post_send: *probe
       - poll_cq: client.cq
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: 64, remote: server.readable}
-      - {poll_cq: client.cq, expect: {status: rem_access_err}}
+      - call: refused
       - verify: {memory: server.region, length: 1000, byte: 0}
 
   - name: binding a type 1 window again moves it, and ends the old key
@@ -229,7 +235,7 @@ tests:
       - poll_cq: client.cq
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: 64, remote: server.window,
                     rkey: $((server.window.rkey & 0xffffff00) | ((server.window.rkey - 1) & 0xff))}
-      - {poll_cq: client.cq, expect: {status: rem_access_err}}
+      - call: refused
 
   - name: a bind of no bytes unbinds a type 1 window
     use: [type_1, bound]
@@ -237,7 +243,7 @@ tests:
       - bind_mw: {qp: server.qp, mw: server.window, mr: server.region, offset: 1000, length: 0, mw_access_flags: [remote_write]}
       - poll_cq: server.cq
       - post_send: *probe
-      - {poll_cq: client.cq, expect: {status: rem_access_err}}
+      - call: refused
       - verify: {memory: server.region, byte: 0}
       - destroy: server.region
 
@@ -249,8 +255,9 @@ tests:
       - connect: [client.second, server.second]
       - post_send: {qp: client.second, opcode: rdma_write, local: client.buf, length: 64, remote: server.window}
       - poll_cq: client.cq
-        expect:
-          - {when: kind == 2, status: rem_access_err}
+        when: not (kind == 2)
+      - call: refused
+        when: kind == 2
       - {verify: {memory: server.region, byte: 0}, when: kind == 2}
 
   - name: a type 1 window cannot be invalidated
@@ -272,7 +279,7 @@ tests:
       - post_send: *probe
       - poll_cq: client.cq
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: 64, remote: server.window, rkey: $(server.window.rkey ^ 0xa5)}
-      - {poll_cq: client.cq, expect: {status: rem_access_err}}
+      - call: refused
 
   - name: a zero-based window is addressed by offset
     use: [type_2, bound]
@@ -295,15 +302,15 @@ tests:
       - post_send: {qp: server.qp, opcode: local_inv, mw: server.window, wr_id: 8}
       - {poll_cq: server.cq, expect: {opcode: local_inv, wr_id: 8}}
       - post_send: *probe
-      - {poll_cq: client.cq, expect: {status: rem_access_err}}
+      - call: refused
       - verify: {memory: server.region, byte: 0}
       - destroy: server.region
 
   - name: a send with invalidate is flagged as such
     description: ibv_poll_cq(3)
-    use: [type_2, bound, rxe_invalidate_flag]
+    use: [type_2, bound]
     steps:
-      - post_recv: {qp: server.qp}
+      - post_recv: {qp: server.qp, local: server.buf}
       - post_send: {qp: client.qp, opcode: send_with_inv, invalidate_rkey: $server.window.rkey}
       - {poll_cq: server.cq, expect: {wc_flags: [with_inv]}}
 
@@ -317,7 +324,7 @@ tests:
         expect: {opcode: recv, byte_len: 5000, invalidated_rkey: $server.window.rkey, assert: with_imm not in result.wc_flags}
       - verify: {memory: server.buf, length: 5000, pattern: 1}
       - post_send: *probe
-      - {poll_cq: client.cq, expect: {status: rem_access_err}}
+      - call: refused
       - verify: {memory: server.region, byte: 0}
 
   - name: an invalidated window can be bound again
@@ -339,7 +346,7 @@ tests:
 
   - name: invalidating a window that is not bound does no harm
     tags: [slow]
-    use: [type_2, rxe_unbound_invalidation]
+    use: [type_2]
     skip:
       - {when: env.RDMASPEC_GUEST != '1', reason: "this can crash a kernel, so it runs only in the guest: use --vm"}
     steps:
@@ -349,21 +356,27 @@ tests:
   - name: a peer cannot invalidate an ordinary region
     use: [type_2]
     resources:
-      second: {type: qp}
+      apart: {type: cq}
+      second: {type: qp, cq: apart}
     steps:
       - connect: [client.second, server.second]
-      - post_recv: {qp: server.qp}
+      - post_recv: {qp: server.qp, local: server.buf}
       - post_send: {qp: client.qp, opcode: send_with_inv, invalidate_rkey: $server.buf.rkey}
       - {poll_cq: server.cq, expect: {status: {not: success}}}
-      # The responder may acknowledge the message before it tries the key.
-      - {poll_cq: client.cq, expect: {status: [success, rem_access_err, rem_inv_req_err]}}
+      # The responder may acknowledge the message before it tries the key, or never answer: IBA 9.9.
+      - poll_cq: {cq: client.cq, within: 2s}
+        expect:
+          - {when: result.count == 0, count: 0}
+          - {status: [success, rem_access_err, rem_inv_req_err, retry_exc_err]}
       - post_send: {qp: client.second, opcode: rdma_write, local: client.buf, remote: server.buf}
-      - poll_cq: client.cq
+      - poll_cq: client.apart
+      - verify: {memory: server.buf, pattern: 1, within: 2s}
 
   - name: a send after a bind may carry the new key at once
+    needs: [immediate, unsignaled]
     use: [type_1]
     steps:
-      - post_recv: {qp: client.qp}
+      - post_recv: {qp: client.qp, local: client.buf}
       - bind_mw: {qp: server.qp, mw: server.window, mr: server.region, mw_access_flags: [remote_write], send_flags: []}
       - post_send: {qp: server.qp, opcode: send_with_imm, imm_data: $server.window.rkey}
       - {poll_cq: client.cq, as: offer}

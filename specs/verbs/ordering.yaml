@@ -1,32 +1,35 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
-include: [fixtures.yaml]
+include: [common.yaml]
 description: IBA 10.8, on the order in which requests are carried out and complete
-use: [connected]
+use: [rc_pair]
 tests:
   - name: a later write to the same place wins
     steps:
       - fill: {memory: client.buf, offset: 8KiB, pattern: 2}
-      - post_recv: {qp: server.qp}
+      - post_recv: {qp: server.qp, local: server.buf}
       - post_send:
           {qp: client.qp, opcode: rdma_write, local: client.buf, length: 8KiB, remote: server.buf, next:
-            {opcode: rdma_write_with_imm, local: client.buf, offset: 8KiB, length: 100, remote: server.buf, remote_offset: 8000}}
+            {opcode: rdma_write, local: client.buf, offset: 8KiB, length: 100, remote: server.buf, remote_offset: 8000, next:
+              {opcode: send}}}
       - poll_cq: server.cq
       - verify: {memory: server.buf, length: 8000, pattern: 1}
       - verify: {memory: server.buf, offset: 8000, length: 100, pattern: 2}
 
   - name: a write is in place when a later send is received
+    needs: [$transport]
     matrix:
       transport: [rc, uc]
     resources:
       qp: {qp_type: $transport}
     steps:
-      - post_recv: {qp: server.qp}
+      - post_recv: {qp: server.qp, local: server.buf}
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, remote: server.buf, next: {opcode: send}}
       - poll_cq: server.cq
       - verify: {memory: server.buf, pattern: 1}
 
   - name: a read sees an earlier write
+    needs: [rdma_read, unsignaled]
     steps:
       - post_send:
           {qp: client.qp, opcode: rdma_write, local: client.buf, length: 8KiB, remote: server.buf, send_flags: [], next:
@@ -35,6 +38,7 @@ tests:
       - verify: {memory: client.buf, offset: 8KiB, pattern: 1}
 
   - name: an atomic sees an earlier write
+    needs: [unsignaled]
     use: [atomics]
     steps:
       - fill: {memory: client.buf, u64: 40}
@@ -46,6 +50,7 @@ tests:
       - verify: {memory: server.buf, u64: 42, within: 2s}
 
   - name: a read sees an earlier atomic
+    needs: [rdma_read, unsignaled]
     use: [atomics]
     steps:
       - post_send:
@@ -55,6 +60,7 @@ tests:
       - verify: {memory: client.buf, offset: 8, u64: 42}
 
   - name: a fenced send carries what an earlier read fetched
+    needs: [rdma_read, fence]
     use: [each_api]
     resources:
       buf: {length: 64KiB}
@@ -69,8 +75,9 @@ tests:
       - verify: {memory: server.inbox, pattern: 2, pattern_start: $(64KiB - 64)}
 
   - name: a fenced write does not disturb an earlier read
+    needs: [rdma_read, fence]
     resources:
-      client.copy: {type: mr, length: 16KiB, access: [local_write]}
+      client.copy: {type: mr, length: 16KiB, access: [local_write, remote_write]}
     steps:
       - fill: {memory: server.buf, pattern: 2}
       - post_send:
@@ -81,6 +88,7 @@ tests:
       - verify: {memory: server.buf, pattern: 1, within: 2s}
 
   - name: a fenced write carries what an earlier atomic fetched
+    needs: [fence]
     use: [atomics]
     steps:
       - fill: {memory: server.buf, u64: 42}
@@ -91,6 +99,8 @@ tests:
       - verify: {memory: server.buf, offset: 8, u64: 42, within: 2s}
 
   - name: a short request completes after a long one before it
+    needs:
+      - {feature: rdma_read, when: long == rdma_read or short == rdma_read}
     matrix:
       long: [rdma_read, rdma_write]
       short: [send, rdma_read]
@@ -102,15 +112,17 @@ tests:
       - {poll_cq: {cq: client.cq, num_entries: 2}, expect: {count: 2, wr_ids: [1, 2]}}
 
   - name: a write waits behind a send that has no receive yet
+    needs: [rnr]
     steps:
       - post_send: {qp: client.qp, wr_id: 1, next: {opcode: rdma_write, local: client.buf, length: 64, remote: server.buf, wr_id: 2}}
       - {poll_cq: {cq: client.cq, within: 30ms}, expect: {count: 0}}
       - verify: {memory: server.buf, byte: 0}
-      - post_recv: {qp: server.qp}
+      - post_recv: {qp: server.qp, local: server.buf}
       - {poll_cq: {cq: client.cq, num_entries: 2}, expect: {count: 2, wr_ids: [1, 2]}}
       - verify: {memory: server.buf, length: 64, pattern: 1, within: 2s}
 
   - name: a stalled queue pair does not hold up another on its queue
+    needs: [rnr]
     resources:
       second: {type: qp}
     steps:

@@ -1,11 +1,12 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
-include: [fixtures.yaml]
+include: [common.yaml]
 description: IBA 9.7, by which a reliable connection delivers each message once, whole and in order
 # These change the link between the two devices, so they run only on the guest's own.
 targets: pairs
 tags: [two_devices]
 serial: true
+needs: [acks]
 skip:
   - {when: env.RDMASPEC_GUEST != '1' or server.env.RDMASPEC_GUEST != '1', reason: "a link is only impaired in the guest: use --vm"}
   - {when: port.netdev == server.port.netdev, reason: "both ends are on one device: give a second --device"}
@@ -29,7 +30,7 @@ fixtures:
           corrupt_requests: {netdev: $client.port.netdev, fault: corrupt, amount: 5%}
 tests:
   - name: every byte arrives over a bad link
-    use: [each_fault]
+    use: [each_fault, traffic_needs]
     matrix:
       op: [send, write, read]
     steps:
@@ -37,6 +38,8 @@ tests:
 
   - name: each message completes once, in order, over a bad link
     use: [each_fault]
+    skip:
+      - {when: "min(device.max_qp_wr, device.max_cqe) < 101", reason: the device's queues are smaller}
     steps:
       - post_recv: {qp: server.qp, local: server.buf, wr_id: 1, copies: 101}
       - post_send: {qp: client.qp, local: client.buf, length: 64, wr_id: 1, copies: 100}
@@ -46,6 +49,8 @@ tests:
 
   - name: an atomic that is sent again is not carried out again
     use: [each_fault, atomics]
+    skip:
+      - {when: "min(device.max_qp_wr, device.max_cqe) < 101", reason: the device's queues are smaller}
     steps:
       - post_send: {qp: client.qp, opcode: atomic_fetch_and_add, local: client.buf, remote: server.buf, compare_add: 1, copies: 100}
       - {poll_cq: {cq: client.cq, num_entries: 100, within: 30s}, expect: {count: 100}}
@@ -53,7 +58,7 @@ tests:
       - verify: {memory: client.buf, u64: 99}
 
   - name: a write survives a short outage
-    use: [connected]
+    use: [rc_pair]
     steps:
       - exec:
           argv: [tc, qdisc, replace, dev, $port.netdev, root, netem, loss, 100%]

@@ -1,4 +1,4 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
 include: [fixtures.yaml]
 description: ibv_alloc_pd(3)
@@ -19,11 +19,20 @@ tests:
 
   - name: a domain cannot be freed while anything is in it
     tags: [quick]
+    needs:
+      - {feature: srq, when: kind == srq}
+      - {feature: ud, when: kind == ah}
+      - {feature: mw_type_1, when: kind == mw}
     matrix:
       kind: [mr, qp, srq, ah, mw]
     steps:
-      - {create: {type: $kind, pd: domain}, as: member}
-      - {destroy: domain, expect: {errno: EBUSY}}
+      - {create: {type: $kind, pd: domain}, as: member, when: kind != qp}
+      - {create: {type: qp, qp_type: $device.qp_type, pd: domain}, as: member, when: kind == qp}
+      # An address handle may live in the library alone, where it holds nothing.
+      - destroy: domain
+        expect:
+          - {when: kind == ah and not features.roce, errno: [EBUSY, 0]}
+          - {errno: EBUSY}
       - destroy: member
       - destroy: domain
 
@@ -38,15 +47,18 @@ tests:
       - destroy: domain
 
   - name: a domain that refused to be freed still works
+    peers: [client, server]
     resources:
       buf: {type: mr, pd: domain, access: [local_write]}
+      qp: {type: qp, qp_type: $device.qp_type, pd: domain}
     steps:
-      - {destroy: domain, expect: {errno: EBUSY}}
-      - {create: {type: qp, pd: domain}, as: qp}
-      - advance_qp: qp
-      - post_recv: {qp: qp, local: buf}
-      - post_send: {qp: qp, local: buf, length: 8, send_flags: []}
-      - {poll_cq: cq, expect: {opcode: recv}}
+      - {destroy: client.domain, expect: {errno: EBUSY}}
+      - {destroy: server.domain, expect: {errno: EBUSY}}
+      - {create: {type: mr, pd: client.domain}, as: client.later}
+      - connect: [client.qp, server.qp]
+      - post_recv: {qp: server.qp, local: server.buf}
+      - post_send: {qp: client.qp, local: client.later, length: 8}
+      - {poll_cq: server.cq, expect: {opcode: recv}}
 
   - name: members of one domain do not hold another
     resources:
@@ -62,7 +74,8 @@ tests:
       spacer: {type: pd, context: second}
       strange: {type: cq, context: second}
     steps:
-      - {create: {type: qp, pd: domain, cq: strange}, expect: {errno: [EINVAL, ENOENT]}}
+      - {create: {type: qp, qp_type: $device.qp_type, pd: domain, cq: strange}, expect: {errno: [EINVAL, ENOENT]}}
+      - create: {type: qp, qp_type: $device.qp_type, pd: domain}
 
   - name: an imported domain is the same domain
     use: [imported]
@@ -75,23 +88,24 @@ tests:
   - name: an imported region has the keys and length of the original
     use: [imported]
     resources:
-      buf: {type: mr, pd: domain, length: 5000, access: [local_write, remote_read]}
+      buf: {type: mr, pd: domain, length: 5000, access: [local_write, $device.remote_access]}
       copy: {type: mr, pd: alias, mr_handle: $buf.handle}
     steps:
       - assert: copy.lkey == buf.lkey and copy.rkey == buf.rkey and copy.length == 5000
 
   - name: a parent domain stands in for its protection domain
     description: ibv_alloc_parent_domain(3)
+    peers: [client, server]
     resources:
       thread: {type: td}
       parent: {type: parent_domain, pd: domain, td: thread}
       buf: {type: mr, pd: domain, access: [local_write]}
-      qp: {type: qp, pd: parent}
+      qp: {type: qp, qp_type: $device.qp_type, pd: parent}
     steps:
-      - advance_qp: qp
-      - post_recv: {qp: qp, local: buf}
-      - post_send: {qp: qp, local: buf, length: 8, send_flags: []}
-      - {poll_cq: cq, expect: {opcode: recv}}
+      - connect: [client.qp, server.qp]
+      - post_recv: {qp: server.qp, local: server.buf}
+      - post_send: {qp: client.qp, local: client.buf, length: 8}
+      - {poll_cq: server.cq, expect: {opcode: recv}}
 
   - name: a thread domain cannot be freed while a parent domain has it
     description: ibv_alloc_td(3)

@@ -1,4 +1,4 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
 include: [fixtures.yaml]
 description: ibv_query_port(3)
@@ -19,24 +19,24 @@ tests:
           max_mtu: [256, 512, 1024, 2048, 4096]
           assert:
             - result.active_mtu <= result.max_mtu
-            - result.max_msg_sz >= result.active_mtu and result.max_msg_sz <= 2GiB
+            - result.max_msg_sz >= result.active_mtu
+            - result.max_msg_sz <= 2GiB or not features.ib_transport
             - result.gid_tbl_len > port.gid_index
 
   - name: a port that the device lacks cannot be queried
     use: [absent_port]
     steps:
+      - query_port: $port.port_num
       - {query_port: $number, expect: {errno: EINVAL}}
 
   - name: an InfiniBand port has a unicast LID and a subnet manager
-    skip:
-      - {when: port.link_layer != infiniband, reason: the link layer is not InfiniBand}
+    needs: [infiniband]
     steps:
       - query_port: {}
         expect: {assert: result.lid > 0 and result.lid < 0xc000 and result.sm_lid > 0}
 
   - name: a RoCE port requires a GRH
-    skip:
-      - {when: port.gid_type == ib, reason: the port is not RoCE}
+    needs: [roce]
     steps:
       - {query_port: {}, expect: {link_layer: ethernet, flags: [grh_required]}}
 
@@ -52,21 +52,22 @@ tests:
 
   - name: a RoCE GID belongs to a network interface
     description: ibv_query_gid_ex(3)
-    skip:
-      - {when: port.gid_type == ib, reason: the port is not RoCE}
+    needs: [roce]
     steps:
       - {query_gid_ex: {}, expect: {ndev_ifindex: {not: 0}}}
 
   - name: the GID table ends where the port says
     description: ibv_query_gid(3)
     steps:
+      - query_gid_ex: $port.gid_index
       - {query_gid: $port.gid_tbl_len, expect: {errno: {not: 0}}}
       - {query_gid_ex: $port.gid_tbl_len, expect: {errno: EINVAL}}
 
   - name: an empty GID entry reads as zero, or as no data
     description: ibv_query_gid_ex(3)
+    needs: [roce]
     skip:
-      - {when: port.gid_type == ib or port.gid_tbl_len < 128, reason: the GID table may be full}
+      - {when: port.gid_tbl_len < 128, reason: the GID table may be full}
     steps:
       - {query_gid: $(port.gid_tbl_len - 1), expect: {gid: "::"}}
       - {query_gid_ex: $(port.gid_tbl_len - 1), expect: {errno: ENODATA}}
@@ -75,11 +76,14 @@ tests:
     description: ibv_query_gid_ex(3)
     use: [absent_port]
     steps:
+      - query_gid_ex: $port.gid_index
       - {query_gid_ex: {port_num: $number}, expect: {errno: EINVAL}}
 
   - name: the GID queries refuse unknown flags
     description: ibv_query_gid_ex(3) and ibv_query_gid_table(3)
     steps:
+      - query_gid_ex: $port.gid_index
+      - query_gid_table: {}
       - {query_gid_ex: {flags: 0x80}, expect: {errno: EINVAL}}
       - {query_gid_table: {flags: 0x80}, expect: {errno: EINVAL}}
 
@@ -92,23 +96,21 @@ tests:
 
   - name: a P_Key is found at the index that it was read from
     description: ibv_query_pkey(3) and ibv_get_pkey_index(3)
-    skip: &pkeys
-      - {when: port.pkey_tbl_len == 0, reason: the port has no P_Key table}
+    needs: [pkeys]
     steps:
       - {query_pkey: 0, expect: {assert: (result.pkey & 0x7fff) != 0}, as: first}
       - {get_pkey_index: $first.pkey, expect: {index: 0}}
 
   - name: a RoCE port has the default P_Key
     description: IBA annex A16
-    skip:
-      - {when: port.gid_type == ib, reason: the port is not RoCE}
+    needs: [roce]
     steps:
       - {query_pkey: 0, expect: {pkey: 0xffff}}
       - {get_pkey_index: 0x1234, expect: {index: -1}}
 
   - name: the P_Key table ends where the port says
     description: ibv_query_pkey(3)
-    skip: *pkeys
+    needs: [pkeys]
     steps:
       - query_pkey: $(port.pkey_tbl_len - 1)
       - {query_pkey: $port.pkey_tbl_len, expect: {errno: {not: 0}}}

@@ -1,14 +1,20 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
-include: [fixtures.yaml]
+include: [common.yaml]
 description: ibv_modify_qp(3) and ibv_query_qp(3)
+needs: [qp_states]
 fixtures:
   one:
+    needs: [rc]
     resources:
       qp: {type: qp, max_send_wr: 1, max_recv_wr: 1}
-  roce:
-    skip:
-      - {when: port.gid_type == ib, reason: the port is not RoCE}
+  # For a test of a refused value: the usual ones lead to RTS.
+  proven:
+    use: [one]
+    resources:
+      usual: {type: qp, max_send_wr: 1, max_recv_wr: 1}
+    steps:
+      - advance_qp: usual
 tests:
   - name: an attribute reads back as it was set
     use: [one]
@@ -28,8 +34,8 @@ tests:
           dest_qp_num: {key: dest_qp_num, value: 0xfdb975}
           path_mtu_256: {key: path_mtu, value: 256}
           path_mtu_512: {key: path_mtu, value: 512}
-          max_rd_atomic: {key: max_rd_atomic, value: 2}
-          max_dest_rd_atomic: {key: max_dest_rd_atomic, value: 4}
+          max_rd_atomic: {key: max_rd_atomic, value: "$(min(2, device.max_qp_init_rd_atom))"}
+          max_dest_rd_atomic: {key: max_dest_rd_atomic, value: "$(min(4, device.max_qp_rd_atom))"}
     steps:
       - advance_qp: {qp: qp, $set.key: $set.value}
       - {query_qp: qp, expect: {$set.key: $set.value}}
@@ -38,11 +44,12 @@ tests:
     use: [one]
     steps:
       - advance_qp: {qp: qp, timeout: 19, retry_cnt: 3, rnr_retry: 5, min_rnr_timer: 9, rq_psn: 0x123456, sq_psn: 0x654321,
-                     dest_qp_num: 0xabcdef, path_mtu: 512, max_rd_atomic: 2, max_dest_rd_atomic: 4}
+                     dest_qp_num: 0xabcdef, path_mtu: 512, max_rd_atomic: &asks "$(min(2, device.max_qp_init_rd_atom))",
+                     max_dest_rd_atomic: &answers "$(min(4, device.max_qp_rd_atom))"}
       - query_qp: qp
         expect: {qp_state: rts, timeout: 19, retry_cnt: 3, rnr_retry: 5, min_rnr_timer: 9, rq_psn: 0x123456,
-                 sq_psn: 0x654321, dest_qp_num: 0xabcdef, path_mtu: 512, max_rd_atomic: 2, max_dest_rd_atomic: 4,
-                 pkey_index: 0, port_num: $port.port_num}
+                 sq_psn: 0x654321, dest_qp_num: 0xabcdef, path_mtu: 512, max_rd_atomic: *asks, max_dest_rd_atomic: *answers,
+                 pkey_index: $port.pkey_index, port_num: $port.port_num}
 
   - name: the access flags read back exactly
     use: [one]
@@ -58,13 +65,15 @@ tests:
             - remote_atomic not in result.qp_access_flags
 
   - name: the address vector reads back
-    use: [one, roce]
+    needs: [roce]
+    use: [one]
     steps:
       - advance_qp: {qp: qp, traffic_class: 0xa8, flow_label: 0xfedcb}
       - query_qp: qp
         expect: {is_global: 1, dgid: $port.gid, sgid_index: $port.gid_index, traffic_class: 0xa8, flow_label: 0xfedcb, ah_port_num: $port.port_num}
 
   - name: a Q_Key reads back at its full width
+    needs: [ud]
     resources:
       qp: {type: qp, qp_type: ud}
     steps:
@@ -86,6 +95,7 @@ tests:
       - {query_qp: qp, expect: {qp_state: rts, min_rnr_timer: 20}}
 
   - name: the retry settings can change in SQD
+    needs: [sqd]
     use: [one]
     steps:
       - advance_qp: {qp: qp, qp_state: sqd}
@@ -100,7 +110,7 @@ tests:
       - {query_qp: qp, expect: {min_rnr_timer: 9}}
 
   - name: a mask that names no state is checked against the present one
-    use: [one, rxe_unchecked_mask]
+    use: [one]
     steps:
       - advance_qp: qp
       - {modify_qp: {qp: qp, sq_psn: 1}, expect: {errno: EINVAL}}
@@ -114,7 +124,7 @@ tests:
       - {query_qp: qp, expect: {port_num: $port.port_num, assert: remote_write not in result.qp_access_flags}}
 
   - name: a value out of range is refused
-    use: [one, rxe_unchecked_values]
+    use: [proven]
     matrix:
       bad:
         variants:
@@ -123,17 +133,24 @@ tests:
           pkey_index: {key: pkey_index, value: $port.pkey_tbl_len}
           path_mtu_0: {key: path_mtu, value: 0}
           path_mtu_6: {key: path_mtu, value: 6}
-          timeout: {key: timeout, value: 32}
-          retry_cnt: {key: retry_cnt, value: 8}
-          rnr_retry: {key: rnr_retry, value: 8}
-          min_rnr_timer: {key: min_rnr_timer, value: 32}
-          max_rd_atomic: {key: max_rd_atomic, value: $(device.max_qp_init_rd_atom + 1)}
-          max_dest_rd_atomic: {key: max_dest_rd_atomic, value: $(device.max_qp_rd_atom + 1)}
+          timeout: {key: timeout, value: 32, cut: [0, 31]}
+          retry_cnt: {key: retry_cnt, value: 8, cut: [0, 7]}
+          rnr_retry: {key: rnr_retry, value: 8, cut: [0, 7]}
+          min_rnr_timer: {key: min_rnr_timer, value: 32, cut: [0, 31]}
+          max_rd_atomic: {key: max_rd_atomic, value: $(device.max_qp_init_rd_atom + 1), cut: $device.max_qp_init_rd_atom}
+          max_dest_rd_atomic: {key: max_dest_rd_atomic, value: $(device.max_qp_rd_atom + 1), cut: $device.max_qp_rd_atom}
           ah_port_num: {key: ah_port_num, value: $(device.phys_port_cnt + 1)}
     skip:
       - {when: bad.key != 'pkey_index' and bad.value > 255, reason: the device's limit fills the field}
     steps:
-      - {advance_qp: {qp: qp, $bad.key: $bad.value}, expect: {errno: EINVAL}}
+      # A timer or a count may be cut to fit, as the man page names no error.
+      - advance_qp: {qp: qp, $bad.key: $bad.value}
+        as: set
+        expect:
+          - {when: "bad in [timeout, retry_cnt, rnr_retry, min_rnr_timer, max_rd_atomic, max_dest_rd_atomic]", errno: [EINVAL, 0]}
+          - {errno: EINVAL}
+      - {query_qp: qp, when: "bad in [timeout, retry_cnt, rnr_retry, min_rnr_timer, max_rd_atomic, max_dest_rd_atomic] and set.errno == 0",
+         expect: {$bad.key: $bad.cut}}
 
   - name: the device's limits on reads and atomics can be had
     use: [one]
@@ -148,25 +165,27 @@ tests:
           max_dest_rd_atomic: $(min(device.max_qp_rd_atom, 128))
 
   - name: a RoCE path needs a GRH
-    use: [one, roce]
+    needs: [roce]
+    use: [proven]
     steps:
       - {advance_qp: {qp: qp, is_global: 0}, expect: {errno: EINVAL}}
 
   - name: a path from an empty GID entry is refused
-    use: [one, roce]
+    needs: [roce]
+    use: [proven]
     steps:
       - {advance_qp: {qp: qp, sgid_index: 255}, expect: {errno: [EINVAL, ENODATA]}}
 
   - name: an alternate path reads back
-    use: [one, rxe_alternate_path]
-    skip:
-      - {when: auto_path_mig not in device.device_cap_flags, reason: the device has no alternate paths}
+    needs: [alternate_path]
+    use: [one]
     steps:
       - advance_qp: {qp: qp, alt_timeout: 17}
-      - {query_qp: qp, expect: {alt_timeout: 17, alt_port_num: $port.port_num, alt_pkey_index: 0}}
+      - {query_qp: qp, expect: {alt_timeout: 17, alt_port_num: $port.port_num, alt_pkey_index: $port.pkey_index}}
 
   - name: sequence numbers advance by one for each packet
     description: IBA 9.7, on packet sequence numbers
+    needs: [rc]
     use: [pair]
     matrix:
       mtu: [256, 512]
@@ -179,7 +198,8 @@ tests:
 
   - name: sequence numbers wrap around inside a message
     description: IBA 9.7, on packet sequence numbers
-    use: [pair]
+    needs: [rc]
+    use: [pair, opcode_needs]
     matrix:
       opcode: [send, rdma_write, rdma_read]
     steps:
@@ -192,6 +212,7 @@ tests:
 
   - name: a connection whose sequence numbers disagree carries nothing
     description: IBA 9.7, on packet sequence numbers
+    needs: [rc]
     use: [pair]
     steps:
       - connect: {ends: [client.qp, server.qp], sq_psn: 5000, rq_psn: 1000, timeout: 10, retry_cnt: 1}
@@ -201,7 +222,8 @@ tests:
 
   - name: the order of data is declared as yes or no
     description: ibv_query_qp_data_in_order(3)
-    use: [one]
+    resources:
+      qp: {type: qp, qp_type: $device.qp_type}
     steps:
       - advance_qp: qp
       - {query_qp_data_in_order: {qp: qp, op: rdma_write}, expect: {in_order: [0, 1]}}

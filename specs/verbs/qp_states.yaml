@@ -1,15 +1,18 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
-include: [fixtures.yaml]
+include: [common.yaml]
 description: ibv_modify_qp(3), and IBA 10.3 on the states of a queue pair
+needs: [qp_states]
 fixtures:
   one:
+    needs: [$transport]
     matrix:
       transport: [rc, uc, ud]
     resources:
       qp: {type: qp, qp_type: $transport}
   # The tables of ibv_modify_qp(3).
   each_step:
+    needs: [$step.type]
     matrix:
       step:
         variants:
@@ -28,12 +31,14 @@ fixtures:
       - advance_qp: {qp: qp, qp_state: $step.from}
   # Draining takes time even with nothing to send, and only then may the queue pair go on.
   drained:
-    use: [connected]
+    needs: [sqd]
+    use: [rc_pair]
     steps:
       - modify_qp: {qp: client.qp, qp_state: sqd, en_sqd_async_notify: 1}
       - {get_async_event: {}, peer: client, expect: {event_type: sq_drained}}
   # The write lands but never ends: its ACK goes to a queue pair in RESET, and timeout 0 is for ever.
   draining:
+    needs: [rc, sqd]
     use: [pair]
     resources:
       deaf: {type: qp}
@@ -63,6 +68,7 @@ tests:
       - modify_qp: {qp: qp, qp_state: $step.to, attr_mask: [state, $step.mask], without: $missing}
         expect: {errno: EINVAL}
       - {query_qp: qp, expect: {qp_state: $step.from}}
+      - modify_qp: {qp: qp, qp_state: $step.to, attr_mask: [state, $step.mask]}
 
   - name: a step with an attribute of another step or transport is refused
     use: [each_step]
@@ -73,8 +79,9 @@ tests:
       - surplus == qkey and step.type == ud
     steps:
       - modify_qp: {qp: qp, qp_state: $step.to, attr_mask: [state, $step.mask, $surplus]}
-        expect: {errno: EINVAL}
+        expect: {errno: [EINVAL, EOPNOTSUPP]}
       - {query_qp: qp, expect: {qp_state: $step.from}}
+      - modify_qp: {qp: qp, qp_state: $step.to, attr_mask: [state, $step.mask]}
 
   - name: a step may carry its optional attributes
     use: [each_step]
@@ -91,6 +98,9 @@ tests:
       - {query_qp: qp, expect: {qp_state: $step.to}}
 
   - name: a transition that the state machine lacks is refused
+    needs:
+      - rc
+      - {feature: sqd, when: from == sqd}
     matrix:
       from: [reset, init, rtr, rts, sqd, err]
       to:
@@ -115,6 +125,8 @@ tests:
       - {query_qp: qp, expect: {qp_state: $from}}
 
   - name: any state leads to RESET
+    needs:
+      - {feature: sqd, when: from == sqd}
     use: [one]
     matrix:
       from: [reset, init, rtr, rts, sqd, err]
@@ -124,6 +136,8 @@ tests:
       - {query_qp: qp, expect: {qp_state: reset}}
 
   - name: any state but RESET leads to ERR
+    needs:
+      - {feature: sqd, when: from == sqd}
     use: [one]
     matrix:
       from: [init, rtr, rts, sqd, err]
@@ -136,58 +150,85 @@ tests:
     matrix:
       to: [reset, err]
     resources:
-      qp: {type: qp}
+      qp: {type: qp, qp_type: $device.qp_type}
     steps:
       - advance_qp: qp
-      - {modify_qp: {qp: qp, qp_state: $to, timeout: 10}, expect: {errno: EINVAL}}
+      - {modify_qp: {qp: qp, qp_state: $to, timeout: 10}, expect: {errno: [EINVAL, EOPNOTSUPP]}}
       - {query_qp: qp, expect: {qp_state: rts}}
+      - modify_qp: {qp: qp, qp_state: $to}
 
   - name: a state that does not exist is refused
     resources:
-      qp: {type: qp}
+      qp: {type: qp, qp_type: $device.qp_type}
     steps:
       - {modify_qp: {qp: qp, qp_state: 99}, expect: {errno: EINVAL}}
+      - advance_qp: qp
 
   - name: an unknown mask bit is refused
+    needs: [rc]
     resources:
       qp: {type: qp}
     steps:
       - modify_qp: {qp: qp, qp_state: init, attr_mask: [state, pkey_index, port, access_flags, 0x40000000]}
         expect: {errno: [EINVAL, EOPNOTSUPP]}
       - {query_qp: qp, expect: {qp_state: reset}}
+      - modify_qp: {qp: qp, qp_state: init, attr_mask: [state, pkey_index, port, access_flags]}
 
   - name: what was fixed on the way to RTS cannot change there
+    needs: [rc]
     matrix:
       fixed: [av, path_mtu, dest_qpn, rq_psn, sq_psn, timeout, retry_cnt, rnr_retry, max_qp_rd_atomic, pkey_index]
     resources:
       qp: {type: qp, max_send_wr: 1, max_recv_wr: 1}
     steps:
       - advance_qp: qp
+      - modify_qp: {qp: qp, qp_state: rts}
       - {modify_qp: {qp: qp, qp_state: rts, attr_mask: [state, $fixed]}, expect: {errno: EINVAL}}
 
   - name: a receive cannot be posted in RESET
     use: [one]
+    resources:
+      buf: {type: mr, access: [local_write]}
     steps:
-      - {post_recv: {qp: qp}, expect: {errno: {not: 0}}}
+      - {post_recv: {qp: qp, local: buf}, expect: {errno: {not: 0}}}
+      - advance_qp: {qp: qp, qp_state: init}
+      - post_recv: {qp: qp, local: buf}
 
   - name: a receive that is refused in RESET comes back as bad_wr
     description: ibv_post_recv(3)
-    use: [rxe_bad_wr_unset]
     resources:
-      qp: {type: qp}
+      buf: {type: mr, access: [local_write]}
+      qp: {type: qp, qp_type: $device.qp_type}
     steps:
-      - {post_recv: {qp: qp}, expect: {errno: {not: 0}, bad_wr: 0}}
+      - {post_recv: {qp: qp, local: buf}, expect: {errno: {not: 0}, bad_wr: 0}}
 
   - name: a send cannot be posted before RTS
+    needs: [rc]
     matrix:
       state: [reset, init, rtr]
     resources:
       qp: {type: qp}
+      ready: {type: qp}
     steps:
+      - advance_qp: ready
+      - post_send: {qp: ready, opcode: rdma_write}
       - advance_qp: {qp: qp, qp_state: $state}
       - {post_send: {qp: qp, opcode: rdma_write}, expect: {errno: {not: 0}}}
 
+  - name: a send that was refused in INIT is not carried out later
+    description: ibv_post_send(3), by which a request that fails is not posted
+    needs: [rc]
+    resources:
+      qp: {type: qp}
+    steps:
+      - advance_qp: {qp: qp, qp_state: init}
+      - {post_send: {qp: qp, opcode: rdma_write, wr_id: 1}, expect: {errno: {not: 0}}}
+      - advance_qp: qp
+      - post_send: {qp: qp, opcode: rdma_write, wr_id: 2}
+      - {poll_cq: cq, expect: {wr_id: 2}}
+
   - name: a receive posted in INIT is used once the queue pair is ready
+    needs: [rc]
     use: [pair]
     steps:
       - advance_qp: {qp: server.qp, qp_state: init}
@@ -198,6 +239,7 @@ tests:
       - verify: {memory: server.buf, pattern: 1}
 
   - name: a queue pair in RTR receives
+    needs: [$transport]
     use: [pair]
     matrix:
       transport: [rc, uc, ud]
@@ -212,6 +254,7 @@ tests:
       - {poll_cq: client.cq, expect: {opcode: send}}
 
   - name: a queue pair that is not ready drops what arrives
+    needs: [rc]
     use: [pair]
     matrix:
       state: [reset, init, err]
@@ -234,7 +277,7 @@ tests:
       - verify: {memory: server.buf, pattern: 1, within: 2s}
 
   - name: returning to RTS is enough to start a send that waited in SQD
-    use: [drained, rxe_stays_drained]
+    use: [drained]
     steps:
       - post_send: {qp: client.qp, opcode: rdma_write}
       - {poll_cq: {cq: client.cq, within: 100ms}, expect: {count: 0}}
@@ -248,15 +291,17 @@ tests:
       - {query_qp: client.qp, expect: {qp_state: sqd, sq_draining: 1}}
 
   - name: a queue pair that is still draining can go to RESET or ERR
-    use: [draining, rxe_no_reset_while_draining]
+    use: [draining]
     matrix:
       to: [reset, err]
     steps:
-      - modify_qp: {qp: client.qp, qp_state: $to}
+      - {advance_qp: {qp: client.qp, qp_state: reset}, when: to == reset}
+      - {modify_qp: {qp: client.qp, qp_state: err}, when: to == err}
       - {query_qp: client.qp, expect: {qp_state: $to}}
 
   - name: a queue pair in SQD still receives
-    use: [connected]
+    needs: [sqd]
+    use: [rc_pair]
     steps:
       - modify_qp: {qp: server.qp, qp_state: sqd}
       - post_recv: {qp: server.qp, local: server.buf}
@@ -265,7 +310,7 @@ tests:
       - verify: {memory: server.buf, pattern: 1}
 
   - name: RESET discards posted receives without completing them
-    use: [connected]
+    use: [any_pair]
     steps:
       - post_recv: {qp: server.qp, local: server.buf, wr_id: 1}
       - modify_qp: {qp: server.qp, qp_state: reset}
@@ -275,7 +320,8 @@ tests:
       - {poll_cq: server.cq, expect: {wr_id: 2}}
 
   - name: RESET discards posted sends without completing them
-    use: [connected]
+    needs: [rnr]
+    use: [rc_pair]
     steps:
       - post_send: {qp: client.qp, local: client.buf, length: 8, wr_id: 1}
       - modify_qp: {qp: client.qp, qp_state: reset}

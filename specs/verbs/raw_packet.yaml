@@ -1,10 +1,8 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
 include: [fixtures.yaml]
 description: ibv_create_qp(3) and ibv_create_flow(3), on raw packet queue pairs
-skip:
-  - {when: port.link_layer != ethernet, reason: the link layer is not Ethernet}
-  - {when: device.raw_packet_caps == 0, reason: the device declares no raw packet capability}
+needs: [raw_packet]
 resources:
   qp: {type: qp, qp_type: raw_packet}
 tests:

@@ -1,10 +1,13 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
-include: [fixtures.yaml]
+include: [common.yaml]
 description: ibv_modify_qp(3), and IBA 9.7 on RNR NAKs and the transport timer
+needs: [rc, acks]
 use: [pair]
 tests:
   - name: a message with no receive fails once its RNR retries are spent
+    needs: [rnr]
+    use: [opcode_needs]
     matrix:
       opcode: [send, rdma_write_with_imm]
       retries: [0, 1, 6]
@@ -17,6 +20,7 @@ tests:
       - {query_qp: server.qp, expect: {qp_state: rts}}
 
   - name: with rnr_retry 7 a message waits for its receive without end
+    needs: [rnr]
     steps:
       - connect: {ends: [client.qp, server.qp], rnr_retry: 7, min_rnr_timer: 1}
       - post_send: {qp: client.qp, local: client.buf}
@@ -28,6 +32,7 @@ tests:
       - {poll_cq: {cq: server.cq, within: 20ms}, expect: {count: 0}}
 
   - name: the requester waits as long as the responder's RNR timer says
+    needs: [rnr]
     steps:
       # Timer 0 is the longest, 655 ms.
       - connect: {ends: [client.qp, server.qp], rnr_retry: 6, min_rnr_timer: 0, timeout: 20}
@@ -35,24 +40,26 @@ tests:
       - {poll_cq: {cq: client.cq, within: 100ms}, expect: {count: 0}}
 
   - name: RNR NAKs do not spend the transport retries
+    needs: [rnr]
     steps:
       - connect: {ends: [client.qp, server.qp], retry_cnt: 0, timeout: 20, rnr_retry: 7, min_rnr_timer: 1}
       - post_send: {qp: client.qp}
       - {poll_cq: {cq: client.cq, within: 50ms}, expect: {count: 0}}
-      - post_recv: {qp: server.qp}
+      - post_recv: {qp: server.qp, local: server.buf}
       - poll_cq: client.cq
 
   - name: a write with immediate data is repeated whole after an RNR NAK
+    needs: [rnr, write_immediate]
     use: [connect]
     steps:
       - post_send: {qp: client.qp, opcode: rdma_write_with_imm, local: client.buf, remote: server.buf, imm_data: 7}
       - {poll_cq: {cq: client.cq, within: 30ms}, expect: {count: 0}}
-      - post_recv: {qp: server.qp}
+      - post_recv: {qp: server.qp, local: server.buf}
       - {poll_cq: server.cq, expect: {imm_data: 7, byte_len: 16KiB}}
       - verify: {memory: server.buf, pattern: 1}
 
   - name: a request that is never answered fails once its retries are spent
-    use: [rxe_endless_retry]
+    use: [opcode_needs]
     matrix:
       opcode: [send, rdma_read]
       retries: [0, 3, 7]
@@ -62,8 +69,9 @@ tests:
       - connect: {ends: [client.qp, server.qp], timeout: 10, retry_cnt: $retries}
       - modify_qp: {qp: server.qp, qp_state: reset}
       - post_send: {qp: client.qp, opcode: $opcode, local: client.buf, length: 64, remote: server.buf, wr_id: 1, next: {wr_id: 2}}
-      - {poll_cq: {cq: client.cq, within: 3s}, expect: {status: retry_exc_err, wr_id: 1}}
-      - {poll_cq: client.cq, expect: {status: wr_flush_err, wr_id: 2}}
+      # A device may raise a short timeout to a floor of its own, such as half a second.
+      - poll_cq: {cq: client.cq, num_entries: 2, within: 6s}
+        expect: {count: 2, status: retry_exc_err, wr_ids: [1, 2], statuses: [retry_exc_err, wr_flush_err]}
       - {query_qp: {qp: client.qp, await_state: err}, expect: {qp_state: err}}
       - verify: {memory: client.buf, pattern: 1}
 

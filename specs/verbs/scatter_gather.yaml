@@ -1,10 +1,10 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
-include: [fixtures.yaml]
+include: [common.yaml]
 description: ibv_post_send(3) and ibv_post_recv(3), and IBA 10.7 on data segments
 tests:
   - name: a gather list is sent in its own order
-    use: [each_transport, each_api, rxe_gather_length]
+    use: [each_transport, each_api, three_entries]
     steps:
       - post_recv: {qp: server.qp, local: server.buf}
       - post_send:
@@ -19,7 +19,7 @@ tests:
       - verify: {memory: server.buf, offset: $(transport.grh + 107), length: 13, pattern: 1, pattern_start: 4090}
 
   - name: entries of equal length are gathered across packets
-    use: [connected, each_api]
+    use: [rc_pair, each_api, two_entries]
     matrix:
       opcode: [send, rdma_write]
     steps:
@@ -37,7 +37,7 @@ tests:
       - verify: {memory: server.buf, offset: 9998, byte: 0}
 
   - name: a receive fills its entries in order, and not the gaps between them
-    use: [rc_and_uc]
+    use: [rc_and_uc, three_entries]
     steps:
       - post_recv:
           qp: server.qp
@@ -55,7 +55,8 @@ tests:
       - verify: {memory: server.buf, offset: 9007, byte: 0}
 
   - name: a read scatters into its entries in order
-    use: [connected]
+    needs: [rdma_read]
+    use: [rc_pair, two_entries]
     skip:
       - {when: device.max_sge_rd < 2, reason: the device reads into one entry only}
     steps:
@@ -72,7 +73,7 @@ tests:
       - verify: {memory: server.buf, offset: 4000, length: 5000, byte: 0}
 
   - name: entries may lie in different regions
-    use: [connected]
+    use: [rc_pair, two_entries]
     resources:
       extra: {type: mr, access: [local_write]}
     steps:
@@ -85,15 +86,15 @@ tests:
       - verify: {memory: server.buf, offset: 50, length: 100, pattern: 2}
 
   - name: gathered entries may overlap
-    use: [connected]
+    use: [any_pair, two_entries]
     steps:
       - post_recv: {qp: server.qp, local: server.buf}
       - post_send: {qp: client.qp, sg_list: [{local: client.buf, length: 100}, {local: client.buf, offset: 50, length: 100}]}
-      - {poll_cq: server.cq, expect: {byte_len: 200}}
-      - verify: {memory: server.buf, offset: 100, length: 100, pattern: 1, pattern_start: 50}
+      - {poll_cq: server.cq, expect: {byte_len: $(200 + server.qp.grh)}}
+      - verify: {memory: server.buf, offset: $(100 + server.qp.grh), length: 100, pattern: 1, pattern_start: 50}
 
   - name: a short message leaves the later entries alone
-    use: [connected]
+    use: [rc_pair, two_entries]
     steps:
       - post_recv: {qp: server.qp, sg_list: [{local: server.buf, length: 64}, {local: server.buf, offset: 100, length: 64}]}
       - post_send: {qp: client.qp, local: client.buf, length: 64}
@@ -101,17 +102,17 @@ tests:
       - verify: {memory: server.buf, offset: 64, byte: 0}
 
   - name: a send may have as many entries as were granted
-    use: [connected, each_api]
+    use: [any_pair, each_api]
     resources:
       qp: {max_send_sge: $device.max_sge, max_send_wr: 4}
     steps:
       - post_recv: {qp: server.qp, local: server.buf}
       - post_send: {qp: client.qp, local: client.buf, length: 11, num_sge: $client.qp.max_send_sge}
-      - {poll_cq: server.cq, expect: {byte_len: $(11 * client.qp.max_send_sge)}}
-      - verify: {memory: server.buf, offset: $(11 * client.qp.max_send_sge - 11), length: 11, pattern: 1}
+      - {poll_cq: server.cq, expect: {byte_len: $(11 * client.qp.max_send_sge + server.qp.grh)}}
+      - verify: {memory: server.buf, offset: $(11 * client.qp.max_send_sge - 11 + server.qp.grh), length: 11, pattern: 1}
 
   - name: a receive may have as many entries as were granted
-    use: [connected]
+    use: [rc_pair]
     resources:
       qp: {max_recv_sge: $device.max_sge, max_recv_wr: 4}
     steps:
@@ -120,7 +121,7 @@ tests:
       - {poll_cq: server.cq, expect: {byte_len: $(11 * server.qp.max_recv_sge)}}
 
   - name: a send with one entry too many is refused
-    use: [connected, each_api]
+    use: [rc_pair, each_api]
     steps:
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: 8, num_sge: $(client.qp.max_send_sge + 1), remote: server.buf}
         expect: {errno: [EINVAL, ENOMEM, ENOSPC]}
@@ -129,7 +130,8 @@ tests:
       - verify: {memory: server.buf, byte: 0}
 
   - name: a receive with one entry too many is refused
-    use: [connected]
+    use: [any_pair]
     steps:
+      - post_recv: {qp: server.qp, local: server.buf, length: 8, num_sge: $server.qp.max_recv_sge}
       - post_recv: {qp: server.qp, local: server.buf, length: 8, num_sge: $(server.qp.max_recv_sge + 1)}
         expect: {errno: [EINVAL, ENOMEM], bad_wr: 0}

@@ -1,6 +1,6 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
-include: [fixtures.yaml]
+include: [common.yaml]
 description: ibv_post_send(3) and ibv_post_recv(3)
 tests:
   - name: a message arrives whole, and changes nothing else
@@ -28,6 +28,7 @@ tests:
       - verify: {memory: server.buf, offset: $transport.grh, byte: 0}
 
   - name: a receive with no memory takes a message of no bytes
+    needs: [empty_receive]
     use: [rc_and_uc]
     steps:
       - post_recv: {qp: server.qp, wr_id: 7}
@@ -68,6 +69,7 @@ tests:
       - verify: {memory: client.buf, offset: 8KiB, pattern: 2}
 
   - name: a queue pair can send to itself
+    needs: [rc, qp_states]
     resources:
       buf: {type: mr, length: 8KiB, access: [local_write]}
       qp: {type: qp}
@@ -80,7 +82,8 @@ tests:
       - verify: {memory: buf, offset: 4KiB, pattern: 1}
 
   - name: a message goes only to the connected queue pair
-    use: [connected]
+    needs: [rc]
+    use: [rc_pair]
     resources:
       second: {type: qp}
     steps:
@@ -107,6 +110,26 @@ tests:
       - post_recv: {qp: server.qp, local: server.buf}
       - {poll_cq: {cq: server.cq, within: 20ms}, expect: {count: 0}}
       - verify: {memory: server.buf, byte: 0}
+
+  - name: what InfiniBand requires of a reliable connection is not refused as invalid
+    description: >-
+      IBA 11.4, on Post Send Request. Other tests skip where these are refused; EOPNOTSUPP says that a
+      device lacks one, and EINVAL that the request was wrong.
+    needs: [ib_transport]
+    use: [rc_pair]
+    matrix:
+      request:
+        variants:
+          immediate: {opcode: send_with_imm, flags: [signaled]}
+          write_immediate: {opcode: rdma_write_with_imm, flags: [signaled]}
+          unsignaled: {opcode: send, flags: []}
+          solicited: {opcode: send, flags: [signaled, solicited]}
+          fence: {opcode: send, flags: [signaled, fence]}
+    steps:
+      - post_recv: {qp: server.qp, local: server.buf}
+      - post_send: {qp: client.qp, opcode: $request.opcode, remote: server.buf, send_flags: $request.flags}
+        optional: true
+      - poll_cq: server.cq
 
   - name: a sent buffer can be reused once its send has completed
     use: [rc_and_uc]

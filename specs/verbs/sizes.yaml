@@ -1,13 +1,16 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
-include: [fixtures.yaml]
+include: [common.yaml]
 description: IBA 9.4, on splitting a message into packets of the path MTU and padding the last
 fixtures:
   each_transfer:
+    use: [opcode_needs]
     matrix:
       opcode: [send, rdma_write, rdma_write_with_imm, rdma_read]
   # The server pulls what the client would otherwise push, so every opcode leaves the same bytes.
   transfer:
+    skip:
+      - {when: size > port.max_msg_sz, reason: the port's messages are smaller}
     steps:
       - post_recv: {qp: server.qp, local: server.buf}
       - post_send: {qp: client.qp, opcode: $opcode, local: client.buf, length: $size, remote: server.buf}
@@ -22,17 +25,18 @@ fixtures:
       - verify: {memory: server.buf, length: $size, pattern: 1}
       - verify: {memory: server.buf, offset: $size, byte: 0}
   smallest_mtu:
+    needs: [qp_states]
     use: [pair]
     steps:
       - connect: {ends: [client.qp, server.qp], path_mtu: 256}
 tests:
   - name: padding never reaches memory
-    use: [connected, each_transfer, transfer]
+    use: [rc_pair, each_transfer, transfer]
     matrix:
       size: [1, 2, 3, 4, 63]
 
   - name: a message around the port's MTU arrives whole
-    use: [connected, each_transfer, transfer]
+    use: [rc_pair, each_transfer, transfer]
     matrix:
       size:
         variants:
@@ -43,12 +47,14 @@ tests:
           thrice_and_one: $(port.active_mtu * 3 + 1)
 
   - name: a message around the smallest path MTU arrives whole
+    needs: [rc]
     use: [smallest_mtu, each_transfer, transfer]
     matrix:
       size: [255, 256, 257, 769]
 
   - name: an unreliable message around the MTU arrives whole
-    use: [smallest_mtu, transfer]
+    needs: [uc]
+    use: [smallest_mtu, transfer, opcode_needs]
     resources:
       qp: {qp_type: uc}
     matrix:
@@ -56,19 +62,21 @@ tests:
       size: [255, 256, 257, 769]
 
   - name: a message around a page arrives whole
-    use: [connected, each_transfer, transfer]
+    use: [rc_pair, each_transfer, transfer]
     matrix:
       size: [4095, 4096, 4097]
 
   - name: a length beyond 16 bits is kept
-    use: [connected, each_transfer, transfer]
+    use: [rc_pair, each_transfer, transfer]
     resources:
       buf: {length: 68KiB}
     matrix:
       size: [65536, 65537]
 
   - name: a message of over two megabytes arrives whole
-    use: [connected, each_transfer, transfer]
+    use: [rc_pair, each_transfer, transfer]
+    skip:
+      - {when: device.max_mr_size < 2100KiB, reason: the device's regions are smaller}
     resources:
       buf: {length: 2100KiB}
     matrix:
@@ -77,21 +85,21 @@ tests:
   - name: a length beyond 24 bits is kept
     tags: [slow]
     timeout: 2min
-    use: [connected, each_transfer, transfer]
+    use: [rc_pair, each_transfer, transfer]
     skip:
-      - {when: port.max_msg_sz < size, reason: the port's messages are smaller}
+      - {when: device.max_mr_size < 17MiB, reason: the device's regions are smaller}
     resources:
       buf: {length: 17MiB}
     matrix:
       size: [16777221]
 
   - name: a message of a random size arrives whole
-    use: [connected, each_transfer, transfer]
+    use: [rc_pair, each_transfer, transfer]
     matrix:
       size: {random: [1, 16000], count: 2}
 
   - name: every size up to 130 bytes arrives whole
-    use: [connected]
+    use: [rc_pair, traffic_needs]
     matrix:
       op: [send, write, read]
     steps:

@@ -1,6 +1,6 @@
 # Each test warms up with 12 cycles, then runs `cycles` more, after which a process must hold no more
 # than before. For a real soak: --set cycles=100000 --timeout-scale 100
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
 tags: [soak]
 targets: first
@@ -8,15 +8,17 @@ timeout: 2min
 
 tests:
   - name: creating and destroying an object leaks nothing
+    needs:
+      - {feature: srq, when: object == srq}
     matrix:
       cycles: [40]
       object:
         variants:
           pd: {type: pd}
           mr: {type: mr, length: 16KiB, access: [local_write]}
-          cq: {type: cq, cqe: 64}
+          cq: {type: cq, cqe: "$(min(64, device.max_cqe))"}
           srq: {type: srq}
-          qp: {type: qp, qp_type: rc}
+          qp: {type: qp, qp_type: $device.qp_type}
     steps:
       - repeat: $(12 + cycles)
         steps:
@@ -32,6 +34,10 @@ tests:
           assert: result.heap_bytes < 1KiB and result.mapped_bytes < 256KiB and result.mappings < 8
 
   - name: connecting and disconnecting leaks nothing
+    needs:
+      - rc
+      - {feature: qp_states, when: via == verbs}
+      - {feature: rdma_cm, when: via == rdma_cm}
     matrix:
       cycles: [8]
       via: [verbs, rdma_cm]
@@ -50,6 +56,7 @@ tests:
       - {usage_growth: {}, peer: server, expect: *flat}
 
   - name: traffic leaks nothing
+    needs: [rc]
     matrix:
       cycles: [8]
       op: [send, write]

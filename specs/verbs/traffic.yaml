@@ -1,11 +1,14 @@
 # Many messages in flight. Every byte, length and immediate value is verified.
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
+include: [common.yaml]
 tags: [bandwidth]
 peers: [client, server]
 
 fixtures:
-  connected:
+  each_stream:
+    needs: [$transport]
+    use: [traffic_needs]
     matrix:
       transport: [rc, uc, xrc]
       op: [send, write, writedata, read]
@@ -18,7 +21,7 @@ fixtures:
 tests:
   - name: a stream of every size up to 64 KiB arrives intact
     description: ibv_post_send(3).
-    use: [connected]
+    use: [each_stream]
     steps:
       - traffic:
           from: client.qp
@@ -33,7 +36,7 @@ tests:
     description: ibv_post_send(3).
     tags: [slow]
     timeout: 20min
-    use: [connected]
+    use: [each_stream]
     exclude: [transport == uc]
     steps:
       - traffic:
@@ -48,16 +51,17 @@ tests:
     description: >-
       InfiniBand 10.8.5: requests complete in the order in which they were posted. The stream is
       many times as long as the queues, and keeps the send queue full.
-    use: [connected]
+    use: [each_stream]
     resources:
-      qp: {type: qp, qp_type: $transport, max_send_wr: 7, max_recv_wr: 31}
+      qp: {type: qp, qp_type: $transport, max_send_wr: 7, max_recv_wr: "$(min(31, device.max_qp_wr))"}
     steps:
       - traffic: {from: client.qp, to: server.qp, op: $op, size: 100, iterations: 200}
         expect: {lost: 0, assert: result.max_outstanding >= 7}
 
   - name: inline data is taken when the request is posted
     description: ibv_post_send(3), IBV_SEND_INLINE, at every length that the queue pair allows.
-    use: [connected]
+    needs: [inline]
+    use: [each_stream]
     exclude: [op == read]
     steps:
       - traffic:
@@ -70,7 +74,7 @@ tests:
 
   - name: round trips arrive intact
     description: ibv_post_send(3).
-    use: [connected]
+    use: [each_stream]
     steps:
       - traffic:
           {from: client.qp, to: server.qp, op: $op, mode: pingpong, size: [1, 5000], iterations: 10}
@@ -78,7 +82,7 @@ tests:
 
   - name: streams in both directions do not disturb each other
     description: The two halves of a queue pair are independent.
-    use: [connected]
+    use: [each_stream]
     exclude: [transport == uc]
     steps:
       - traffic:
@@ -90,6 +94,7 @@ tests:
 
   - name: a stream of datagrams arrives intact
     description: Each arrives once, after room for the GRH. Sizes go up to the MTU.
+    needs: [ud]
     resources:
       qp: {type: qp, qp_type: ud}
     steps:

@@ -1,4 +1,4 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
 include: [fixtures.yaml]
 description: IBA 9.8, on unreliable connections
@@ -28,7 +28,7 @@ tests:
     resources:
       server.closed: {type: mr, access: [local_write]}
     steps:
-      - post_recv: {qp: server.qp}
+      - post_recv: {qp: server.qp, local: server.buf}
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: 64, rkey: $fault.rkey, remote_addr: $fault.addr, next: {opcode: send}}
       - {poll_cq: {cq: client.cq, num_entries: 2}, expect: {count: 2}}
       - {poll_cq: server.cq, expect: {status: [success, wr_flush_err]}}
@@ -38,7 +38,7 @@ tests:
   - name: a write needs its right on the queue pair
     steps:
       - modify_qp: {qp: server.qp, qp_access_flags: []}
-      - post_recv: {qp: server.qp}
+      - post_recv: {qp: server.qp, local: server.buf}
       - post_send: {qp: client.qp, opcode: rdma_write, local: client.buf, length: 64, remote: server.buf, next: {opcode: send}}
       - {poll_cq: server.cq, expect: {status: [success, wr_flush_err]}}
       - verify: {memory: server.buf, byte: 0}

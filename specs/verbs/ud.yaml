@@ -1,6 +1,6 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: verbs
-include: [fixtures.yaml]
+include: [common.yaml]
 description: ibv_post_send(3) and ibv_post_recv(3), and IBA 9.8 on datagrams
 use: [ud_pair]
 tests:
@@ -13,6 +13,7 @@ tests:
       - {poll_cq: server.cq, expect: {src_qp: $client.qp.qp_num, qp_num: $server.qp.qp_num, byte_len: 104}}
 
   - name: a datagram with a GRH says so, and delivers it
+    needs: [ib_transport]
     steps:
       - connect: {ends: [client.qp, server.qp], is_global: 1}
       - post_recv: {qp: server.qp, local: server.buf}
@@ -21,12 +22,11 @@ tests:
       - {init_ah_from_wc: {wc: server.cq, grh: server.buf}, expect: {is_global: 1, dgid: $client.port.gid, sgid_index: $server.port.gid_index}}
 
   - name: on InfiniBand a datagram's completion has its source LID and service level
-    skip:
-      - {when: port.link_layer != infiniband, reason: the link layer is not InfiniBand}
+    needs: [infiniband]
     steps:
       - post_recv: {qp: server.qp, local: server.buf}
       - post_send: {qp: client.qp}
-      - {poll_cq: server.cq, expect: {slid: $client.port.lid, sl: 0, dlid_path_bits: 0}}
+      - {poll_cq: server.cq, expect: {slid: $client.port.lid, sl: $port.service_level, dlid_path_bits: 0}}
 
   - name: a datagram may have any size up to the MTU
     matrix:
@@ -48,6 +48,7 @@ tests:
       - verify: {memory: server.buf, byte: 0}
 
   - name: the header and the payload may go to different entries
+    use: [two_entries]
     steps:
       - post_recv: {qp: server.qp, sg_list: [{local: server.buf, offset: 8000, length: 40}, {local: server.buf, length: 64}]}
       - post_send: {qp: client.qp, local: client.buf, length: 64}
@@ -55,7 +56,6 @@ tests:
       - verify: {memory: server.buf, length: 64, pattern: 1}
 
   - name: a receive with no room for header and payload never succeeds
-    use: [rxe_old_short_datagram]
     matrix:
       room: [39, 103]
     steps:
@@ -93,7 +93,7 @@ tests:
 
   - name: a Q_Key with its top bit set stands for the sender's own
     description: IBA 10.2, on Q_Keys
-    use: [rxe_controlled_qkey]
+    needs: [ib_transport]
     steps:
       - post_recv: {qp: server.qp, local: server.buf}
       - post_send: {qp: client.qp, local: client.buf, length: 64, remote_qkey: 0x80000000, next: {local: client.buf, length: 8}}
@@ -151,6 +151,7 @@ tests:
       - {poll_cq: server.cq, expect: {src_qp: $client.qp.qp_num}}
 
   - name: a datagram does not reach a connected queue pair
+    needs: [rc]
     resources:
       server.reliable: {type: qp, qp_type: rc}
     steps:

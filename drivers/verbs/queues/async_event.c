@@ -138,6 +138,7 @@ static bool get_async_event(struct call *call)
     if (!CALLED(call, ibv_get_async_event, context, &event))
         return false;
     record_put_u64(call_result(call), "event_type", event.event_type);
+    call_message(call, "%s", constant_name(&event_types, event.event_type));
     if (!put_element(call, &event))
         return false;
     LIBRARY_VOID(ibv_ack_async_event, &event);
