@@ -154,7 +154,7 @@ __attribute__((noreturn)) static void become(const struct plan *plan, int report
 }
 
 /*
- * Not fork: libfabric's efa provider aborts in its fork handler where the kernel would copy
+ * Not fork: the library for EFA aborts in its fork handler where the kernel would copy
  * registered pages on write. No handler of ours may run in the child, which shares our memory.
  */
 static pid_t spawn(const struct plan *plan, int report_fd)
