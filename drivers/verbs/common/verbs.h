@@ -15,6 +15,27 @@
 #define IBV_QP_EX_WITH_ATOMIC_WRITE (1 << 12)
 #endif
 
+/* FLUSH came with rdma-core 45. Its names are always there, so that specs pass `check` anywhere. */
+#ifndef VERBS_SINCE_45
+#define IBV_WC_FLUSH 8
+#define IBV_QP_EX_WITH_FLUSH (1 << 11)
+#define IBV_ACCESS_FLUSH_GLOBAL (1 << 8)
+#define IBV_ACCESS_FLUSH_PERSISTENT (1 << 9)
+#define IBV_FLUSH_GLOBAL (1 << 0)
+#define IBV_FLUSH_PERSISTENT (1 << 1)
+#define IBV_FLUSH_RANGE 0
+#define IBV_FLUSH_MR 1
+#endif
+
+/* What this build cannot post, though the library that it runs with may be newer. */
+#if defined(VERBS_BEFORE_44)
+#define UNBUILT_SEND_OPS (IBV_QP_EX_WITH_FLUSH | IBV_QP_EX_WITH_ATOMIC_WRITE)
+#elif !defined(VERBS_SINCE_45)
+#define UNBUILT_SEND_OPS IBV_QP_EX_WITH_FLUSH
+#else
+#define UNBUILT_SEND_OPS 0
+#endif
+
 /* Parameters of a SIGNATURE: a plain pointer, and a struct that the call reads, fills or both. */
 #define ARG_POINTER(name) ARG(name, C_POINTER)
 #define ARG_IN(name, type, layout_) ARG(name, C_STRUCT, TO(type), .layout = &(layout_))

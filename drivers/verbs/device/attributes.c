@@ -10,15 +10,20 @@ CONSTANT_SET(device_caps, CAP(RESIZE_MAX_WR), CAP(BAD_PKEY_CNTR), CAP(BAD_QKEY_C
              CAP(MEM_WINDOW), CAP(UD_IP_CSUM), CAP(XRC), CAP(MEM_MGT_EXTENSIONS),
              CAP(MEM_WINDOW_TYPE_2A), CAP(MEM_WINDOW_TYPE_2B), CAP(RC_IP_CSUM), CAP(RAW_IP_CSUM),
              CAP(MANAGED_FLOW_STEERING), CAP(RAW_SCATTER_FCS), CAP(PCI_WRITE_END_PADDING),
-             {"atomic_write", "IB_UVERBS_DEVICE_ATOMIC_WRITE", UINT64_C(1) << 40});
+             {"flush_global", "IB_UVERBS_DEVICE_FLUSH_GLOBAL", DEVICE_FLUSH_GLOBAL},
+             {"flush_persistent", "IB_UVERBS_DEVICE_FLUSH_PERSISTENT", DEVICE_FLUSH_PERSISTENT},
+             {"atomic_write", "IB_UVERBS_DEVICE_ATOMIC_WRITE", DEVICE_ATOMIC_WRITE});
 
 CONSTANT_SET(atomic_caps, CONSTANT(IBV_ATOMIC_, NONE), CONSTANT(IBV_ATOMIC_, HCA),
              CONSTANT(IBV_ATOMIC_, GLOB));
 
 CONSTANT_SET(odp_general_caps, CONSTANT(IBV_ODP_, SUPPORT), CONSTANT(IBV_ODP_, SUPPORT_IMPLICIT));
 
+/* The last two are spelt out for older headers; their libraries pass the bits on all the same. */
 #define ODP(name) CONSTANT(IBV_ODP_SUPPORT_, name)
-CONSTANT_SET(odp_caps, ODP(SEND), ODP(RECV), ODP(WRITE), ODP(READ), ODP(ATOMIC), ODP(SRQ_RECV));
+CONSTANT_SET(odp_caps, ODP(SEND), ODP(RECV), ODP(WRITE), ODP(READ), ODP(ATOMIC), ODP(SRQ_RECV),
+             {"flush", "IBV_ODP_SUPPORT_FLUSH", 1 << 6},
+             {"atomic_write", "IBV_ODP_SUPPORT_ATOMIC_WRITE", 1 << 7});
 
 #define RAW(name) CONSTANT(IBV_RAW_PACKET_CAP_, name)
 CONSTANT_SET(raw_packet_caps, RAW(CVLAN_STRIPPING), RAW(SCATTER_FCS), RAW(IP_CSUM),

@@ -4,6 +4,11 @@
 
 #include "drivers/verbs/common/constants.h"
 
+/* Bits of device_cap_flags_ex that only the kernel's headers name. */
+#define DEVICE_FLUSH_GLOBAL (UINT64_C(1) << 38)
+#define DEVICE_FLUSH_PERSISTENT (UINT64_C(1) << 39)
+#define DEVICE_ATOMIC_WRITE (UINT64_C(1) << 40)
+
 extern const struct constant_set atomic_caps;
 extern const struct constant_set device_caps;
 extern const struct constant_set link_layers;

@@ -1,5 +1,6 @@
 #include "drivers/verbs/device/features.h"
 
+#include "drivers/verbs/device/attributes.h"
 #include "drivers/verbs/device/netdev.h"
 
 const struct field feature_rows[] = {
@@ -24,6 +25,8 @@ const struct field feature_rows[] = {
 
     F_BOOL("rdma_read", "RDMA reads"),
     F_BOOL("atomics", "Fetch and add, and compare and swap"),
+    F_BOOL("atomic_write", "Atomic writes of eight bytes"),
+    F_BOOL("flush", "FLUSH, for global visibility"),
     F_BOOL("immediate", "Immediate data in a send"),
     F_BOOL("write_immediate", "Immediate data in an RDMA write"),
     F_BOOL("inline", "Inline data"),
@@ -45,6 +48,8 @@ const struct field feature_rows[] = {
 
     F_BOOL("mw_type_1", "Memory windows of type 1"),
     F_BOOL("mw_type_2", "Memory windows of type 2"),
+    F_BOOL("on_demand", "Regions whose pages are not pinned"),
+    F_BOOL("implicit_on_demand", "One such region for the whole address space"),
     F_BOOL("device_memory", "Memory of its own"),
     {0},
 };
@@ -91,11 +96,14 @@ static void put_requests(struct record *features, const struct verbs_session *se
                          const struct refusals *refused)
 {
     const struct ibv_device_attr *device = &session->device.orig_attr;
+    const uint64_t caps = session->device.device_cap_flags_ex;
     const bool fetches =
         !refused->rc && device->max_qp_rd_atom > 0 && device->max_qp_init_rd_atom > 0;
 
     record_put_bool(features, "rdma_read", fetches && !(refused->access & IBV_ACCESS_REMOTE_READ));
     record_put_bool(features, "atomics", fetches && device->atomic_cap != IBV_ATOMIC_NONE);
+    record_put_bool(features, "atomic_write", caps & DEVICE_ATOMIC_WRITE && !refused->atomic_write);
+    record_put_bool(features, "flush", caps & DEVICE_FLUSH_GLOBAL && !refused->flush);
     record_put_bool(features, "immediate", !refused->immediate);
     record_put_bool(features, "write_immediate",
                     best_qp_type(refused) != IBV_QPT_UD && !refused->write_immediate);
@@ -128,10 +136,13 @@ static void put_memory(struct record *features, const struct verbs_session *sess
                        const struct refusals *refused)
 {
     const uint64_t type_2 = IBV_DEVICE_MEM_WINDOW_TYPE_2A | IBV_DEVICE_MEM_WINDOW_TYPE_2B;
+    const uint64_t paging = session->device.odp_caps.general_caps;
 
     record_put_bool(features, "mw_type_1",
                     declares(session, IBV_DEVICE_MEM_WINDOW) && !refused->mw_type_1);
     record_put_bool(features, "mw_type_2", declares(session, type_2) && !refused->mw_type_2);
+    record_put_bool(features, "on_demand", paging & IBV_ODP_SUPPORT);
+    record_put_bool(features, "implicit_on_demand", paging & IBV_ODP_SUPPORT_IMPLICIT);
     record_put_bool(features, "device_memory", session->device.max_dm_size > 0);
 }
 

@@ -10,6 +10,7 @@ struct refusals {
     bool extended_qp, extended_cq, resize_cq, comp_channel;
     bool srq, query_srq, mw_type_1, mw_type_2;
     bool immediate, write_immediate, unsignaled, solicited, fence, inline_data, empty_receive;
+    bool flush, atomic_write; /* by the provider, or by the headers that we were built with */
     bool sqd, post_in_err;
     unsigned int access; /* the rights that no region can have */
 };

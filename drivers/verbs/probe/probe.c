@@ -73,6 +73,15 @@ static int try_cq_with_channel(const struct trial *trial)
     return error;
 }
 
+static bool refuses_builder(const struct trial *trial, uint64_t send_op)
+{
+    struct ibv_qp_init_attr_ex attr = trial_qp_attr(trial, IBV_QPT_RC);
+
+    attr.comp_mask |= IBV_QP_INIT_ATTR_SEND_OPS_FLAGS;
+    attr.send_ops_flags = send_op;
+    return send_op & UNBUILT_SEND_OPS || is_refusal(try_qp(trial, attr));
+}
+
 static void probe_queue_pairs(const struct trial *trial, struct refusals *refused)
 {
     const int raw_error = try_qp(trial, trial_qp_attr(trial, IBV_QPT_RAW_PACKET));
@@ -90,6 +99,8 @@ static void probe_queue_pairs(const struct trial *trial, struct refusals *refuse
     extended.comp_mask |= IBV_QP_INIT_ATTR_SEND_OPS_FLAGS;
     extended.send_ops_flags = IBV_QP_EX_WITH_SEND;
     refused->extended_qp = is_refusal(try_qp(trial, extended));
+    refused->flush = refuses_builder(trial, IBV_QP_EX_WITH_FLUSH);
+    refused->atomic_write = refuses_builder(trial, IBV_QP_EX_WITH_ATOMIC_WRITE);
 }
 
 static void probe_completion_queues(const struct trial *trial, struct refusals *refused)

@@ -4,8 +4,7 @@
 #include "drivers/verbs/memory/mw.h"
 #include "drivers/verbs/memory/scatter.h"
 
-/* A builder takes these two from the queue pair. */
-static const struct c_struct builder_layout =
+const struct c_struct builder_layout =
     LAYOUT(struct ibv_qp_ex, MEMBER(struct ibv_qp_ex, wr_id, C_UNSIGNED),
            MEMBER(struct ibv_qp_ex, wr_flags, C_FLAGS, .constants = &send_flags));
 
@@ -13,7 +12,6 @@ static const struct c_struct data_buf_layout =
     LAYOUT(struct ibv_data_buf, MEMBER(struct ibv_data_buf, addr, C_POINTER),
            MEMBER(struct ibv_data_buf, length, C_UNSIGNED));
 
-#define BUILDER_QP ARG(qp, C_POINTER, .layout = &builder_layout)
 #define REMOTE_MEMORY ARG(rkey, C_HEX), ARG(remote_addr, C_HEX)
 
 static SIGNATURE(ibv_wr_send, RETURNS_NOTHING, PARAMETERS(BUILDER_QP));
@@ -46,8 +44,8 @@ static SIGNATURE(ibv_wr_bind_mw, RETURNS_NOTHING,
 static SIGNATURE(ibv_wr_set_ud_addr, RETURNS_NOTHING,
                  PARAMETERS(ARG_POINTER(qp), ARG_POINTER(ah), ARG(remote_qpn, C_UNSIGNED),
                             ARG(remote_qkey, C_HEX)));
-static SIGNATURE(ibv_wr_set_xrc_srqn, RETURNS_NOTHING,
-                 PARAMETERS(ARG_POINTER(qp), ARG(remote_srqn, C_UNSIGNED)));
+SIGNATURE(ibv_wr_set_xrc_srqn, RETURNS_NOTHING,
+          PARAMETERS(ARG_POINTER(qp), ARG(remote_srqn, C_UNSIGNED)));
 static SIGNATURE(ibv_wr_set_sge, RETURNS_NOTHING,
                  PARAMETERS(ARG_POINTER(qp), ARG(lkey, C_HEX), ARG_POINTER(addr),
                             ARG(length, C_UNSIGNED)));
@@ -63,7 +61,7 @@ static SIGNATURE(ibv_wr_set_inline_data_list, RETURNS_NOTHING,
 static SIGNATURE(ibv_qp_to_qp_ex, RETURNS_VALUE, PARAMETERS(ARG_POINTER(qp)),
                  .result = {.form = C_POINTER}, .quiet = QUIET_ALWAYS);
 static SIGNATURE(ibv_wr_start, RETURNS_NOTHING, PARAMETERS(ARG_POINTER(qp)));
-static SIGNATURE(ibv_wr_complete, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(qp)));
+SIGNATURE(ibv_wr_complete, RETURNS_ERRNO, PARAMETERS(ARG_POINTER(qp)));
 static SIGNATURE(ibv_wr_abort, RETURNS_NOTHING, PARAMETERS(ARG_POINTER(qp)));
 
 static uint64_t send_op_flag(enum ibv_wr_opcode opcode)
@@ -79,7 +77,7 @@ static bool check_builders(struct call *call, const struct verbs_qp *qp,
                            const struct ibv_send_wr *chain)
 {
     for (const struct ibv_send_wr *wr = chain; wr; wr = wr->next) {
-        if (qp->refused_ops & send_op_flag(wr->opcode))
+        if ((qp->refused_ops | UNBUILT_SEND_OPS) & send_op_flag(wr->opcode))
             return call_unsupported(call, EOPNOTSUPP, "%s through ibv_wr_*",
                                     constant_name(&wr_opcodes, wr->opcode));
         if (!(qp->send_ops_flags & send_op_flag(wr->opcode)))
@@ -182,16 +180,26 @@ static void build(struct call *call, struct ibv_qp_ex *qp, const struct ibv_send
         set_data(call, qp, wr);
 }
 
+struct ibv_qp_ex *wr_begin(struct call *call, const struct verbs_qp *qp)
+{
+    struct ibv_qp_ex *extended = LIBRARY(ibv_qp_to_qp_ex, qp->qp);
+
+    if (extended)
+        LIBRARY_VOID(ibv_wr_start, extended);
+    else
+        call_fail(call, "ibv_qp_to_qp_ex gave NULL for a queue pair with send_ops_flags");
+    return extended;
+}
+
 bool post_through_wr(struct call *call, const struct verbs_qp *qp, const struct ibv_send_wr *chain,
                      bool abandon)
 {
     if (!check_builders(call, qp, chain))
         return false;
 
-    struct ibv_qp_ex *extended = LIBRARY(ibv_qp_to_qp_ex, qp->qp);
+    struct ibv_qp_ex *extended = wr_begin(call, qp);
     if (!extended)
-        return call_fail(call, "ibv_qp_to_qp_ex gave NULL for a queue pair with send_ops_flags");
-    LIBRARY_VOID(ibv_wr_start, extended);
+        return false;
     for (const struct ibv_send_wr *wr = chain; wr; wr = wr->next)
         build(call, extended, wr);
     if (abandon) {

@@ -8,4 +8,14 @@
 bool post_through_wr(struct call *call, const struct verbs_qp *qp, const struct ibv_send_wr *chain,
                      bool abandon);
 
+/* Starts a batch on a queue pair that has send_ops_flags. NULL if the call has failed. */
+struct ibv_qp_ex *wr_begin(struct call *call, const struct verbs_qp *qp);
+
+/* A builder's first parameter, from which it takes wr_id and wr_flags. */
+extern const struct c_struct builder_layout;
+#define BUILDER_QP ARG(qp, C_POINTER, .layout = &builder_layout)
+
+DECLARE_SIGNATURE(ibv_wr_set_xrc_srqn);
+DECLARE_SIGNATURE(ibv_wr_complete);
+
 #endif
