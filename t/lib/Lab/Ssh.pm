@@ -44,6 +44,11 @@ sub start_sshd ($host, @settings) {
     push @settings, 'ListenAddress ' . address($host), 'HostKey ' . scratch('host_key'),
       'AuthorizedKeysFile ' . scratch('user_key.pub'), 'StrictModes no', 'PidFile none',
       'PasswordAuthentication no';
+    my $unpacked = "$sshd.package/usr/lib";
+    # From OpenSSH 9.8 on, the server is several programs.
+    push @settings, map { 'Sshd' . ucfirst($_) . "Path $unpacked/openssh/sshd-$_" }
+      grep { -x "$unpacked/openssh/sshd-$_" } qw(session auth);
+    local $ENV{LD_LIBRARY_PATH} = join ':', glob(qq{"$unpacked"/*-linux-gnu*}), $ENV{LD_LIBRARY_PATH} // ();
     return start_in($host, qr/Server listening/, $sshd, qw(-D -e -f /dev/null), map { ('-o', $_) } @settings);
 }
 
