@@ -27,8 +27,9 @@ steps:
 YAML
 
 my $two_failures = 'steps: [{exec: "true", expect: {stdout: a, stderr: b}}]';
-is(verdicts(test("known: [{fails: stdout is, reason: r}]\n$two_failures")),
-    'exit 1, not ok', 'a known issue must match every failure');
+is(verdicts(test("known: [{fails: $_ is, reason: r}]\n$two_failures")),
+    'exit 1, not ok', "a known issue must match every failure, not only $_")
+  for qw(stdout stderr);
 my $excused = test("known: [{fails: std(out|err) is, reason: r, url: 'x:1'}]\n$two_failures");
 is(verdicts($excused), 'exit 0, not ok TODO r', 'and then the run succeeds');
 is($excused->{cases}[0]{yaml}{url}, 'x:1', 'with its url in the block');
@@ -39,19 +40,33 @@ steps:
   - assert: 1 / ran.exit == 0
 YAML
 
-# Whether two passing cases with this known issue had one worker.
-sub share_a_worker ($fails) {
+is(verdicts(test("known: [{fails: regex, reason: r}]\n" . <<'YAML')), 'exit 1, not ok', 'nor one that only a worker finds');
+resources: {p: {type: process, argv: [sleep, 1000]}}
+steps: [process_line: {process: p, matches: '('}]
+YAML
+
+# Whether two cases with this known issue, whose programs exit so, had one worker.
+sub share_a_worker ($fails, $exit) {
     unlink scratch('pids');
-    test("matrix: {n: [1, 2]}\nknown: [{fails: $fails, reason: r}]\nsteps: [exec: [sh, -c, 'echo \$pid >>pids']]");
+    test("matrix: {n: [1, 2]}\nknown: [{fails: $fails, reason: r}]\n"
+          . "steps: [exec: [sh, -c, 'echo \$pid >>pids; exit $exit']]");
     my @pids = split ' ', read_file(scratch('pids'));
+    die "expected two cases\n" if @pids != 2;
     return $pids[0] == $pids[1];
 }
-ok(share_a_worker('exit is 1'),             'a worker outlasts a known issue');
-ok(!share_a_worker('crashed with SIGSEGV'), 'but not a known crash, which may have damaged it unseen');
+ok(share_a_worker('exit is 1', $_), "a worker outlasts a known issue, with exit $_") for 0, 1;
+ok(!share_a_worker('exit is 1', 2), 'but not another failure');
+ok(!share_a_worker($_, 0), "nor a known crash ($_), which may have damaged it unseen") for qw(crashed SIGSEGV);
 
-my $hang = 'steps: [exec: [sleep, 1000]]';
+# It would end by itself, so a deadline that comes far too late lets the case pass.
+my $hang = 'steps: [exec: [sleep, 5]]';
+my $slow = 'steps: [exec: [sleep, 0.5]]';
 fails_with(test("timeout: 100ms\n$hang"), qr/^exec: timed out after 100ms$/, 'a deadline');
-fails_with(test("timeout: 50ms\n$hang", '--timeout-scale', 3), qr/after 150ms$/, '--timeout-scale');
+passes(test("timeout: 4s\n$slow"), 'which does not come early');
+fails_with(test("timeout: 25ms\n$hang", '--timeout-scale', 4), qr/after 100ms$/, '--timeout-scale');
+passes(test("timeout: 100ms\n$slow", '--timeout-scale', 300), 'really gives that time');
+is(verdicts(test("known: [{fails: '^exec: timed out', reason: r, timeout: 100ms}]\n$slow", '--timeout-scale', 200)),
+    'exit 0, ok TODO r', 'also to a known hang');
 is(verdicts(test("known: [{fails: after 100ms, reason: r, timeout: 100ms}]\n$hang")),
     'exit 0, not ok TODO r', 'a known hang gets its shorter deadline');
 is(verdicts(test(<<'YAML')), 'exit 0, not ok TODO r', 'which starts at its step, however slow the earlier ones were');
@@ -63,6 +78,11 @@ YAML
 my $hang_elsewhere = "known: [{fails: '^verify: timed out', reason: r, timeout: 1ms}]";
 is(verdicts(test("$hang_elsewhere\nsteps: [exec: [sleep, 0.1]]")),
     'exit 0, ok TODO r', 'which does not cut short a slow step that is not that hang');
+my $hang_on_a = "peers: [a, b]\nknown: [{fails: '^exec on a: timed out', reason: r, timeout: 2s}]";
+is(verdicts(test("$hang_on_a\nsteps: [@{[ join ', ', ('exec: [sleep, 0.3]') x 8 ]}]")),
+    'exit 0, ok TODO r', 'each step that it names gets all of it');
+is(verdicts(test("$hang_on_a\nsteps: [{repeat: 1, steps: [exec: ['true'], {exec: [sleep, 2.2], peer: b}]}]")),
+    'exit 0, ok TODO r', 'and in a loop, it does not end another step');
 fails_with(test("timeout: 100ms\n$hang_elsewhere\n$hang"), qr/^exec: timed out after 100ms$/, 'nor excuse another hang');
 fails_with(
     test("timeout: 500ms\nsteps: [{repeat: 0xffffffffffffffff, steps: [assert: i >= 0]}]"),
@@ -85,6 +105,10 @@ my $marker = scratch('marker');
 test(qq{steps: [exec: {argv: ["true"], undo: [touch, $marker]}, assert: false, exec: [touch, ${marker}2]]});
 ok(-e $marker,       'teardown runs after a failure');
 ok(!-e "${marker}2", 'the steps after it do not');
+
+# The supervisor would run that undo anyway, but only teardown can report its failure.
+fails_with(test('steps: [exec: {argv: ["true"], undo: ["false"]}, assert: false]'),
+    qr/is false\nteardown: /, 'and is judged');
 fails_with(test('steps: [exec: {argv: ["true"], undo: ["false"]}]'), qr/^teardown: /,
     'a failed teardown fails the case');
 
@@ -115,7 +139,7 @@ for my $selector ('test: t, ', 'test: "spec: t", ', '') {
     is(verdicts(with_known_file("{${selector}when: n == 2, fails: is false, reason: r}")),
         'exit 0, ok, not ok TODO r', "--known with {$selector}");
 }
-for my $wrong ('test: other', 'when: size == 2', 'test: t, when: size == 2') {
+for my $wrong ('test: other', 'test: "sibling: t"', 'when: size == 2', 'test: t, when: size == 2') {
     my $run = with_known_file("{$wrong, fails: is false, reason: r}");
     is($run->{exit}, 2, "--known with {$wrong} is an error");
     like($run->{stderr}, qr/^known\.yml:3:\d+: .*(matches no test|unknown word)/, 'with its place');

@@ -4,51 +4,54 @@ use v5.36;
 
 use FindBin;
 use lib "$FindBin::Bin/../lib";
+use Fcntl    qw(:flock);
 use RdmaSpec qw(:all);
 use Test::More;
+use Turns qw(:all);
 
-sub on ($host) { return 'env RDMASPEC_LOCK=' . scratch("lock-$host") }
-
-# Each case marks its server's host as in use for a moment. A serial one insists on being alone.
-sub spec ($name, $serial) {
-    my $alone = $serial ? qq{test "\$\$(echo busy-*)" = busy-$name} : 'true';
-    return write_file("$name.yaml", <<"END");
-rdmaspec: 1
-driver: host
-tests:
-  - name: $name
-    serial: @{[ $serial ? 'true' : 'false' ]}
-    matrix: {n: {range: [1, 15]}}
-    peers: [client, server]
-    steps:
-      - exec: {argv: [sh, -c, 'touch busy-$name; sleep 0.03; $alone; s=\$\$?; rm busy-$name; exit \$\$s']}
-        peer: server
-END
-}
-
-sub start_run ($engine_host, $server_host, $spec) {
-    return start(split(' ', on($engine_host)),
-        'timeout', 100, built('rdmaspec'), 'run', '--peer', 'server=' . on($server_host), $spec);
-}
-
-sub all_pass ($name, @jobs) {
-    return subtest $name => sub { passes(parse_tap(finish($_)), 'a run passes') for @jobs };
-}
-
-my ($one, $other, $casual) = (spec('one', 1), spec('other', 1), spec('casual', 0));
-
-all_pass('runs from two hosts take turns on a third', start_run('a', 'c', $one), start_run('b', 'c', $other));
-all_pass('an ordinary case keeps out of the way', start_run('a', 'c', $one), start_run('b', 'c', $casual));
-all_pass('runs that cross do not deadlock',       start_run('a', 'b', $one), start_run('b', 'a', $other));
-all_pass('nor does a launcher that stays on the host', start_run('a', 'a', $one));
-
-my @apart = map { parse_tap(finish($_)) } start_run('a', 'b', $one), start_run('c', 'd', $other);
-ok + (grep { $_->{exit} == 1 } @apart), 'with no host in common they do overlap, and the check sees it';
-
-fails_with(
-    parse_tap(finish(start_run('a', 'no/such/folder', $one))),
-    qr/on server: cannot open the locks/,
-    'a host without locks fails a serial case'
+# Each row has the fate of the second run while the first is in its case. A run is its own host, its
+# server's if that is another, and whether it is serial.
+my @rows = (
+    [ 'runs from two hosts take turns on a third',      'waits', 'a c serial', 'b c serial' ],
+    [ 'an ordinary case keeps out of the way',          'waits', 'a c serial', 'b c' ],
+    [ 'and a serial one waits for it',                  'waits', 'a c',        'b c serial' ],
+    [ 'ordinary cases share a host',                    'runs',  'a c',        'b c' ],
+    [ "a run on the server's host waits too",           'waits', 'a c serial', 'c' ],
+    [ "and so does one on the engine's",                'waits', 'a c serial', 'a' ],
+    [ 'a launcher that stays on the host holds it',     'waits', 'a a serial', 'a' ],
+    [ 'with no host in common, serial cases run at once', 'runs', 'a b serial', 'c d serial' ],
 );
+
+sub in_lab ($lab, $run) {
+    my ($host, $server) = map { "$lab$_" } $run =~ /\b(\w)\b/g;
+    return (host => $host, server => $server, serial => scalar $run =~ /serial/);
+}
+
+my @holders = map { holder(in_lab($_, $rows[$_][2])) } keys @rows;
+my @others  = map { contender(in_lab($_, $rows[$_][3])) } keys @rows;
+
+my $on_server = '{name: first, serial: true, peers: [server], steps: [assert: pid > 0]}';
+push @holders, holder(host => 'x', server => 'y', before => $on_server, peers => '[client]');
+push @others,  contender(host => 'y', serial => 1);
+push @rows,    [ 'a host is free again once the case on it is over', 'runs' ];
+
+# Both hosts are busy until each run has begun to queue for one.
+my @busy = map { busy_room($_) } qw(p q);
+push @others, contender(host => 'p', server => 'q', serial => 1), contender(host => 'q', server => 'p', serial => 1);
+push @rows, map { [ "the $_ of two runs that cross queues", 'waits' ] } qw(first second);
+
+sub busy_room ($host) {
+    open my $room, '>', lock_path($host) . '.room' or die "$!\n";
+    flock $room, LOCK_SH or die "$!\n";
+    return $room;
+}
+
+is fate($others[$_]), $rows[$_][1], $rows[$_][0] for keys @rows;
+close $_ for @busy;
+subtest 'then each gets its turn, with no deadlock' => sub { passes($_, 'a run passes') for release(@holders, @others) };
+
+my $lockless = contender(host => 'z', server => 'no/such/folder', serial => 1);
+write_file("$lockless->{name}.released", '');
+fails_with(parse_tap(finish($lockless)), qr/on server: cannot open the locks/, 'a host without locks fails a serial case');
 
 done_testing;
