@@ -35,6 +35,9 @@ my %noise = (
     interrupt   => warning($gpu, @timer, 'rxe_post_send+0x1/0x9 [rdma_rxe]'),
     chatter     => warning($gpu) . "rdma_rxe: in rxe_get+0x1/0x9\n",
     lookalike   => warning('mm/cma.c:7 cma_alloc+0x1/0x9', 'fib_lookup+0x1/0x9'),
+    paused      => "rcu: INFO: rcu_preempt self-detected stall on CPU\n"
+      . "rcu: rcu_preempt kthread timer wakeup didn't happen for 6286 jiffies!\nRIP: 0010:rxe_icrc+0x1/0x9 [rdma_rxe]\n",
+    stuck_cpu   => "watchdog: BUG: soft lockup - CPU#1 stuck for 22s!\nCPU: 1 PID: 99999999 Comm: rdmaspec-verbs\n",
     hung_backup => "INFO: task init:1 blocked for more than 120 seconds.\nCall Trace:\n nfs_wait+0x1/0x9 [nfs]\n",
 );
 my %trouble = (

@@ -106,6 +106,9 @@ static const char *whom_it_concerns(const struct kernel_log *log, const struct r
     const struct kernel_report *report = &reading->report;
     const enum owner owner = report->is_interrupt ? OWNER_UNKNOWN : reading->owner;
 
+    /* A virtual machine that was paused reports a lockup in whatever it was running. */
+    if (report->is_lockup && (report->is_starved || !report->names_rdma))
+        return "none";
     if (owner == OWNER_THIS_AGENT)
         return "agent";
     if (owner == OWNER_ANOTHER_AGENT)

@@ -155,6 +155,7 @@ void kernel_report_add(struct kernel_report *report, const char *message)
     if (report->text.length < QUOTE_LIMIT)
         buffer_printf(&report->text, "%s%s", report->text.length ? "\n" : "", message);
     find_task(report, line);
+    report->is_starved |= report->is_lockup && strstr(line, "timer wakeup didn't happen");
     report->has_stack |= strncasecmp(line, "Call Trace:", strlen("Call Trace:")) == 0;
     if (!*line || begins(line, "</TASK>"))
         report->below_interrupt = false;

@@ -17,6 +17,7 @@ struct kernel_report {
     bool names_rdma;     /* in where it happened, not in what is merely loaded */
     bool is_interrupt;   /* so its task only happened to be running */
     bool is_lockup;      /* an interrupt finds those, but the task is their cause */
+    bool is_starved;     /* the kernel says that it had no processor at all */
     bool has_stack;
     bool below_interrupt;
 };
