@@ -80,9 +80,12 @@ tests:
     description: Headers, inline data and packet sizes put thresholds at odd places.
     use: [messaging, both_types]
     steps:
-      - traffic: {from: client.ep, to: server.ep, op: send, size: {range: [0, 320]}, iterations: 1}
       - traffic:
-          {from: client.ep, to: server.ep, op: send, size: {range: [1240, 1500], step: 4}, iterations: 1}
+          from: client.ep
+          to: server.ep
+          op: send
+          size: [{range: [0, 320]}, {range: [1240, 1500], step: 4}]
+          iterations: 1
 
   - name: a message that exactly fills its buffer is not truncated
     use: [messaging, one_message, both_types]

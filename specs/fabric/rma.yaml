@@ -250,11 +250,12 @@ tests:
 
   - name: the target's completion of a write gives its length
     description: fi_cq(3), len
-    needs: [write_length]
     use: [notified, both_types]
     steps:
       - writedata: {ep: client.ep, local: client.buf, length: 1000, remote: server.buf, data: 1}
-      - {cq_read: server.cq, expect: {len: 1000}}
+      - {cq_read: server.cq, as: got}
+      - {skip: this release's fi_cq(3) gives len only to receives, when: got.len != 1000 and not features.write_length}
+      - assert: got.len == 1000
 
   - name: a write with CQ data uses no receive and has no context
     description: fi_cq(3), op_context; fi_getinfo(3), FI_RX_CQ_DATA

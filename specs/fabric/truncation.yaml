@@ -37,7 +37,7 @@ fixtures:
       - $kind.recv: {ep: server.ep, local: server.buf, length: 1000, context: 11}
       - $kind.send: {ep: client.ep, local: client.buf, length: '$(min(64KiB, client.ep.max_send_size, client.ep.max_tagged_size))'}
   surviving:
-    needs: [rdm, survives_errors]
+    needs: [rdm]
     resources:
       ep: {ep_type: rdm}
 tests:
@@ -79,13 +79,23 @@ tests:
       - $kind.recv: {ep: server.ep, local: server.buf, length: 4}
       - &receive_next
         $kind.recv: {ep: server.ep, local: server.buf, offset: 2KiB, context: 12}
+        expect: &unless_disabled [{when: not features.survives_errors, errno: [0, {not: 0}]}]
       - pause: server
       - $kind.send: {ep: client.ep, local: client.buf, length: 8}
       - &send_next
         $kind.send: {ep: client.ep, local: client.buf, length: 100}
+        expect: *unless_disabled
       - resume: server
       - *cut
-      - &next_completes {cq_read: {cq: server.cq, within: 1s}, expect: {op_context: 12, len: 100}}
+      - &next_completes
+        cq_read: {cq: server.cq, within: 1s}
+        as: next
+        expect:
+          - {when: features.survives_errors or result.count == 1 and result.errno == 0, op_context: 12, len: 100}
+          - {errno: [0, {not: 0}], count: [0, 1]}
+      - &disabled
+        skip: this release's fi_domain(3) lets a truncation disable the endpoint
+        when: next.count == 0 or next.errno != 0
       - verify: {memory: server.buf, offset: 2KiB, length: 100, pattern: 1}
 
   - name: after a truncation, a connection goes on or says that it has ended
@@ -119,6 +129,7 @@ tests:
       - *receive_next
       - *send_next
       - *next_completes
+      - *disabled
 
   - name: a message that waited is truncated by one byte like any other
     use: [overflow]

@@ -92,7 +92,9 @@ profile:
       fails: cut.len = (8|101)\b
       reason: "disputable: a truncation's len is that of the message, not of what was placed"
       seen: libfabric 1.17, 1.22, 2.1, 2.6
-    - test: 'truncation: a long message into*'
+    - test:
+        - 'truncation: a long message into*'
+        - 'truncation: the message after a truncated long*'
       when: library < '1.22' and info.prov_name == 'net;ofi_rxm'
       fails: 'on server: crashed with SIGSEGV'
       reason: a long message into a short buffer crashes the receiver
@@ -102,7 +104,9 @@ profile:
       fails: 'cq_read on server: (errno is FI_ETRUNC, expected 0|count is 0,)|teardown on server: crashed with SIGSEGV'
       reason: the rest of a truncated long message takes the next receive, and fi_close may crash
       seen: libfabric 2.1, 2.6
-    - test: 'truncation: a long message into*'
+    - test:
+        - 'truncation: a long message into*'
+        - 'truncation: the message after a truncated long*'
       when: library > '1.17' and library < '2.1' and info.prov_name == 'tcp;ofi_rxm'
       fails: 'on server: crashed with SIGSEGV'
       reason: a long message into a short buffer crashes the receiver

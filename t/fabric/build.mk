@@ -38,7 +38,7 @@ LIBFABRIC_RELEASES ?= 1.22 2.1
 .PHONY: libfabric-releases
 libfabric-releases: all-tests $(LIBFABRIC_RELEASES:%=$(LIBFABRIC_CACHE)/libfabric-%/lib/libfabric.so.1)
 	@status=0; for release in $(LIBFABRIC_RELEASES); do \
-		RDMASPEC_BUILD=$(BUILD) prove t/fabric/libfabric2.t :: \
+		RDMASPEC_BUILD=$(BUILD) prove --norc t/fabric/libfabric2.t :: \
 			$$release $(LIBFABRIC_CACHE)/libfabric-$$release/lib || status=1; \
 	done; exit $$status
 
