@@ -24,8 +24,12 @@ fixtures:
     use: [updating]
     steps:
       - fetch_atomicvalid: {ep: client.ep, op: $case.op, datatype: $case.type}
-        optional: true
-        expect: &some {count: {not: 0}}
+        as: valid
+        # fi_atomic(3) does not say how a valid call refuses.
+        expect: &valid_or_not
+          - {when: result.errno == 0, count: {not: 0}}
+          - &invalid {errno: [EOPNOTSUPP, ENOSYS, EINVAL], count: 0}
+      - {skip: the operation is not valid for this datatype, when: valid.count == 0}
       - fill_values: {memory: server.buf, datatype: $case.type, values: $case.target}
       - fill_values: {memory: client.buf, datatype: $case.type, values: $case.operand}
       - fetch_atomic: {ep: client.ep, local: client.buf, result: client.old, remote: server.buf, op: $case.op, datatype: $case.type}
@@ -42,7 +46,7 @@ fixtures:
   adding:
     use: [numbers]
     steps:
-      - {atomicvalid: client.ep, optional: true, as: valid, expect: *some}
+      - {atomicvalid: client.ep, optional: true, as: valid, expect: &some {count: {not: 0}}}
       - &few {skip: an atomic takes fewer than 4 elements, when: valid.count < 4}
   fetching:
     use: [numbers]
@@ -61,7 +65,7 @@ tests:
           - &ask_fetches
             fetch_atomicvalid: {ep: client.ep, op: $rule.op, datatype: $type}
             as: any_fetch
-            expect: &valid_or_not [{when: result.errno == 0, count: {not: 0}}, {errno: EOPNOTSUPP, count: 0}]
+            expect: *valid_or_not
           - &ask_updates {atomicvalid: {ep: client.ep, op: $rule.op, datatype: $type}, as: any_update, expect: *valid_or_not}
       - {skip: the operation is valid for no datatype, when: any_fetch.count + any_update.count == 0}
       - repeat: 16
@@ -177,10 +181,12 @@ tests:
     steps:
       - repeat: 8
         steps:
-          - {atomicvalid: {ep: client.ep, op: min, datatype: $i}, optional: true, expect: *some}
-          - {atomicvalid: {ep: client.ep, op: sum, datatype: $i}, optional: true, expect: *some}
-          - {fetch_atomicvalid: {ep: client.ep, op: min, datatype: $i}, optional: true, expect: *some}
-          - {compare_atomicvalid: {ep: client.ep, op: cswap_lt, datatype: $i}, optional: true, expect: *some}
+          - {atomicvalid: {ep: client.ep, op: min, datatype: $i}, as: least_ok, expect: *valid_or_not}
+          - {atomicvalid: {ep: client.ep, op: sum, datatype: $i}, as: sum_ok, expect: *valid_or_not}
+          - {fetch_atomicvalid: {ep: client.ep, op: min, datatype: $i}, as: fetch_ok, expect: *valid_or_not}
+          - {compare_atomicvalid: {ep: client.ep, op: cswap_lt, datatype: $i}, as: swap_ok, expect: *valid_or_not}
+          - skip: one of these operations is not valid for every integer type
+            when: min(least_ok.count, sum_ok.count, fetch_ok.count, swap_ok.count) == 0
           - fill_values: {memory: server.buf, datatype: $i, values: [5, 5, 5, -1, 7]}
           - fill_values: {memory: client.buf, datatype: $i, values: [-3, 1]}
           - atomic: {<<: &typed {ep: client.ep, local: client.buf, remote: server.buf, datatype: $i}, op: min}
@@ -337,7 +343,7 @@ tests:
     resources:
       ep: {type: endpoint, caps: [atomic]}
     steps:
-      - {atomicvalid: {ep: ep, op: bor, datatype: float}, expect: &invalid {errno: EOPNOTSUPP, count: 0}}
+      - {atomicvalid: {ep: ep, op: bor, datatype: float}, expect: *invalid}
       - {atomicvalid: {ep: ep, op: min, datatype: float_complex}, expect: *invalid}
       - {atomicvalid: {ep: ep, op: cswap}, expect: &refused {errno: {not: 0}, count: 0}}
       - {atomicvalid: {ep: ep, op: atomic_read}, expect: *refused}

@@ -29,13 +29,9 @@ profile:
       fails: op_context is 2, expected 1
       reason: the source address of an untagged receive is ignored
       seen: libfabric 1.17
-    - test:
-        - 'atomics: each operation gives*'
-        - 'atomics: each comparison swaps*'
-        - 'atomics: a provider that grants atomics*'
-        - 'atomics: operations that make no sense*'
+    - test: 'atomics: a provider that grants atomics*'
       <<: *atomics
-      fails: 'atomicvalid( on client)?: errno is ENOSYS'
+      fails: '^assert: adds.count > 0 or'
       seen: libfabric 1.17
     - test:
         - 'completions: under selective completion only flagged transmits*'

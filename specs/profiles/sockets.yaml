@@ -53,7 +53,7 @@ profile:
     - test: 'counters: a wait drives progress*'
       when: library < '1.22'
       fails: fi_cntr_wait returned 110,
-      reason: the deadline comes from the wrong clock, so a wait that must sleep ends at once
+      reason: now and then a wait must sleep, and ends at once, since its deadline comes from the wrong clock
       seen: libfabric 1.17
     - test: 'endpoints: an endpoint without a completion queue*'
       when: library <= '2.6'

@@ -27,7 +27,8 @@ my $match = '^(?!.*ofi_rxd).*(' . join('|', sort keys %tests) . ')';
 my $run   = parse_tap(rdmaspec(qw(run --vm --timeout-scale 4 --provider verbs --match), $match, @files));
 
 is_deeply $run->{tap_errors}, [], 'the TAP is complete' or diag $run->{stderr};
-is_deeply [ map { "$_->{name}: $_->{message}" } grep { !$_->{ok} } @{ $run->{cases} } ], [], 'no case fails';
+is_deeply [ map { "$_->{name}: $_->{message}" } grep { !$_->{ok} && !$_->{todo} } @{ $run->{cases} } ], [],
+  'no case fails but for a known defect';
 
 my @passed = map { $_->{name} } grep { $_->{ok} && !$_->{skip} } @{ $run->{cases} };
 for my $test (sort keys %tests) {
