@@ -124,6 +124,15 @@ YAML
 is verdicts($run), 'ok ok ok', 'a report from between the cases of a host fails none';
 like $run->{stdout}, qr/^# the kernel of b complained between cases: WARNING.*^#   Call Trace/ms, 'but is shown whole';
 
+$run = run_spec(<<"YAML", @far);
+driver: host
+tests:
+  - {name: first, peers: [b], steps: [$quiet]}
+  - {name: elsewhere, peers: [a], steps: [@{[ says('far rxe') ]}]}
+YAML
+like $run->{stderr}, qr/\Ardmaspec: a kernel complained after its host's last case: WARNING.*Call Trace/s,
+  'one that no case follows goes to standard error';
+
 for my $log ([ '/no/where', 'No such file or directory' ], [ '/dev/null', "not the kernel's log" ]) {
     $run = run_cases([ '--peer', "b=env RDMASPEC_KERNEL_LOG=$log->[0]" ], $quiet, $quiet);
     is_deeply [ verdicts($run), comments($run) ],

@@ -126,6 +126,7 @@ static void serve(struct supervisor *supervisor, int signal_fd)
     while (serve_once(supervisor, signal_fd))
         continue;
     worker_stop(&supervisor->worker, &supervisor->capture, false);
+    kernel_log_report(&supervisor->kernel, engine);
     while (outbox_flush(engine) && engine->pending.length &&
            poll(&(struct pollfd){.fd = engine->fd, .events = POLLOUT}, 1, FAREWELL_MS) > 0)
         continue;

@@ -249,8 +249,10 @@ static bool await_exit(struct connection *connection, int64_t patience, int *sta
         watch(connection, fds);
         has_more = poll(fds, FDS_PER_CONNECTION, exited ? 0 : connection->ended ? 1 : 50) > 0;
         serve(connection, fds);
-        for (json_object *message; (message = connection_take(connection));)
-            json_object_put(message);
+        for (json_object *message; (message = connection_take(connection));
+             json_object_put(message))
+            if (connection->hear_last)
+                connection->hear_last(connection->context, message);
     }
     return exited;
 }

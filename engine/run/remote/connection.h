@@ -19,6 +19,9 @@ struct connection {
     struct buffer noise; /* the end of what it wrote that is not the protocol */
     const char *fault;   /* why the engine has given it up, or NULL */
     unsigned int greetings;
+    /* Hears what still comes while it is being closed; or NULL. */
+    void (*hear_last)(void *context, const json_object *message);
+    void *context;
     /* These are for a link that can be cut. */
     struct heartbeat *heartbeat;
     int64_t silence_limit;

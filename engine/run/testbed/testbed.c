@@ -5,6 +5,7 @@
 #include "engine/catalog/options.h"
 #include "engine/vm/host/guest.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -181,6 +182,17 @@ struct agent *job_slot_take_agent(struct job_slot *job_slot, struct host *host)
     return *place;
 }
 
+/* The TAP is complete by now, so all that can be done is to say so. */
+static void tell_late_report(void *testbed, const json_object *message)
+{
+    const char *concerns = json_text_at(message, "concerns"), *id = json_text_at(message, "id");
+    const char *text = json_text_at(message, "text");
+
+    if (concerns && id && text && (!strcmp(concerns, "agent") || !strcmp(concerns, "host")) &&
+        testbed_first_mention(testbed, id))
+        fprintf(stderr, "rdmaspec: a kernel complained after its host's last case: %s\n", text);
+}
+
 void testbed_close(struct testbed *testbed)
 {
     struct job_slot *const end = testbed->job_slots + testbed->options->jobs;
@@ -194,6 +206,8 @@ void testbed_close(struct testbed *testbed)
             struct agent *agent = job_slot->agents;
 
             job_slot->agents = agent->next;
+            agent->connection.hear_last = tell_late_report;
+            agent->connection.context = testbed;
             if (agent->host->guest && interrupt_signal())
                 connection_close_by(&agent->connection, guest_deadline);
             else
