@@ -1,5 +1,6 @@
-rdmaspec: 1
+rdmaspec: 2
 driver: fabric
+env: {FI_EFA_ENABLE_SHM_TRANSFER: 0}
 tests:
   - name: traffic leaves through the chosen domains
     description: >
@@ -9,20 +10,34 @@ tests:
     serial: true
     skip:
       - when: hosts < 2
-        reason: needs two hosts, since traffic within one never reaches a device; see --peer
+        reason: needs two hosts, since traffic within one may never reach a device; see --peer
     matrix:
       transport: [rdm, dgram]
+    needs: [$transport]
     peers: [client, server]
     resources:
       ep: {type: endpoint, ep_type: $transport, caps: [msg]}
     steps:
       - connect: [client.ep, server.ep]
-      - {counter: {name: tx_bytes}, peer: client, as: client_before}
-      - {counter: {name: tx_bytes}, peer: server, as: server_before}
-      - traffic: {from: client.ep, to: server.ep, op: send, mode: pingpong, size: 1000, iterations: 100}
-      - counter: {name: tx_bytes}
+      # The first two count bytes, the third words of four bytes, and the last packets.
+      - counter: {name: &sent [tx_bytes, hni_sts_tx_ok_octets, port_xmit_data, sent_pkts]}
         peer: client
-        expect: {assert: result.value - client_before.value >= 100 * 1000}
-      - counter: {name: tx_bytes}
+        as: client_before
+      - {counter: {name: *sent}, peer: server, as: server_before}
+      - traffic: {from: client.ep, to: server.ep, op: send, mode: pingpong, size: 1000, iterations: 100}
+      - counter: {name: *sent}
+        peer: client
+        expect:
+          - when: result.name == 'sent_pkts'
+            assert: result.value - client_before.value >= 100
+          - when: result.name == 'port_xmit_data'
+            assert: result.value - client_before.value >= 100 * 1000 / 4
+          - assert: result.value - client_before.value >= 100 * 1000
+      - counter: {name: *sent}
         peer: server
-        expect: {assert: result.value - server_before.value >= 100 * 1000}
+        expect:
+          - when: result.name == 'sent_pkts'
+            assert: result.value - server_before.value >= 100
+          - when: result.name == 'port_xmit_data'
+            assert: result.value - server_before.value >= 100 * 1000 / 4
+          - assert: result.value - server_before.value >= 100 * 1000

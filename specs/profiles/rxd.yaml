@@ -13,7 +13,7 @@ profile:
   driver: fabric
   when: matches(info.prov_name, ';ofi_rxd$$')
   # It never reports a forbidden operation, so each such test waits this long.
-  values: {strict_reading: true, error_wait: 300ms}
+  values: {strict_reading: true, error_wait: 300ms, empty_rma_wait: 1s, slow_in_bulk: true}
   # It has these in releases whose man pages do not promise them.
   features: {late_options: true, write_length: true}
   known:
@@ -134,3 +134,24 @@ profile:
       <<: *truncation
       fails: 'cq_read on server: errno is 0, expected (FI_ETRUNC|not 0)'
       seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test: 'rma_bandwidth: sizes around the protocol thresholds arrive intact'
+      <<: &empty_read
+        when: library <= '2.6' and op == read and sizes == to_64
+        fails: '^traffic on client: stalled: read 0 \(0 bytes\) never completed'
+        reason: a read of no bytes never completes
+        seen: libfabric 1.17, 2.6
+    - test: 'rma_bandwidth: sizes around the protocol thresholds arrive intact without inject'
+      <<: *empty_read
+    - test:
+        - 'rma_bandwidth: every multiple of 1 KiB up to 1 MiB arrives intact five times'
+        - 'rma_bandwidth: sizes around the protocol thresholds arrive intact in any kind of memory'
+      <<: *empty_read
+      when: library <= '2.6' and op == read
+    - test:
+        - 'rma_bandwidth: a window larger than the queues*'
+        - 'rma_bandwidth: every size arrives intact through short queues*'
+      when: library <= '2.6' and queues == both
+      fails: '^traffic on \w+: timed out'
+      timeout: 500ms
+      reason: now and then a stream stalls for good when both queues are short
+      seen: libfabric 1.17, 2.6

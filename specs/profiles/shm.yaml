@@ -16,6 +16,7 @@ profile:
   values:
     strict_reading: true
     error_wait: 500ms
+    empty_rma_wait: 2s
   # It has these in releases whose man pages do not promise them.
   features: {write_length: true, survives_errors: true}
   known:
@@ -182,6 +183,16 @@ profile:
       reason: the target's completion of a write lacks FI_RMA and FI_REMOTE_WRITE
       seen: libfabric 2.1
     - test: 'pingpong: streams in both directions*'
+      when: library > '1.22' and library < '2.6' and op == writedata
+      fails: a completion came for a request that this step did not post
+      reason: the target's completion of a write lacks FI_RMA and FI_REMOTE_WRITE
+      seen: libfabric 2.1
+    - test: 'rma_bandwidth: sizes around the protocol thresholds arrive intact without inject'
+      when: library < '2' and op != read and completion == delivery_complete and sizes == to_64
+      fails: '^traffic on \w+: stalled: \w+ 0 \(0 bytes\) never (completed|arrived)'
+      reason: a delivery-complete write of no bytes never completes
+      seen: libfabric 1.17
+    - test: 'rma_bandwidth: *'
       when: library > '1.22' and library < '2.6' and op == writedata
       fails: a completion came for a request that this step did not post
       reason: the target's completion of a write lacks FI_RMA and FI_REMOTE_WRITE

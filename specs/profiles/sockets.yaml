@@ -105,3 +105,17 @@ profile:
       fails: cut.len = (8|101)\b
       reason: "disputable: a truncation's len is that of the message, not of what was placed"
       seen: libfabric 1.17, 1.22, 2.1, 2.6
+    - test:
+        - 'rma_bandwidth: every *'
+        - 'rma_bandwidth: long streams*'
+        - 'rma_bandwidth: a window larger*'
+      <<: &read_stall
+        when: library <= '2.6' and op == read
+        fails: '^traffic on \w+: stalled: read \d+ \(\d+ bytes\) never completed'
+        reason: now and then it peeks for ever at half a header, which holds the TCP window shut
+        seen: libfabric 1.17, 2.6
+    - test:
+        - 'rma_bandwidth: sizes around the protocol thresholds arrive intact'
+        - 'rma_bandwidth: sizes around the protocol thresholds arrive intact without inject'
+      <<: *read_stall
+      when: library <= '2.6' and op == read and sizes != to_64

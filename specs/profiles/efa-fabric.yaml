@@ -1,0 +1,136 @@
+# libfabric's efa provider, in both its fabrics: fi_efa(7). Nothing here was seen on hardware.
+rdmaspec: 2
+profile:
+  name: efa provider
+  driver: fabric
+  when: info.prov_name == 'efa'
+  values: {counts_bytes: true}
+  known:
+    # Memory that is not protected.
+    - test:
+        - 'protection: a wrong key*'
+        - 'protection: one byte *'
+        - 'protection: a region refuses*'
+        - 'protection: the key of a closed region*'
+        - 'protection: a key that differs*'
+        - 'protection: a forbidden write*'
+        - 'protection: a forbidden read*'
+        - 'protection: no other form of write*'
+      when: library <= '2.6' and info.fabric_name == 'efa' and not route.device_write
+      fails: '^(cq_read|verify|teardown) on \w+: (server )?crashed with SIG(SEGV|ABRT)'
+      reason: forbidden RMA that is emulated by sends crashes its target
+      seen: &both libfabric 1.22 and 2.6, on the stand-in
+    - test:
+        - 'protection: a region refuses*'
+        - 'protection: no other form of write*'
+      when: library < '2' and route.device_write
+      fails: &moved '^verify on \w+: \w+ differs at offset 0:'
+      reason: &open every region is open to remote reads and writes, whatever it was registered for
+      seen: &old libfabric 1.22, on the stand-in
+    - test:
+        - 'protection: a forbidden write*'
+        - 'protection: a forbidden read*'
+      when: library < '2' and route.device_read and (fault == local_only or fault == other_way)
+      fails: *moved
+      reason: *open
+      seen: *old
+    - test: 'protection: an atomic needs permission too'
+      when: &rdm_protocol library <= '2.6' and info.fabric_name == 'efa'
+      fails: '^verify on server: limited differs at offset 0:'
+      reason: a fetching atomic changes a region that may only be read
+      seen: *both
+    - test:
+        - 'protection: an atomic cannot reach past*'
+        - 'protection: a forbidden atomic*'
+      when: *rdm_protocol
+      fails: '^(cq_read|verify|teardown) on \w+: (server )?crashed with SIG(SEGV|ABRT)|^assert on client: outcome.errno != 0 is false'
+      reason: an atomic goes ahead though its key or bounds were refused, and may crash its target
+      seen: *both
+
+    # Wrong data.
+    - test: 'atomics: operands are gathered and results scattered'
+      when: *rdm_protocol
+      fails: '^verify_values on client: uint64 element 0 is 100, expected 200'
+      reason: each segment of the result gets the first values
+      seen: *both
+    - test:
+        - 'messages: the inject flag frees*'
+        - 'rma: a write with the inject flag*'
+      when: library < '2'
+      fails: '^verify on server: buf differs at offset 0: byte is 0xee,'
+      reason: now and then the device reads a buffer after FI_INJECT has given it back
+      seen: *old
+    - test: 'completions: a full queue loses no completion'
+      when: &direct library <= '2.6' and info.fabric_name == 'efa-direct'
+      fails: '^cq_read on server: count is \d+, expected \d+'
+      reason: FI_RM_ENABLED is granted, but nothing keeps the device from overrunning a queue
+      seen: &new libfabric 2.6, on the stand-in
+    - test: 'completions: a sender that is not in the address vector*'
+      when: library < '2'
+      fails: '^cq_readfrom on server: src_addr is 0,'
+      reason: a stranger is put in the application's address vector
+      seen: *old
+    - test: 'addressing: a lookup into too little room*'
+      when: library > '1.22' and library <= '2.6'
+      fails: '^av_lookup: addrlen is 4, expected 32'
+      reason: a short fi_av_lookup does not give the size that it needs
+      seen: *new
+
+    # Crashes and hangs.
+    - test: 'addressing: an address that was removed and inserted again works'
+      when: *rdm_protocol
+      fails: '^cq_read on server: crashed with SIGABRT'
+      reason: the sender numbers its messages from 0 again, and the receiver aborts on a repeat
+      seen: *both
+    - test: 'atomics: an atomic read changes nothing*'
+      when: *rdm_protocol
+      fails: '^fetch_atomic on client: crashed with SIGSEGV'
+      reason: an atomic read copies the operand that it does not have
+      seen: *both
+    - test: 'counters: a wait below the threshold times out'
+      when: library <= '2.6'
+      fails: '^cntr_wait: timed out'
+      timeout: 1s
+      reason: fi_cntr_wait ignores its timeout
+      seen: *both
+    - test: 'endpoints: an endpoint without a completion queue*'
+      when: *rdm_protocol
+      fails: '^enable: crashed with SIGSEGV'
+      reason: fi_enable crashes where FI_ENOCQ is due
+      seen: *both
+    - test:
+        - 'endpoints: the multi-receive minimum*'
+        - 'receives: a multi-receive is released once*'
+      when: library < '2' and not enabled
+      fails: '^setopt( on server)?: crashed with SIGSEGV'
+      reason: FI_OPT_MIN_MULTI_RECV crashes before fi_enable
+      seen: *old
+    - test: 'endpoints: what an endpoint uses cannot be closed before it'
+      when: library < '2' and part == av
+      fails: '^teardown: crashed with SIGSEGV'
+      reason: an address vector is taken apart, though closing it gives EBUSY
+      seen: *old
+    - test: 'endpoints: what an endpoint uses cannot be closed before it'
+      when: library > '1.22' and library <= '2.6' and part in [av, tally, domain]
+      fails: &closed '^destroy: errno is 0, expected EBUSY|^teardown: (destroy \w+: errno is EBUSY|crashed with SIG(SEGV|ABRT))'
+      reason: an address vector, counter or domain that is in use is closed
+      seen: *new
+    - test: 'regions: a domain cannot be closed before its regions'
+      when: library <= '2.6'
+      fails: *closed
+      reason: a domain is closed though it has a region
+      seen: *both
+
+    # Granted and not implemented.
+    - test:
+        - 'rma: a write gathers local segments'
+        - 'rma: a read scatters over local segments'
+      when: *direct
+      fails: '^(writev|readv) on client: errno is EINVAL'
+      reason: iov_limit is 2, but the device's RDMA takes one segment
+      seen: *new
+    - test: 'semantics: automatic progress needs no call*'
+      when: library < '2' and ep_type == rdm
+      fails: '^cq_read on client: count is 0,'
+      reason: FI_PROGRESS_AUTO is granted, but the target must answer a handshake
+      seen: *old
