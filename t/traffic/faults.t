@@ -4,10 +4,12 @@ use v5.36;
 
 use FindBin;
 use lib "$FindBin::Bin/../lib";
-use RdmaSpec qw(:all);
+use RdmaSpec      qw(:all);
+use SoundProvider qw(sound_provider);
 use Test::More;
 
-my $shim = built('t/traffic_faults.so');
+my $shim  = built('t/traffic_faults.so');
+my $sound = sound_provider();
 
 # Each row: the fault, the step's arguments, and what the failure must say.
 my $differs  = qr/message 3 differs at offset 4096: byte is 0x00, .*; 1 of 8192 bytes differ/;
@@ -79,7 +81,7 @@ my $step  = 'traffic: {from: a.ep, to: b.ep';
 
 passes(
     run_tests(
-        'shm',
+        $sound,
         test_text(
             'no fault', 'TRAFFIC_FAULT: none',
             $rdm,       map { "$step, op: $_, size: [1, 64, 8KiB]}" } qw(send write writedata read)
@@ -87,8 +89,8 @@ passes(
     ),
     'the shim alone does no harm'
 );
-check_faults('shm', $rdm,   @reliable);
-check_faults('udp', $dgram, @unreliable);
+check_faults($sound, $rdm,   @reliable);
+check_faults('udp',  $dgram, @unreliable);
 
 sub lossy ($name, $env, @arguments) {
     return test_text($name, $env, $dgram,

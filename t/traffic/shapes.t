@@ -4,10 +4,14 @@ use v5.36;
 
 use FindBin;
 use lib "$FindBin::Bin/../lib";
-use RdmaSpec qw(:all);
+use RdmaSpec      qw(:all);
+use SoundProvider qw(sound_provider);
 use Test::More;
 
-sub on_shm ($yaml) { return run_spec("driver: fabric\n$yaml", qw(--provider shm -j 2)) }
+my $provider = sound_provider();
+my @provider = ('--provider', $provider, '--match', "target=$provider\\b(?!;)");
+
+sub run_fabric ($yaml) { return run_spec("driver: fabric\n$yaml", @provider, qw(-j 2)) }
 
 my $pair = <<'YAML';
 peers: [a, b]
@@ -17,7 +21,7 @@ steps:
   - connect: [a.ep, b.ep]
 YAML
 
-passes(on_shm($pair . <<'YAML'), 'results count what was asked for, without the warm-up');
+passes(run_fabric($pair . <<'YAML'), 'results count what was asked for, without the warm-up');
 tests:
   - name: counts
     matrix:
@@ -53,7 +57,7 @@ tests:
       - traffic: {from: a.ep, to: b.ep, op: $op, size: 1, iterations: 20000}
 YAML
 
-passes(run_spec("driver: fabric\n$pair" . <<'YAML', qw(--provider shm --peer b=env)), 'between hosts, grants go in notes');
+passes(run_spec("driver: fabric\n$pair" . <<'YAML', @provider, qw(--peer b=env)), 'between hosts, grants go in notes');
 tests:
   - name: distant
     matrix:
@@ -63,7 +67,7 @@ tests:
       - traffic: {from: a.ep, to: b.ep, op: $op, size: 1, iterations: 20000}
 YAML
 
-my $sweeps = on_shm($pair . <<'YAML');
+my $sweeps = run_fabric($pair . <<'YAML');
 tests:
   - name: short
     steps:
@@ -78,7 +82,7 @@ is_deeply([ map { [ @$_{qw(size messages bytes)} ] } @$short ], [ [ 8, 3, 24 ], 
 is_deeply([ scalar @$long, @{ $long->[1] }{qw(first_size size bytes)} ], [ 8, 17, 32, 392 ],
     'a long sweep is measured in runs of sizes');
 
-passes(on_shm(<<'YAML'), 'ends may share an agent, an endpoint or a queue');
+passes(run_fabric(<<'YAML'), 'ends may share an agent, an endpoint or a queue');
 matrix:
   op: [send, write, writedata, read]
   mode: [stream, pingpong]
@@ -112,7 +116,7 @@ tests:
 YAML
 
 sub crowd ($arguments) {
-    return on_shm(<<"YAML");
+    return run_fabric(<<"YAML");
 peers: [a, b, c]
 resources:
   ep: {type: endpoint, ep_type: rdm, caps: [msg]}
@@ -131,7 +135,7 @@ passes(crowd('size: 1, iterations: 3000'), 'pings of one byte in a shared queue 
 passes(crowd('size: [1, 64], verify: false'), 'nor are unverified ones');
 like(crowd('size: [0, 1]')->{cases}[0]{reason}, qr/cannot tell empty messages apart/, 'and empty ones are not tried');
 
-passes(on_shm(<<'YAML'), 'mode and mr_mode bits are honoured');
+passes(run_fabric(<<'YAML'), 'mode and mr_mode bits are honoured');
 peers: [a, b]
 tests:
   - name: forced
@@ -155,11 +159,11 @@ my %misuses = (
     'op: write, mode: pingpong, size: 0' => qr/has no ping-pong/,
 );
 my @misused = sort keys %misuses;
-my $refused = on_shm(join '', $pair, "tests:\n",
+my $refused = run_fabric(join '', $pair, "tests:\n",
     map { "  - {name: '$_', steps: [traffic: {from: a.ep, to: b.ep, $_}]}\n" } @misused);
 like($refused->{cases}[$_]{message}, $misuses{ $misused[$_] }, "$misused[$_] is refused") for 0 .. $#misused;
 
-fails_with(on_shm(<<'YAML'), qr/is not connected/, 'ends must be connected');
+fails_with(run_fabric(<<'YAML'), qr/is not connected/, 'ends must be connected');
 peers: [a, b]
 resources:
   ep: {type: endpoint, ep_type: rdm}
