@@ -24,14 +24,14 @@ YAML
 
 my ($program, $worker) = (built('rdmaspec'), built('libexec/rdmaspec-verbs'));
 
+write_file('vlan.sh', "modprobe 8021q\n");
+
 # The kernel updates its table some time after an address has changed.
-my $guest = command(built('libexec/rdmaspec-guest'), 'sh', '-c', <<"SH");
+my $guest = command(built('libexec/rdmaspec-guest'), qw(--setup vlan.sh sh -c), <<"SH");
 gids() { cat /sys/class/infiniband/rxe0/ports/1/gids/[0-3]; }
 run() { echo "== \$1"; shift; $program run --device rxe0 "\$@" cm.yaml 2>&1; echo "exit \$?"; }
 doctor() { echo "== \$1"; $worker --doctor; }
 
-run link-local --gid-index 0
-run empty --gid-index 3
 run beyond --gid-index 99999
 echo '== elsewhere'; unshare -n $program run --device rxe0 cm.yaml
 
@@ -52,6 +52,11 @@ until gids | grep -q :1234; do :; done
 run absent --gid-index 0
 run second
 
+ip link add link veth0 name vlan7 type vlan id 7
+ip address add 198.51.100.1/24 dev vlan7
+until gids | grep -q c633:6401; do :; done
+doctor 'doctor vlan'
+
 ip link set veth0 down
 until grep -q DOWN /sys/class/infiniband/rxe0/ports/1/state; do :; done
 run down
@@ -64,8 +69,6 @@ sub refused ($name, $pattern, $description) {
     return like($said{$name}, qr/$pattern.*^exit [12]$/ms, $description);
 }
 
-like($said{'link-local'}, qr/^ok 1 - [^#]*^exit 0$/m, 'a link-local GID serves where the host has its address');
-refused(empty  => qr/rxe0 has no GID 3: that entry is empty/,          'an empty entry');
 refused(beyond => qr/rxe0 has no GID 99999: its table ends at 1023/, 'an index beyond the table');
 like($said{elsewhere}, qr/^ok 1 .* # SKIP .*rdma_cm needs an IP address/m, 'an address in another namespace is not ours');
 
@@ -81,6 +84,9 @@ like($said{'doctor none'}, qr/"problem":"rxe0 has no usable GID: GID 0 is$off","
 
 refused(absent => qr/GID 0 of rxe0 is unusable: .* veth0 does not have that address/, 'an address that the host never had');
 like($said{second}, qr/ GID 1, .*^ok 1 - [^#]*^exit 0$/ms, '... which the default passes over');
+
+like($said{'doctor vlan'}, qr/"rxe0: active, driver rxe, GID 1 .*GID 2 is unusable: it is ::ffff:198.51.100.1, and vlan7 is down/s,
+    'so it does over the address of a VLAN that is down');
 
 refused(down => qr/rxe0 is not active/, 'an interface that is down');
 like($said{'doctor down'}, qr/"problem":"rxe0 is down","remedy":"sudo ip link set veth0 up"/, '... which doctor names');

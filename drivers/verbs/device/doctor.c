@@ -43,8 +43,9 @@ static void examine_port(const struct port *port, void *data)
 {
     const struct gid_table table = gid_table_read(port->context, port->number);
     const struct ibv_gid_entry *best = gid_best(&table);
-    const struct netdev netdev =
-        port_netdev(port->context->device, port->number, best ? best : &(struct ibv_gid_entry){0});
+    /* The first GID is the port's own interface's; a later one may be a VLAN's. */
+    const struct netdev netdev = port_netdev(port->context->device, port->number,
+                                             best ? table.entries : &(struct ibv_gid_entry){0});
     const char *interface = netdev.name[0] ? netdev.name : "INTERFACE";
     char remedy[128];
 
