@@ -139,7 +139,7 @@ profile:
         when: library <= '2.6' and op == read and sizes == to_64
         fails: '^traffic on client: stalled: read 0 \(0 bytes\) never completed'
         reason: a read of no bytes never completes
-        seen: libfabric 1.17, 2.6
+        seen: libfabric 1.17, 1.22, 2.1, 2.6
     - test: 'rma_bandwidth: sizes around the protocol thresholds arrive intact without inject'
       <<: *empty_read
     - test:

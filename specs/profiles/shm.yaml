@@ -188,7 +188,7 @@ profile:
       reason: the target's completion of a write lacks FI_RMA and FI_REMOTE_WRITE
       seen: libfabric 2.1
     - test: 'rma_bandwidth: sizes around the protocol thresholds arrive intact without inject'
-      when: library < '2' and op != read and completion == delivery_complete and sizes == to_64
+      when: library < '1.22' and op != read and completion == delivery_complete and sizes == to_64
       fails: '^traffic on \w+: stalled: \w+ 0 \(0 bytes\) never (completed|arrived)'
       reason: a delivery-complete write of no bytes never completes
       seen: libfabric 1.17

@@ -109,13 +109,22 @@ profile:
         - 'rma_bandwidth: every *'
         - 'rma_bandwidth: long streams*'
         - 'rma_bandwidth: a window larger*'
-      <<: &read_stall
-        when: library <= '2.6' and op == read
-        fails: '^traffic on \w+: stalled: read \d+ \(\d+ bytes\) never completed'
+        - 'rma_bandwidth: *any kind of memory*'
+        - 'rma_bandwidth: writes with CQ data*'
+      # It takes a full TCP window, so never the first operation or a short one. Seen on reads and writes.
+      <<: &stall
+        when: library <= '2.6'
+        fails: '^traffic on \w+: stalled: (read|write|writedata) [1-9]\d* \(\d{4,} bytes\) never completed'
         reason: now and then it peeks for ever at half a header, which holds the TCP window shut
         seen: libfabric 1.17, 2.6
     - test:
         - 'rma_bandwidth: sizes around the protocol thresholds arrive intact'
         - 'rma_bandwidth: sizes around the protocol thresholds arrive intact without inject'
-      <<: *read_stall
-      when: library <= '2.6' and op == read and sizes != to_64
+      <<: *stall
+      when: library <= '2.6' and sizes != to_64
+    - test: 'pingpong: streams in both directions*'
+      <<: *stall
+      when: library <= '2.6' and op != send
+    - test: 'collective: *'
+      <<: *stall
+      when: library <= '2.6' and transfer == write
