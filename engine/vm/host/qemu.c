@@ -14,8 +14,11 @@ enum {
     MOST_CPUS = 8,
 };
 
-/* Emulated, five-level paging and the kernel's `rep movsb` copies are slow. */
-#define EMULATED_CPU "max,la57=off,erms=off"
+/*
+ * Emulated, five-level paging and the kernel's `rep movsb` copies are slow. No real processor has
+ * FSRM without ERMS, and on one that does, kernel 6.1 hangs while it boots.
+ */
+#define EMULATED_CPU "max,la57=off,erms=off,fsrm=off"
 
 /* After an oops nothing can be trusted. An NMI makes a hung kernel say where it is. */
 #define KERNEL_FAULTS "panic=-1 oops=panic unknown_nmi_panic"
