@@ -5,9 +5,12 @@
 
 #include <dirent.h>
 #include <ifaddrs.h>
+#include <net/ethernet.h>
 #include <netdb.h>
+#include <netpacket/packet.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* IPoIB interfaces hang off the same PCI device, and number their ports from 0. */
 static struct netdev sibling_netdev(const struct ibv_device *device, uint8_t port_num)
@@ -28,6 +31,25 @@ static struct netdev sibling_netdev(const struct ibv_device *device, uint8_t por
     return netdev;
 }
 
+/* An iWARP GID begins with the MAC. A VLAN has its parent's, but is listed after it. */
+static struct netdev netdev_with_mac(const union ibv_gid *gid)
+{
+    struct netdev netdev = {0};
+    struct ifaddrs *all;
+
+    if (getifaddrs(&all) != 0)
+        return netdev;
+    for (const struct ifaddrs *one = all; one && !netdev.name[0]; one = one->ifa_next) {
+        const struct sockaddr_ll *link = (const struct sockaddr_ll *)one->ifa_addr;
+
+        if (link && link->sll_family == AF_PACKET && link->sll_halen == ETH_ALEN &&
+            memcmp(link->sll_addr, gid->raw, ETH_ALEN) == 0)
+            snprintf(netdev.name, sizeof(netdev.name), "%s", one->ifa_name);
+    }
+    freeifaddrs(all);
+    return netdev;
+}
+
 struct netdev port_netdev(const struct ibv_device *device, uint8_t port_num,
                           const struct ibv_gid_entry *gid)
 {
@@ -35,7 +57,10 @@ struct netdev port_netdev(const struct ibv_device *device, uint8_t port_num,
 
     if (gid->ndev_ifindex && if_indextoname(gid->ndev_ifindex, netdev.name))
         return netdev;
-    return sibling_netdev(device, port_num);
+    /* Kernel 6.1 does not say which interface an iWARP GID belongs to. */
+    if (device->transport_type == IBV_TRANSPORT_IWARP)
+        netdev = netdev_with_mac(&gid->gid);
+    return netdev.name[0] ? netdev : sibling_netdev(device, port_num);
 }
 
 struct ip_address ip_address_text(const void *address, socklen_t length)
