@@ -4,9 +4,11 @@
 #include "drivers/host/programs/child.h"
 #include "drivers/host/programs/proc.h"
 #include "drivers/sdk/wait.h"
+#include "engine/base/lines.h"
 #include "engine/base/program.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -56,10 +58,12 @@ const char *debugger_register_command(void)
 
     if (folder) {
         char *path = xasprintf("%s/registers.xml", folder);
-        FILE *file = fopen(path, "we");
+        const int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
 
-        if (file && (fputs(description, file) >= 0) & (fclose(file) == 0))
+        if (fd >= 0 && write_all(fd, description, strlen(description)))
             command = xasprintf("set tdesc filename %s", path);
+        if (fd >= 0)
+            close(fd);
         free(path);
         free(folder);
     }

@@ -39,25 +39,25 @@ static const struct value *merged(struct arena *arena, const struct value *earli
                                   const struct value *later, bool amend)
 {
     struct value *map = value_new(arena, VALUE_MAP);
-    struct entry *unused = NULL;
+    struct entry *laters = NULL;
 
     map->place = later->place;
     for (size_t i = 0; i < later->count; i++)
-        add_entry(arena, &unused, later->keys[i]->text, later->items[i]);
+        add_entry(arena, &laters, later->keys[i]->text, later->items[i]);
     for (size_t i = 0; i < earlier->count; i++) {
-        struct entry *entry = find_entry(unused, earlier->keys[i]->text);
+        struct entry *entry = find_entry(laters, earlier->keys[i]->text);
         const struct value *old = earlier->items[i], *item = entry ? entry->value : old;
 
         if (entry && amend)
             item = amended(arena, old, item);
         if (entry)
-            HASH_DEL(unused, entry);
+            entry->used_by++;
         map_append(arena, map, earlier->keys[i], item);
     }
     for (size_t i = 0; i < later->count; i++)
-        if (find_entry(unused, later->keys[i]->text))
+        if (!find_entry(laters, later->keys[i]->text)->used_by)
             map_append(arena, map, later->keys[i], later->items[i]);
-    HASH_CLEAR(hh, unused);
+    HASH_CLEAR(hh, laters);
     return map;
 }
 
