@@ -91,8 +91,14 @@ profile:
       when: library <= '2.6'
       fails: '^cntr_wait: timed out'
       timeout: 1s
-      reason: fi_cntr_wait ignores its timeout
+      reason: fi_cntr_wait deadlocks on its own lock once it has to wait
       seen: *both
+    - test: 'counters: a wait drives progress*'
+      when: library <= '2.6'
+      fails: '^cntr_wait on server: timed out'
+      timeout: 1s
+      reason: now and then the message is late, and fi_cntr_wait never returns once it has to wait
+      seen: *new
     - test: 'endpoints: an endpoint without a completion queue*'
       when: *rdm_protocol
       fails: '^enable: crashed with SIGSEGV'

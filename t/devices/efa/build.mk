@@ -1,4 +1,4 @@
-ifeq ($(call have_library,libibverbs),yes)
+ifeq ($(call have_library,libibverbs libefa libfabric),yes)
 EFA_STAND_IN := $(BUILD)/t/efa-stand-in
 TEST_PROGRAMS += $(EFA_STAND_IN) $(EFA_STAND_IN).so $(BUILD)/t/efa-contract
 
@@ -18,15 +18,18 @@ $(BUILD)/t/efa-contract: t/devices/efa/contract.c t/devices/efa/efadv.h
 	@$(filter-out -fsanitize%,$(COMPILE)) -o $@ $< $(shell $(PKG_CONFIG) --libs libefa libibverbs)
 
 # conda-forge's 1.22, which unlike its 2.6 has headers.
-LIBFABRIC1_CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/rdmaspec/libfabric-1.22
+# t/fabric/build.mk has the rule that installs it, but is read after this file.
+LIBFABRIC1_FOLDER := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/rdmaspec/libfabric-1.22/lib
 
-$(BUILD)/t/libfabric-1.22: | $(LIBFABRIC1_CACHE)/lib/libfabric.so.1
+$(BUILD)/t/libfabric-1.22: | $(LIBFABRIC1_FOLDER)/libfabric.so.1
 	@mkdir -p $(@D)
-	@ln -sfn $(LIBFABRIC1_CACHE)/lib $@
+	@ln -sfn $(LIBFABRIC1_FOLDER) $@
 
-$(LIBFABRIC1_CACHE)/lib/libfabric.so.1:
-	micromamba create --yes --quiet --prefix $(LIBFABRIC1_CACHE) --override-channels \
-		--channel conda-forge libfabric=1.22
+.PHONY: efa-suite
+efa-suite: all-tests
+	@status=0; for test in t/devices/efa-suite-*.t; do \
+		RDMASPEC_BUILD=$(BUILD) perl $$test whole || status=1; \
+	done; exit $$status
 
 ifneq ($(shell command -v micromamba),)
 TEST_PROGRAMS += $(BUILD)/t/libfabric-1.22
