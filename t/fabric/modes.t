@@ -86,4 +86,20 @@ YAML
 is scalar(grep { $_->{skip} && $_->{reason} =~ /fi_getinfo/ } @{ $narrow->{cases} }), 2,
   "a spec's own mr_mode is what reaches the provider";
 
+passes run_spec(<<'YAML', '--provider', 'sockets'), 'sockets and the driver agree on modes that are forced on';
+driver: fabric
+peers: [client, server]
+tests:
+  - name: forced
+    matrix:
+      bits: [[local, allocated], [virt_addr], [prov_key]]
+    resources:
+      ep: {type: endpoint, caps: [msg, rma], force_mode: [context, context2, async_iov], force_mr_mode: $bits}
+    steps:
+      - connect: [client.ep, server.ep]
+      - assert: async_iov in client.ep.mode
+      - traffic: {from: client.ep, to: server.ep, op: send, size: [8, 512], iterations: 5}
+      - traffic: {from: client.ep, to: server.ep, op: write, size: [8, 512], iterations: 5}
+YAML
+
 done_testing;
