@@ -19,7 +19,7 @@ profile:
       seen: kernels 6.1.176 and 6.12.100; the bounds are the stable releases that took the fix
 
     - test: "mw: invalidating a window that is not bound does no harm"
-      fails: "NULL pointer dereference|the guest's kernel panicked$"
+      fails: (?s)NULL pointer dereference.*rxe_invalidate_mw|the guest's kernel panicked$
       reason: &unbound_invalidation_why rxe follows a NULL pointer when it invalidates a type 2 window that is not bound
       seen: kernels 6.1.195 and 6.12.122
 

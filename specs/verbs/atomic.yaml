@@ -120,8 +120,7 @@ tests:
 
   - name: an atomic write stores eight bytes
     description: ibv_wr_post(3)
-    skip:
-      - {when: atomic_write not in device.device_cap_flags_ex, reason: the device has no atomic write}
+    needs: [atomic_write, extended_qp]
     resources:
       qp: {api: wr, send_ops_flags: [atomic_write]}
     steps:

@@ -134,7 +134,7 @@ tests:
     resources:
       client.qp: {type: qp}
     steps:
-      - rdma_connect: {id: client.id, qp: client.qp, initiator_depth: 0, responder_resources: 0, private_data: $data.text}
+      - rdma_connect: {id: client.id, qp: client.qp, private_data: $data.text}
         expect:
           - {when: data == too_long, errno: EINVAL}
       - get_cm_event: server.listener

@@ -1,6 +1,6 @@
 package VerbsSuite;
 
-# Runs the verbs specs on Soft-RoCE in the guest, and insists that they really ran.
+# Runs the verbs specs on the software devices in the guest, and insists that they really ran.
 
 use v5.36;
 
@@ -10,7 +10,7 @@ use List::Util  qw(uniq);
 use RdmaSpec    qw(:all);
 use Test::More;
 
-our @EXPORT_OK = qw(need_verbs_guest suite_passes_on);
+our @EXPORT_OK = qw(need_verbs_guest suite_passes_on suite_passes_on_siw);
 
 sub need_verbs_guest () {
     lack_verbs('the verbs driver is not built') if !-x built('libexec/rdmaspec-verbs');
@@ -47,6 +47,14 @@ sub suite_passes_on ($kernel) {
 
     @ran = _run_green('two devices', "--vm=$kernel", qw(--device client=rxe0 --device server=rxe1 --tags two_devices));
     ok(scalar(grep { $_->{ok} && $_->{name} =~ /^packet_loss:/ } @ran), 'traffic crosses a link that loses packets');
+    return done_testing;
+}
+
+sub suite_passes_on_siw () {
+    need_verbs_guest();
+
+    my @ran = _run_green('software iWARP', qw(--vm --device siw0));
+    cmp_ok(scalar(grep { $_->{ok} && !$_->{todo} } @ran), '>=', 480, 'at least 480 cases really pass');
     return done_testing;
 }
 

@@ -105,8 +105,9 @@ static const struct field connection_args[] = {
     CM_ID_ROW,
     OWN_QP_ROW,
     PRIVATE_ROW,
-    PARAM(responder_resources, "The reads and atomics that it answers at once", "1"),
-    PARAM(initiator_depth, "Those that it starts at once", "1"),
+    PARAM(responder_resources,
+          "The reads and atomics that it answers at once; by default 1, if it can", NULL),
+    PARAM(initiator_depth, "Those that it starts at once; the same", NULL),
     PARAM(flow_control, "1 if the device has flow control", "0"),
     PARAM(retry_count, "The retries after a timeout", "7"),
     PARAM(rnr_retry_count, "The peer's retries after an RNR NAK", "7"),
@@ -126,10 +127,16 @@ static struct ibv_qp *call_own_qp(const struct call *call)
 
 static bool call_param(struct call *call, struct rdma_conn_param *param)
 {
+    const struct verbs_session *session = call_session(call);
     const char *text = record_text(call_args(call), "private_data");
     const size_t length = text ? strlen(text) : 0;
 
-    *param = (struct rdma_conn_param){.private_data = text, .private_data_len = length};
+    *param = (struct rdma_conn_param){
+        .private_data = text,
+        .private_data_len = length,
+        .responder_resources = session->device.orig_attr.max_qp_rd_atom > 0,
+        .initiator_depth = session->device.orig_attr.max_qp_init_rd_atom > 0,
+    };
     record_to_struct(call_args(call), param);
     return length <= UINT8_MAX ||
            call_misuse(call, "private_data has %zu bytes, and its length field holds 255", length);
