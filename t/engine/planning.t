@@ -35,8 +35,8 @@ like("$refused->{exit} $refused->{stderr}", qr/\A2 spec.yaml:5:16: 'exclude' lea
 spec('pairwise', \@axes, "($sum) * hosts > 16");
 fails_with(parse_tap(rdmaspec(qw(run spec.yaml))), qr/'exclude' leaves too few cases/, 'also when only the facts make it so');
 
-# Counting these would take minutes, and would end with a list of one case.
-spec('all', \@axes, join ' + ', ($sum) x 40, '0 > 400');
+# Counting these takes a long while, and would end with a list of one case.
+spec('all', \@axes, join ' + ', ($sum) x 8, '0 > 80');
 my $job = start(built('rdmaspec'), qw(list spec.yaml));
 eventually(sub { hex((read_file("/proc/$job->{pid}/status") =~ /^SigCgt:\s*\w*(\w{4})$/m)[0]) & 1 << 14 });
 kill TERM => $job->{pid};

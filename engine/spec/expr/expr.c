@@ -62,6 +62,7 @@ struct parser {
     struct arena *arena;
     struct problems *problems;
     unsigned int nesting;
+    size_t counted_bytes, counted_characters; /* of the text, up to the latest place */
 };
 
 struct place place_within(const struct value *source, const char *character)
@@ -71,6 +72,22 @@ struct place place_within(const struct value *source, const char *character)
     if (source->text_column)
         place.column = source->text_column + (unsigned int)character_count(
                                                  source->text, (size_t)(character - source->text));
+    return place;
+}
+
+/* Counts on from the latest place, since counting from the start makes parsing quadratic. */
+static struct place place_of(struct parser *parser, const char *character)
+{
+    const char *text = parser->source->text, *latest = text + parser->counted_bytes;
+    struct place place = parser->source->place;
+
+    if (character >= latest)
+        parser->counted_characters += character_count(latest, (size_t)(character - latest));
+    else
+        parser->counted_characters -= character_count(character, (size_t)(latest - character));
+    parser->counted_bytes = (size_t)(character - text);
+    if (parser->source->text_column)
+        place.column = parser->source->text_column + (unsigned int)parser->counted_characters;
     return place;
 }
 
@@ -106,8 +123,8 @@ static bool accept(struct parser *parser, const char *symbol)
 
 static const struct expr *refuse(struct parser *parser, const char *why)
 {
-    complain(parser->problems, place_within(parser->source, skip_spaces(parser->at)), "%s, in: %s",
-             why, parser->source->text);
+    complain(parser->problems, place_of(parser, skip_spaces(parser->at)), "%s, in: %s", why,
+             parser->source->text);
     return NULL;
 }
 
@@ -131,7 +148,7 @@ static struct expr *node(struct parser *parser, enum operation operation, const 
     struct expr *expr = arena_alloc(parser->arena, 1, sizeof(*expr));
 
     expr->operation = operation;
-    expr->place = place_within(parser->source, start);
+    expr->place = place_of(parser, start);
     expr->offset = (size_t)(start - parser->source->text);
     return expr;
 }
@@ -313,7 +330,8 @@ static const struct expr *parse_level(struct parser *parser, enum level level)
 const struct expr *expr_parse(const struct value *source, struct arena *arena,
                               struct problems *problems)
 {
-    struct parser parser = {source, source->text, arena, problems, 0};
+    struct parser parser = {
+        .source = source, .at = source->text, .arena = arena, .problems = problems};
     const struct expr *expr = parse_level(&parser, LEVEL_OR);
 
     return !expr || !*skip_spaces(parser.at) ? expr : expected(&parser, "an operator");
@@ -322,7 +340,8 @@ const struct expr *expr_parse(const struct value *source, struct arena *arena,
 const struct expr *expr_parse_group(const struct value *source, const char **cursor,
                                     struct arena *arena, struct problems *problems)
 {
-    struct parser parser = {source, *cursor + 1, arena, problems, 0};
+    struct parser parser = {
+        .source = source, .at = *cursor + 1, .arena = arena, .problems = problems};
     const struct expr *expr = parse_group(&parser);
 
     *cursor = parser.at;
