@@ -1,4 +1,4 @@
-.PHONY: run test bench
+.PHONY: run test long-test bench
 
 # No sanitizer: a preloaded library comes before the sanitizer's own.
 COMPILE_PRELOAD = $(filter-out -fsanitize%,$(COMPILE)) -shared -fPIC
@@ -8,8 +8,15 @@ run: all
 	@$(BUILD)/rdmaspec run --summary -j$(JOBS) --tags quick specs >$(BUILD)/quick.tap; \
 	status=$$?; echo "Every case is in $(BUILD)/quick.tap"; exit $$status
 
+# Each takes minutes, and repeats a suite that `make test` runs on another kernel, library or device.
+LONG_TESTS := t/devices/efa-suite-1.22.t t/fabric/libfabric2.t t/verbs/suite-6.1.t t/verbs/unseen.t
+SHORT_TESTS := $(filter-out $(LONG_TESTS),$(sort $(wildcard t/*/*.t))) t/specs/
+
 test: all-tests
-	RDMASPEC_BUILD=$(BUILD) prove -j$(JOBS) --timer t
+	@RDMASPEC_BUILD=$(BUILD) prove -j$(JOBS) --timer $(SHORT_TESTS)
+
+long-test: all-tests
+	RDMASPEC_BUILD=$(BUILD) prove -j$(JOBS) --timer $(LONG_TESTS)
 
 # One at a time, and on to the end even if one misses its target.
 bench: all-tests

@@ -32,7 +32,7 @@ $(LIBFABRIC_CACHE)/libfabric-%/lib/libfabric.so.1:
 	micromamba create --yes --quiet --prefix $(LIBFABRIC_CACHE)/libfabric-$* --override-channels \
 		--channel conda-forge libfabric=$*
 
-# The releases between the two that `make test` runs.
+# The releases between the two that `prove t` runs.
 LIBFABRIC_RELEASES ?= 1.22 2.1
 
 .PHONY: libfabric-releases
