@@ -16,13 +16,14 @@ $(BUILD)/fuzz-spec-loading: $(BUILD)/t/fuzz/spec_loading.o $(filter-out %/cli/ma
 	@$(LINK) -fsanitize=fuzzer -o $@ $^ $(ENGINE_LIBS)
 
 # Reports go to files, so that none is missed in a process whose failure a test expects.
+# ASan's notice that it has met the workers' coroutines is no report.
 sanitize: $(AFTER_DEPS)
 	+@$(SANITIZED_MAKE) programs
 	@rm -f $(SANITIZED)/report.*
 	ASAN_OPTIONS=log_path=$(abspath $(SANITIZED))/report \
 	UBSAN_OPTIONS=log_path=$(abspath $(SANITIZED))/report:print_stacktrace=1 \
 	RDMASPEC_BUILD=$(SANITIZED) prove -j$(JOBS) $(filter-out %/verbs_outcomes.t,$(wildcard t/engine/*.t)); \
-	status=$$?; ! cat $(SANITIZED)/report.* 2>/dev/null && exit $$status
+	status=$$?; ! grep -shv 'fully support makecontext' $(SANITIZED)/report.* | grep '' && exit $$status
 
 fuzz: $(AFTER_DEPS)
 	+@$(SANITIZED_MAKE) programs $(SANITIZED)/fuzz-spec-loading

@@ -145,9 +145,18 @@ const struct value *expand(struct scope *scope, const struct value *value)
 const struct value *convert_key(struct scope *scope, const char *key, enum field_kind kind,
                                 const struct value *value)
 {
-    struct field_def *field = arena_alloc(scope->arena, 1, sizeof(*field));
+    /* A copy of the result may outlive this arena, and keeps pointing at its field. */
+    static struct field_def lasting[FIELD_MAPPING + 1];
+    const struct field_def named = {.name = key, .kind = kind, .width = 8};
     const struct value *expanded = expand(scope, value);
+    const struct value *converted =
+        expanded ? convert(scope, value->place, &named, expanded) : NULL;
 
-    *field = (struct field_def){.name = key, .kind = kind, .width = 8};
-    return expanded ? convert(scope, value->place, field, expanded) : NULL;
+    if (!converted || converted->field != &named)
+        return converted;
+    struct value *result = value_clone(scope->arena, converted);
+
+    lasting[kind] = (struct field_def){.name = "this", .kind = kind, .width = named.width};
+    result->field = &lasting[kind];
+    return result;
 }
