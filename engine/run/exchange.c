@@ -72,25 +72,6 @@ static bool reply_killed(const struct exchange *self, const struct action *actio
     return true;
 }
 
-static json_object *request_for(const struct action *action)
-{
-    json_object *request = protocol_request("call", action->operation ? "step"
-                                                    : action->type    ? "create"
-                                                                      : "destroy");
-
-    if (action->operation)
-        json_set_text(request, "op", action->operation->name);
-    else
-        json_set_text(request, "name", action->resource);
-    if (action->type)
-        json_set_text(request, "type", action->type->name);
-    if (action->kind == ACTION_DEFAULT)
-        json_object_object_add(request, "default", json_object_new_boolean(true));
-    json_object_object_add(request, "args",
-                           action->args ? value_to_json(action->args) : json_object_new_object());
-    return request;
-}
-
 /* Answers a note in which a worker asks what is yet to be created on its peer. */
 static void tell_upcoming(const struct exchange *self, size_t peer, const json_object *question)
 {
@@ -138,13 +119,14 @@ static json_object *receive(const struct exchange *self, size_t *peer)
 static bool perform_on_one(const struct exchange *self, const struct action *action,
                            struct reply *reply)
 {
-    const size_t peer = (size_t)action->peer;
     json_object *message;
     size_t from;
 
-    mail_send(self->thread, peer, request_for(action), 1);
+    if (!series_send(self->series, self->thread, self->walk, action))
+        return false;
     while ((message = receive(self, &from)) && json_object_object_get(message, "note"))
         json_object_put(message);
+    message = series_take(self->series, message);
     const bool good = message && (json_flag_at(message, "killed")
                                       ? reply_killed(self, action, from, reply)
                                       : read_reply(self, action, from, message, reply));
@@ -169,7 +151,7 @@ static void start_ends(struct thread *thread, const struct action *action, size_
         json_object_put(ends);
         return;
     }
-    json_object *request = request_for(action);
+    json_object *request = protocol_action(action);
 
     json_object_object_add(request, "links", json_new_wide_int(action->end_count / 2));
     json_object_object_add(request, "ends", ends);

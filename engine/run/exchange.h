@@ -2,14 +2,14 @@
 #ifndef RDMASPEC_RUN_EXCHANGE_H
 #define RDMASPEC_RUN_EXCHANGE_H
 
-#include "engine/run/threads/thread.h"
-#include "engine/spec/steps/performer.h"
+#include "engine/run/series/series.h"
 
 struct exchange {
     struct scope *scope;
     struct peers *peers;
     struct thread *thread;
     const struct walk *walk;
+    struct series *series;
 };
 
 /* Also binds the resources that the action made or changed. False if the case is over. */

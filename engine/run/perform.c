@@ -80,7 +80,8 @@ static bool perform(struct performer *performer, const struct action *action, st
     deadline_shorten(self->peers, self->peers->known_hang.allowed, action->end_count > 0);
     if (!deadline_holds(self->peers))
         return false;
-    const struct exchange exchange = {self->scope, self->peers, self->thread, self->walk};
+    const struct exchange exchange = {self->scope, self->peers, self->thread, self->walk,
+                                      &self->series};
     const bool done = action->kind >= ACTION_KILL ? perform_fault(self, action, reply)
                                                   : exchange_run(&exchange, action, reply);
 
@@ -267,5 +268,6 @@ bool case_performer_conclude(struct case_performer *self)
 
 void case_performer_free(struct case_performer *self)
 {
+    series_free(&self->series);
     buffer_free(&self->step);
 }

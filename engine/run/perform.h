@@ -2,7 +2,7 @@
 #ifndef RDMASPEC_RUN_PERFORM_H
 #define RDMASPEC_RUN_PERFORM_H
 
-#include "engine/run/threads/thread.h"
+#include "engine/run/series/series.h"
 #include "engine/spec/steps/walk.h"
 
 struct case_performer {
@@ -13,6 +13,7 @@ struct case_performer {
     struct thread *thread;
     bool (*restart)(void *context, size_t peer);
     void *context;
+    struct series series;
     struct buffer step; /* the name of the one in progress, which outlasts the scope's arena */
 };
 

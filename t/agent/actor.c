@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -15,6 +16,8 @@ static const int64_t NAP = 20 * NS_PER_MS;
 
 struct role {
     char fate[16];
+    uint64_t turns;
+    char word[16];
 };
 
 static bool create_role(struct call *call, struct object *object)
@@ -24,6 +27,11 @@ static bool create_role(struct call *call, struct object *object)
     return true;
 }
 
+static void describe_role(const struct object *object, struct record *fields)
+{
+    record_put_text(fields, "word", ((const struct role *)object->data)->word);
+}
+
 static const struct object_type role_type = {
     .name = "role",
     .args =
@@ -31,9 +39,11 @@ static const struct object_type role_type = {
             F_TEXT("fate", "", .fallback = "success", AT(struct role, fate)),
             {0},
         },
+    .fields = (const struct field[]){F_TEXT("word", ""), {0}},
     .size = sizeof(struct role),
     .has_default = true,
     .create = create_role,
+    .describe = describe_role,
 };
 
 static bool await_cancel(struct call *call)
@@ -116,6 +126,26 @@ static bool relay(struct call *call)
     return true;
 }
 
+/* Logs its call. From the call `nth` of a role on, that is late, and then meets its fate. */
+static bool take_turn(struct call *call)
+{
+    const struct record *args = call_args(call);
+    struct object *object = record_object(args, "role");
+    struct role *role = object->data;
+    FILE *log = fopen("turns", "ae");
+
+    fprintf(log, "%s ", record_text(args, "word"));
+    fclose(log);
+    const bool is_late = ++role->turns >= record_u64_or(args, "nth", UINT64_MAX);
+
+    record_put_bool(call_result(call), "late", is_late);
+    if (record_bool(args, "changes")) {
+        snprintf(role->word, sizeof(role->word), "%s", record_text(args, "word"));
+        object_changed(object);
+    }
+    return role->turns != record_u64_or(args, "nth", 0) || suffer(call, role->fate);
+}
+
 #define ENDS F_END("from", "role", ""), F_END("to", "role", "")
 #define FILES F_TEXT("ready", "It makes this"), F_TEXT("release", "And waits for this")
 
@@ -123,7 +153,15 @@ static const struct field await_args[] = {FILES, F_TIME("within", ""), F_BOOL("p
 static const struct field relay_args[] = {ENDS, FILES, F_TIME("within", ""), {0}};
 static const struct field meet_args[] = {ENDS, {0}};
 
+static const struct field turn_args[] = {F_OBJECT("role", "role", ""),
+                                         F_TEXT("word", ""),
+                                         F_INTEGER("nth", ""),
+                                         F_BOOL("changes", ""),
+                                         {0}};
+static const struct field turn_results[] = {F_BOOL("late", ""), {0}};
+
 static const struct operation operations[] = {
+    {"turn", "", turn_args, turn_results, take_turn},
     {"meet", "", meet_args, NULL, meet},
     {"await", "", await_args, NULL, await_release},
     {"relay", "", relay_args, NULL, relay},

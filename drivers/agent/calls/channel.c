@@ -57,14 +57,23 @@ int channel_fd(void)
     return channel.closed ? -1 : channel.in;
 }
 
-void channel_send(json_object *message)
+void channel_send_line(const char *line)
 {
-    if (own->unread)
-        json_object_object_add(message, "thread", json_object_new_int(own->thread));
     /* What the library printed must reach the supervisor before the reply does. */
     fflush(stdout);
-    if (!write_json_line(channel.out, message))
+    if (!write_all(channel.out, line, strlen(line)))
         channel.closed = true;
+}
+
+void channel_send(json_object *message)
+{
+    struct buffer line = {0};
+
+    if (own->unread)
+        json_object_object_add(message, "thread", json_object_new_int(own->thread));
+    buffer_json_line(&line, message);
+    channel_send_line(buffer_text(&line));
+    buffer_free(&line);
     json_object_put(message);
 }
 

@@ -11,6 +11,8 @@ int channel_fd(void);
 
 /* Takes ownership of the message. */
 void channel_send(json_object *message);
+/* The same as text, with its newline, and for no thread. */
+void channel_send_line(const char *line);
 
 /* The reply to a request that cannot be understood or carried out. */
 json_object *misuse_reply(const char *why);

@@ -41,6 +41,7 @@ static void report_side_effects(struct supervisor *supervisor)
 void supervisor_relay(struct supervisor *supervisor)
 {
     struct worker *worker = &supervisor->worker;
+    bool has_reported = false;
 
     if (!lines_fill(&worker->replies, worker->reply_fd)) {
         /* A worker that can no longer answer is of no use, even if it lives. */
@@ -49,8 +50,10 @@ void supervisor_relay(struct supervisor *supervisor)
         buffer_truncate(&worker->requests.pending, 0);
     }
     for (const char *line; (line = lines_next(&worker->replies));) {
-        if (!begins(line, "{\"note\":") && !begins(line, "{\"event\":"))
+        if (!has_reported && !begins(line, "{\"note\":") && !begins(line, "{\"event\":")) {
             report_side_effects(supervisor);
+            has_reported = true;
+        }
         outbox_add_line(&supervisor->engine, line);
     }
 }

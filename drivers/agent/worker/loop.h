@@ -18,6 +18,9 @@ void loop_turn(const struct pause *pauses, size_t count);
 /* Marks the start of a request, from which the first turn of a wait may be late. */
 void loop_begin_request(void);
 
+/* One turn, with no sleep, between the steps of a series. False if that has been cancelled. */
+bool loop_between_steps(void);
+
 /* One turn between requests. */
 void loop_idle(void);
 

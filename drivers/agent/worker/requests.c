@@ -121,6 +121,28 @@ static json_object *answer_step(json_object *request)
                                        .context = operation});
 }
 
+/* Each step but the last is followed by the index of its foreseen outcome. */
+static json_object *answer_series(json_object *request)
+{
+    const json_object *steps = json_object_object_get(request, "steps");
+    const json_object *outcomes = json_object_object_get(request, "outcomes");
+
+    if (json_count(steps) % 2 == 0 || !json_count(outcomes))
+        return misuse_reply("a series needs steps and outcomes");
+    for (size_t i = 0;; i += 2) {
+        json_object *outcome = answer_step(json_object_array_get_idx(steps, i));
+        const json_object *index = json_object_array_get_idx(steps, i + 1);
+
+        if (!index || !json_object_equal(outcome, json_object_array_get_idx(
+                                                      outcomes, json_object_get_uint64(index))))
+            return outcome;
+        json_object_put(outcome);
+        channel_send_line("{\"foreseen\":true}\n");
+        if (!loop_between_steps())
+            return misuse_reply("the series was cancelled");
+    }
+}
+
 static json_object *answer(json_object *request)
 {
     static const struct {
@@ -132,6 +154,7 @@ static json_object *answer(json_object *request)
         {"destroy", answer_destroy, true},    {"begin", answer_begin, false},
         {"teardown", answer_teardown, false}, {"facts", answer_facts, true},
         {"targets", answer_targets, false},   {"have", answer_have, false},
+        {"series", answer_series, true},
     };
     const char *name = json_text_at(request, "call");
 

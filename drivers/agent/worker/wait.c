@@ -115,6 +115,15 @@ void loop_begin_request(void)
     loop.last_seen = clock_now();
 }
 
+bool loop_between_steps(void)
+{
+    session_progress();
+    look(NULL, 0, 0);
+    json_object_put(channel_take_answer());
+    loop_begin_request();
+    return !channel_cancelled();
+}
+
 void loop_idle(void)
 {
     const int64_t long_sleep = 3600 * NS_PER_S;

@@ -120,7 +120,7 @@ static json_object *take_message(struct peers *peers, size_t peer)
         if (json_object_object_get(message, "note"))
             return message;
         if (!peer_take_event(peers, peer, message) && state->awaited) {
-            state->awaited--;
+            state->awaited -= !protocol_is_foreseen(message);
             return message;
         }
         json_object_put(message);

@@ -16,7 +16,7 @@ static void take_late_message(struct peers *peers, size_t peer, json_object *mes
 {
     if (peer_take_event(peers, peer, message))
         return;
-    if (!json_object_object_get(message, "note"))
+    if (!json_object_object_get(message, "note") && !protocol_is_foreseen(message))
         peers->states[peer].awaited--;
     if (listener)
         listener->hear(listener->context, peer, message);

@@ -8,6 +8,30 @@ json_object *protocol_request(const char *kind, const char *name)
     return request;
 }
 
+json_object *protocol_action(const struct action *action)
+{
+    json_object *request = protocol_request("call", action->operation ? "step"
+                                                    : action->type    ? "create"
+                                                                      : "destroy");
+
+    if (action->operation)
+        json_set_text(request, "op", action->operation->name);
+    else
+        json_set_text(request, "name", action->resource);
+    if (action->type)
+        json_set_text(request, "type", action->type->name);
+    if (action->kind == ACTION_DEFAULT)
+        json_object_object_add(request, "default", json_object_new_boolean(true));
+    json_object_object_add(request, "args",
+                           action->args ? value_to_json(action->args) : json_object_new_object());
+    return request;
+}
+
+bool protocol_is_foreseen(const json_object *message)
+{
+    return json_flag_at(message, "foreseen");
+}
+
 bool protocol_is_question(const json_object *message)
 {
     return json_object_object_get(message, "note") && !json_object_object_get(message, "to");

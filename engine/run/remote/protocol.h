@@ -3,10 +3,16 @@
 #define RDMASPEC_RUN_REMOTE_PROTOCOL_H
 
 #include "engine/base/lines.h"
-#include "engine/spec/load/value.h"
+#include "engine/spec/steps/action.h"
 
 /* {"KIND": "NAME"}, where KIND is "agent" or "call". */
 json_object *protocol_request(const char *kind, const char *name);
+
+/* The request that carries it out, without any ends. */
+json_object *protocol_action(const struct action *action);
+
+/* Whether it says that a step of a series went as foreseen, so that more outcomes are to come. */
+bool protocol_is_foreseen(const json_object *message);
 
 /* Whether it is a note for the engine itself, whose sender waits for the answer. */
 bool protocol_is_question(const json_object *message);

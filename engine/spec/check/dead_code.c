@@ -168,7 +168,7 @@ static void examine_loop(struct examination *examination, const struct value *st
     static const struct value round = {.kind = VALUE_UNKNOWN};
     struct scope *scope = examination->scope;
     const struct value *alias = map_get(step, "as");
-    const struct loop loop = {scope->loop, alias ? alias->text : NULL, &round};
+    const struct loop loop = {scope->loop, alias ? alias->text : NULL, .round = &round};
 
     scope->loop = &loop;
     examine_steps(examination, map_get(step, "steps"), demands);

@@ -15,6 +15,8 @@ struct loop {
     const struct loop *outer;
     const char *alias; /* or NULL */
     const struct value *round;
+    const struct value *steps;
+    wide_int sure_rounds; /* how many there will be if all steps pass; 0 if that is not known */
 };
 
 struct macro_call {

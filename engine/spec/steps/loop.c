@@ -117,13 +117,15 @@ bool walk_loop(struct walk *walk, const struct value *step, step_walker *walk_bo
     struct scope *scope = walk->scope;
     const struct value *alias = map_get(step, "as");
     struct value round = {.kind = scope->checking ? VALUE_UNKNOWN : VALUE_INTEGER};
-    const struct loop loop = {scope->loop, alias ? alias->text : NULL, &round};
+    struct loop loop = {scope->loop, alias ? alias->text : NULL, &round,
+                        .steps = map_get(step, "steps")};
     struct limits limits = {0};
 
     while (!read_limits(scope, step, &limits))
         if (!supply_default(walk))
             return false;
     walk->position->begun = true;
+    loop.sure_rounds = limits.time < 0 && !map_get(step, "until") ? limits.rounds : 0;
     scope->loop = &loop;
     const enum truth done = scope->checking ? walk_round(walk, step, walk_body)
                                             : walk_rounds(walk, step, walk_body, &limits, &round);

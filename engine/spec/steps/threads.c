@@ -43,7 +43,7 @@ static const struct loop *copy_loops(struct arena *arena, const struct loop *loo
 
     if (copy)
         *copy = (struct loop){copy_loops(arena, loop->outer), loop->alias,
-                              value_copy(arena, loop->round)};
+                              .round = value_copy(arena, loop->round)};
     return copy;
 }
 

@@ -152,8 +152,20 @@ static bool walk_call(struct walk *walk, const struct value *step)
     return good;
 }
 
+bool step_is_action(const struct value *step)
+{
+    static const char *const forms[] = {"repeat", "let", "call", "together", "start", "join"};
+
+    for (size_t i = 0; i < ARRAY_SIZE(forms); i++)
+        if (map_get(step, forms[i]))
+            return false;
+    return true;
+}
+
 static bool walk_form(struct walk *walk, const struct value *step)
 {
+    if (step_is_action(step))
+        return walk_operation(walk, step);
     if (map_get(step, "repeat"))
         return walk_loop(walk, step, walk_list);
     if (map_get(step, "let"))
@@ -162,9 +174,7 @@ static bool walk_form(struct walk *walk, const struct value *step)
         return walk_call(walk, step);
     if (map_get(step, "together"))
         return walk_together(walk, step, walk_list);
-    if (map_get(step, "start"))
-        return walk_start(walk, step, walk_list);
-    return map_get(step, "join") ? walk_join(walk, step) : walk_operation(walk, step);
+    return map_get(step, "start") ? walk_start(walk, step, walk_list) : walk_join(walk, step);
 }
 
 static bool walk_step(struct walk *walk, const struct value *step)
