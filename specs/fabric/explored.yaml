@@ -158,6 +158,63 @@ tests:
       - repeat: 40
         steps:
           - read: {ep: client.ep, local: client.buf, length: '$(min(2KiB, client.ep.max_rma_size))', remote: server.buf, remote_offset: 8}
+          - {cq_read: client.cq, when: i % 2 == 0}
           - fetch_atomic: {ep: client.ep, local: client.key, length: 8, result: client.old, remote: server.buf}
-          - cq_read: {cq: client.cq, count: 2}
+          - cq_read: {cq: client.cq, count: $(1 + i % 2)}
           - verify_values: {memory: client.old, values: $i}
+
+  - name: atomics that wait at their target keep their own operands, after one that was delivery-complete
+    description: fi_atomic(3)
+    use: [updating]
+    needs: [rdm]
+    resources:
+      ep: {ep_type: rdm}
+    steps:
+      - {atomicvalid: {ep: client.ep, op: sum}, optional: true, expect: {count: {not: 0}}}
+      - fill: {memory: server.buf, byte: 0}
+      - fill_values: {memory: client.key, values: [1, 2, 3, 4, 5]}
+      - atomicmsg: {ep: client.ep, local: client.key, length: 8, remote: server.buf, op: sum, flags: [delivery_complete]}
+      - cq_read: client.cq
+      - pause: server
+      - let: {taken: 0}
+      - repeat: 4
+        until: posted.errno != 0
+        steps:
+          - atomicmsg:
+              ep: client.ep
+              local: client.key
+              offset: $(8 + 8 * i)
+              length: 8
+              remote: server.buf
+              remote_offset: $(8 + 8 * i)
+              op: sum
+              flags: [delivery_complete]
+              within: 100ms
+            as: posted
+            expect: {errno: [0, EAGAIN]}
+          - {let: {taken: $(taken + 1)}, when: posted.errno == 0}
+      - resume: server
+      - {skip: the provider takes nothing for a peer that is stopped, when: taken == 0}
+      - cq_read: {cq: client.cq, count: $taken}
+      - repeat: $taken
+        steps:
+          - verify_values: {memory: server.buf, offset: $(8 + 8 * i), values: $(2 + i)}
+
+  - name: a waiting message can be taken while a later long write is arriving
+    description: fi_tagged(3); fi_rma(3)
+    use: [linked]
+    needs: [rdm, tagged, rma_write, resource_mgmt]
+    resources:
+      ep: {ep_type: rdm, caps: [tagged, rma], resource_mgmt: enabled}
+      wide: {type: mr, length: 4MiB, access: [write, remote_write]}
+    steps:
+      - let: {size: '$(min(4MiB, client.ep.max_rma_size))'}
+      - fill: {memory: client.wide, pattern: 2}
+      - tsend: {ep: client.ep, local: client.buf, length: 33, tag: 1}
+      - {cq_read: {cq: server.cq, within: 20ms}, expect: {count: 0}}
+      - write: {ep: client.ep, local: client.wide, length: $size, remote: server.wide}
+      - trecv: {ep: server.ep, local: server.buf, length: 33, tag: 1}
+      - {cq_read: server.cq, expect: {len: 33}}
+      - cq_read: {cq: client.cq, count: 2}
+      - verify: {memory: server.buf, length: 33, pattern: 1}
+      - verify: {memory: server.wide, length: $size, pattern: 2, within: 5s}

@@ -247,10 +247,19 @@ profile:
       fails: '^cq_read on server: errno is 0, expected not 0'
       reason: 'disputable: a truncated message is reported as a success'
       seen: libfabric 1.17, 1.22, 2.1, 2.6
+    # rxd_atomic.c: rxd_tx_entry_init_atomic leaves num_segs as the entry's last user had it.
     - test: 'explored: a fetching atomic that follows*'
       when: library > '2.1' and library <= '2.6'
-      fails: '^cq_read on client: count is 1, expected 2'
+      fails: '^cq_read on client: count is 0, expected 1'
       timeout: 1s
       avoid: ['read, atomic family=fetch', 'read, atomic family=compare', 'message, atomic family=fetch', 'message, atomic family=compare']
-      reason: behind a transfer of several packets, a fetching atomic loses a completion
+      reason: after a transfer of several packets, a fetching atomic waits for as many, and never completes
       seen: libfabric 2.6
+    # rxd_msg.c: rxd_progress_unexp_msg puts curr_rx_id back only if the transfer under way is unexpected too.
+    - test: 'explored: a waiting message can be taken while*'
+      when: library <= '2.6'
+      fails: '^(cq_read|trecv|teardown) on (client|server): (timed out|(server )?crashed with SIGSEGV)'
+      timeout: 1s
+      avoid: ['message, write length=131072B', 'peek, write length=131072B', 'message, message length=131072B']
+      reason: taking a waiting message sends the rest of a transfer that is under way to a freed entry
+      seen: libfabric 1.17, 1.22, 2.1, 2.6

@@ -332,6 +332,13 @@ profile:
       fails: '^cancel on server: crashed with SIGSEGV'
       reason: cancelling an untagged receive that names its sender crashes
       seen: libfabric 1.22, 2.1, 2.6
+    # smr_progress.c: smr_progress_inject_atomic frees the buffer, and so does smr_progress_resp_entry.
+    - test: 'explored: atomics that wait at their target keep*'
+      when: library <= '2.1'
+      fails: '^verify_values on server: uint64 element 0 is'
+      avoid: atomic form=msg flag=delivery_complete
+      reason: a delivery-complete atomic frees its buffer twice, so later operations share one
+      seen: libfabric 1.17, 1.22, 2.1
     # smr_progress.c: the context is the command's msg_id, which a write does not set.
     - test: "explored: the target's completion of a write has no context*"
       when: library < '1.22'
