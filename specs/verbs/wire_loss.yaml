@@ -140,9 +140,10 @@ tests:
     tags: [slow]
     use: [mixed]
     matrix:
-      one: {range: [1, 18]}
+      one: {range: [1, 17]}
     steps:
-      - repeat: $(19 - one)
+      # There are 18 packets, and a lost ACK need not bring any more.
+      - repeat: $(18 - one)
         steps:
           - fault: {wire: client.link, action: drop, nth: $one}
           - fault: {wire: client.link, action: drop, nth: $(one + i + 1)}

@@ -90,6 +90,26 @@ is $runs[1]{exit}, 0, "a spec's names and text stay text"                       
 is $runs[2]{exit}, 0, 'its argument names another provider, with other addresses' or diag $runs[2]{output};
 is $runs[3]{exit}, 2, 'with a provider that is absent, it cannot tell';
 
+my @stopped = write_programs(qw(--provider sockets --case), 'spec: paused', '--case', 'spec: connected', spec(<<'YAML'));
+  - name: paused
+    steps:
+      - pause: server
+      - write: {ep: client.ep, local: client.buf, remote: server.buf}
+      - {cq_read: {cq: client.cq, within: 200ms}, expect: {count: 0}}
+      - resume: server
+      - cq_read: client.cq
+  - name: connected
+    resources:
+      ep: {ep_type: msg}
+    steps:
+      - recv: {ep: server.ep, local: server.buf}
+      - send: {ep: client.ep, local: client.buf}
+      - verify: {memory: server.buf, pattern: 1, within: 5s}
+YAML
+run_programs(undef, @runs = map { { program => $_ } } @stopped);
+is $runs[0]{exit}, 0, "a paused peer stands still, and so do its library's threads" or diag $runs[0]{output};
+is $runs[1]{exit}, 0, 'connected endpoints find the port that they get in this run' or diag $runs[1]{output};
+
 my %refused = map { $_->{name} =~ /: (\w+)/ => $_ } write_programs(qw(--provider sockets), spec(<<'YAML'));
   - {name: traffic, steps: [{traffic: {from: client.ep, to: server.ep, iterations: 1}, expect: {messages: 2}}]}
   - {name: program, steps: [{exec: ['false']}]}

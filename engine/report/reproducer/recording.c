@@ -352,10 +352,11 @@ static const char *plain_title(struct arena *arena, const char *title)
 
 static struct block *new_block(struct program *program, const struct action *action)
 {
-    const char *operation = action->operation               ? action->operation->name
-                            : action->type                  ? action->type->name
-                            : action->kind == ACTION_ASSERT ? "assert"
-                                                            : "destroy";
+    const char *operation = action->operation ? action->operation->name
+                            : action->type    ? action->type->name
+                            : action->kind == ACTION_DESTROY
+                                ? "destroy"
+                                : arena_strdup(&program->arena, action->title);
     struct block *block =
         program_add_block(program, plain_title(&program->arena, action->title), operation);
     const char *refusal =
@@ -371,7 +372,7 @@ static struct block *new_block(struct program *program, const struct action *act
     block->is_setup = action->type != NULL;
     if (refusal)
         program_refuse(program, "%s", refusal);
-    if (action->kind >= ACTION_KILL)
+    if (action->kind == ACTION_KILL || action->kind == ACTION_RESTART)
         program_refuse(program, "`%s` acts on a whole peer", action->title);
     return block;
 }
