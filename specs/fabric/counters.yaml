@@ -126,13 +126,15 @@ tests:
       - {cntr_read: {cntr: server.received, threshold: 3}, expect: {value: 3}}
 
   - name: a wait drives progress until the message comes
-    use: [counted, messaging, one_message]
+    use: [counted, messaging, one_message, acquainted]
     resources:
       received: {wait_obj: unspec}
     steps:
+      # Or the message would be there before the wait began.
+      - {polling: false, peer: server}
       - recv: {ep: server.ep, local: server.buf}
       - send: {ep: client.ep, local: client.buf}
-      - {cntr_wait: {cntr: server.received, threshold: 1}, optional: true, expect: {value: 1}}
+      - {cntr_wait: {cntr: server.received, threshold: 2}, optional: true, expect: {value: 2}}
       - verify: {memory: server.buf, pattern: 1}
 
   - name: sends, writes and reads count on their own counters

@@ -239,3 +239,8 @@ profile:
       fails: '^cancel on server: crashed with SIGSEGV'
       reason: cancelling an untagged receive that names its sender crashes
       seen: libfabric 2.1, 2.6
+    - test: 'pages: endpoints and regions keep working in a process that has forked'
+      when: library <= '2.6' and info.prov_name == 'verbs;ofi_rxm' and child == exit
+      fails: '^fork on (client|server): exit is 139'
+      reason: a child crashes in libfabric's destructor, which frees memory in heap pages that a registration keeps from children
+      seen: libfabric 1.17, 2.6
