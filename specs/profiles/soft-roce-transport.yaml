@@ -91,3 +91,17 @@ profile:
       timeout: 5s
       reason: taking the interface down leaves rxe's queue pair 1 in the error state for good
       seen: kernel 6.12.122, and not 6.1.195
+
+    # rxe_opcode.c gives FLUSH no offset for its payload, so the ICRC takes the headers for one.
+    - test: "wire_format: a flush is sealed*"
+      when: kernel <= '7.3'
+      fails: 'packet 1 \(RC FLUSH .* its ICRC is'
+      reason: the ICRC of a FLUSH counts its headers twice, at both ends alike
+      seen: kernel 6.12.122 and 7.3.8
+
+    # rxe_resp.c: rxe_prepare_res gives a FLUSH's resource no PSN, so find_resource never finds it.
+    - test: "wire_replay: a flush whose answer is lost*"
+      when: kernel <= '7.3'
+      fails: '^poll_cq on client: count is 0, expected 1|packet 1 \(RC FLUSH .* its ICRC is'
+      reason: a repeated FLUSH is never answered, and its ICRC is wrong
+      seen: kernel 6.12.122 and 7.3.8

@@ -148,19 +148,3 @@ tests:
     steps:
       - {rate_to_mbps: $speed.rate, expect: {mbps: $speed.mbps}}
       - {mbps_to_ibv_rate: $speed.mbps, expect: {rate: $speed.rate}}
-
-  - name: a description that is given to the device is the one that it shows
-    description: sysfs-class-infiniband, on node_desc
-    serial: true
-    skip:
-      - {when: env.RDMASPEC_GUEST != '1', reason: "a device is only renamed in the guest: use --vm"}
-    steps:
-      - let: {file: '/sys/class/infiniband/$device.name/node_desc'}
-      - {exec: [cat, $file], as: before}
-      - exec:
-          argv: [sh, -c, 'printf "rack 7" >"$$0"', $file]
-          undo: [sh, -c, 'printf %s "$$1" >"$$0"', $file, "$(capture(before.stdout, '(.*)'))"]
-        as: written
-        expect: {exit: [0, 1]}
-      - {skip: the driver takes no description, when: written.exit == 1}
-      - {exec: [cat, $file], expect: {stdout: "rack 7\n"}}

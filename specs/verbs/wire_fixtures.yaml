@@ -32,6 +32,15 @@ fixtures:
     steps:
       - connect: {ends: [client.qp, server.qp], path_mtu: 256, sq_psn: 1000, timeout: 0}
 
+  flushing:
+    use: [wired]
+    needs: [flush]
+    resources:
+      flusher: {type: qp, qp_type: rc, api: wr, send_ops_flags: [flush]}
+      server.region: {type: mr, length: 4KiB, access: [local_write, flush_global]}
+    steps:
+      - connect: {ends: [client.flusher, server.flusher], timeout: 16, qp_access_flags: [flush_global]}
+
   # An exchange takes `psns` sequence numbers, and has `packets`, of which the first are `requests`.
   each_exchange:
     matrix:

@@ -182,3 +182,11 @@ tests:
       - verify: {memory: server.buf, offset: 6, length: 1, byte: 17}
       - verify: {memory: server.buf, offset: 7, length: 1, byte: $datagram.hop_limit}
       - verify: {memory: server.buf, offset: 40, length: 61, pattern: 1}
+
+  - name: a flush is sealed rightly
+    description: IBA 7.8 and A19
+    use: [flushing]
+    steps:
+      - wr_flush: {qp: client.flusher, remote: server.region}
+      - poll_cq: client.cq
+      - {packets: {wire: client.link, direction: sent}, expect: {count: {not: 0}}}

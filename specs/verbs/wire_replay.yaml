@@ -44,6 +44,16 @@ tests:
       - heal: client.link
       - {packets: {wire: client.link, direction: received, await: 2}, expect: {count: 2, syndrome: ack}}
 
+  - name: a flush whose answer is lost is answered again, and completes once
+    description: IBA A19
+    use: [flushing]
+    steps:
+      - fault: {wire: client.link, action: drop, direction: received}
+      - wr_flush: {qp: client.flusher, remote: server.region, wr_id: 7}
+      - {poll_cq: client.cq, expect: {opcode: flush, wr_id: 7}}
+      - {poll_cq: {cq: client.cq, within: 50ms}, expect: {count: 0}}
+      - heal: client.link
+
   - name: each repeated atomic gets its own first answer
     description: 'IBA 9.7, and the commit "IB/rxe: Fix duplicate atomic request handling"'
     needs: [atomics]

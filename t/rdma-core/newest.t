@@ -35,6 +35,9 @@ passes($run, 'FLUSH and atomic writes pass');
 passes(run_on('6.12', [qw(mr_extended pages cm_sync)], '--match', 'way=extended]|extended reg|too late|can be destroyed'),
     'ibv_reg_mr_ex works, and the defects of older libraries are gone');
 
+$run = parse_tap(rdmaspec(qw(run --vm=6.12 --device client=rxe0 --device server=rxe1 --match), '^wire_.*: a flush', root('specs/verbs')));
+ok($run->{exit} == 0 && 2 == grep({ !$_->{skip} } @{ $run->{cases} }), 'on the wire, FLUSH fails only where a defect is known') or diag($run->{stdout});
+
 $run = run_on('newest', ['mr_on_demand']);
 is($run->{exit}, 0, 'on-demand paging fails only where a defect is known') or diag($run->{stdout}, $run->{stderr});
 cmp_ok(scalar(grep { $_->{ok} && !$_->{skip} } @{ $run->{cases} }), '>=', 12, '... and really runs');

@@ -5,7 +5,7 @@ use v5.36;
 use FindBin;
 use lib "$FindBin::Bin/../lib";
 use RdmaSpec    qw(:all);
-use Reproducers qw(write_programs judge_programs);
+use Reproducers qw(write_programs judge_programs run_programs);
 use Test::More;
 use VerbsSuite qw(need_verbs_guest);
 
@@ -48,5 +48,10 @@ YAML
 };
 is scalar @programs, 4, 'each defect fails its case';
 judge_programs([], $shim, @programs);
+
+my ($sound) = write_programs(qw(--vm --device rxe0 --case),
+    'cm: both sides hear of a disconnection [target=rxe0 order=server_first]', root('specs/verbs/cm.yaml'));
+run_programs([], my $run = { program => $sound });
+is $run->{exit}, 0, 'each event of rdma_cm is taken once' or diag $run->{output};
 
 done_testing;

@@ -400,7 +400,7 @@ void finish_calls(struct call_writer *writer)
 {
     struct part *part = writer->part;
 
-    if (!writer->is_done)
+    if (!writer->is_done && !writer->written)
         write_by_rule(writer, NULL, part_printf(part, "%s:", part->block->operation));
     part->end = part_add_place(part);
 }
