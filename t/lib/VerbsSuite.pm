@@ -39,8 +39,8 @@ sub _run_green ($name, @options) {
     return @ran;
 }
 
-sub _nvme_runs (@options) {
-    write_file('nvme.sh', "modprobe nvme_rdma\nmodprobe nvmet_rdma use_srq=1\n");
+sub _nvme_runs ($use_srq, @options) {
+    write_file('nvme.sh', "modprobe nvme_rdma\nmodprobe nvmet_rdma use_srq=$use_srq\n");
     return cmp_ok(scalar _run_green('NVMe', @options, qw(--vm-setup nvme.sh --match ^nvme:)), '>=', 4, 'the kernel is a client');
 }
 
@@ -53,7 +53,7 @@ sub suite_passes_on ($kernel) {
     @ran = _run_green('two devices', "--vm=$kernel", qw(--device client=rxe0 --device server=rxe1 --tags two_devices));
     ok(scalar(grep { $_->{ok} && $_->{name} =~ /^packet_loss:/ } @ran), 'traffic crosses a link that loses packets');
     cmp_ok(scalar(grep { $_->{ok} && $_->{name} =~ /^wire_/ } @ran), '>=', 150, 'at least 150 cases pass on the wire');
-    _nvme_runs("--vm=$kernel", qw(--device client=rxe0 --device server=rxe1 --device rxe0));
+    _nvme_runs(1, "--vm=$kernel", qw(--device client=rxe0 --device server=rxe1 --device rxe0));
     return done_testing;
 }
 
@@ -62,7 +62,7 @@ sub suite_passes_on_siw () {
 
     my @ran = _run_green('software iWARP', qw(--vm --device siw0));
     cmp_ok(scalar(grep { $_->{ok} && !$_->{todo} } @ran), '>=', 480, 'at least 480 cases really pass');
-    _nvme_runs(qw(--vm --device siw0));
+    _nvme_runs(0, qw(--vm --device siw0));
     return done_testing;
 }
 
