@@ -23,7 +23,7 @@ static const struct action_kind actions[] = {
     {"readdress", 2, act_readdress},
     {"many_regions", 1, act_many_regions},
     {"many_endpoints", 1, act_many_endpoints},
-    {"burst", 3, act_burst},
+    {"burst", 4, act_burst},
     {"stream", 2, act_stream},
     {"race", 5, act_race},
     {0},

@@ -89,14 +89,6 @@ static bool prepare_arrival(struct program *program, struct route route, struct 
     return true;
 }
 
-static const char *send_call(struct program *program, const struct transmit *transmit,
-                             bool is_tagged)
-{
-    return text(program, "%s%s%s%s", is_tagged ? "t" : "",
-                transmit->form == FORM_INJECT ? "inject" : "send", form_suffix(transmit->form),
-                transmit->has_data && transmit->form != FORM_MSG ? "data" : "");
-}
-
 void act_message(struct program *program)
 {
     const struct world *world = program_state(program);

@@ -106,7 +106,9 @@ static const char *round_steps(struct program *program, const struct race *race,
 {
     const struct route route = race->route;
     const char *ends = text(program, "ep: %s%s", route.from->name, destination(program, route));
-    const char *own = text(program, "%s.own%td", route.to->peer->name, thread - race->threads);
+    const struct endpoint *owner =
+        thread->job == REGISTER && choose_flag(program, "at_target") ? route.to : route.from;
+    const char *own = text(program, "%s.own%td", owner->peer->name, thread - race->threads);
 
     if (thread->job == COUNT)
         return text(program, "{cntr_add: {cntr: %s.sent, value: 1}}", route.from->peer->name);

@@ -34,13 +34,6 @@ static bool choose_buffers(struct program *program, struct route route, enum for
     return false;
 }
 
-static const char *write_call(struct program *program, const struct transmit *transmit)
-{
-    return text(program, "%swrite%s%s", transmit->form == FORM_INJECT ? "inject_" : "",
-                form_suffix(transmit->form),
-                transmit->has_data && transmit->form != FORM_MSG ? "data" : "");
-}
-
 /* Takes `local`, and gives the context. */
 static unsigned int post_write(struct program *program, struct route route,
                                const struct transmit *transmit, struct buffer_list local,

@@ -61,6 +61,20 @@ uint64_t choose_bits(struct program *program, const char *name, uint64_t mask, u
            mask;
 }
 
+const char *send_call(struct program *program, const struct transmit *transmit, bool is_tagged)
+{
+    return text(program, "%s%s%s%s", is_tagged ? "t" : "",
+                transmit->form == FORM_INJECT ? "inject" : "send", form_suffix(transmit->form),
+                transmit->has_data && transmit->form != FORM_MSG ? "data" : "");
+}
+
+const char *write_call(struct program *program, const struct transmit *transmit)
+{
+    return text(program, "%swrite%s%s", transmit->form == FORM_INJECT ? "inject_" : "",
+                form_suffix(transmit->form),
+                transmit->has_data && transmit->form != FORM_MSG ? "data" : "");
+}
+
 const char *transmit_flags(struct program *program, const struct transmit *transmit)
 {
     const char *first = transmit->is_injected ? "inject" : transmit->level;

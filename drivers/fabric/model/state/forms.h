@@ -30,6 +30,10 @@ uint64_t choose_length(struct program *program, const struct transmit *transmit,
 /* A value within the mask, whose low byte is `low`. */
 uint64_t choose_bits(struct program *program, const char *name, uint64_t mask, uint8_t low);
 
+/* The operation's name. */
+const char *send_call(struct program *program, const struct transmit *transmit, bool is_tagged);
+const char *write_call(struct program *program, const struct transmit *transmit);
+
 /* The call's `flags`, with a comma before; or "". */
 const char *transmit_flags(struct program *program, const struct transmit *transmit);
 
