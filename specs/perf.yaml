@@ -1,29 +1,25 @@
-# What the performance tests of every driver share. docs/performance.md says how to compare runs.
-rdmaspec: 2
-fixtures:
-  timed:
-    tags: [perf]
-    serial: true
-    timeout: 5min
-
-macros:
   # Times `count` sizes, each `times` the one before. A trial makes each round last some 5 ms.
+  # A machine's speed drifts more slowly than that, so each size comes back in five passes.
   sweep:
     args: {operation: ~, from: ~, to: ~, mode: ~, first: ~, times: 4, count: ~}
     steps:
-      - let: {bytes: $first}
-      - repeat: $count
+      - repeat: 5
+        as: pass
         steps:
-          - traffic: {from: $from, to: $to, op: $operation, mode: $mode, size: $bytes, verify: false, duration: 10ms, iterations: 1, warmup: 4, trial: true}
-            as: tried
-          - traffic:
-              from: $from
-              to: $to
-              op: $operation
-              mode: $mode
-              size: $bytes
-              verify: false
-              iterations: $(tried.messages_per_s / 200 + 1)
-              rounds: 15
-            expect: {lost: 0}
-          - let: {bytes: $(bytes * times)}
+          - let: {bytes: $first}
+          - repeat: $count
+            steps:
+              - traffic: {from: $from, to: $to, op: $operation, mode: $mode, size: $bytes, verify: false, duration: 10ms, iterations: 1, warmup: 4, trial: true}
+                as: tried
+              - traffic:
+                  from: $from
+                  to: $to
+                  op: $operation
+                  mode: $mode
+                  size: $bytes
+                  verify: false
+                  iterations: $(tried.messages_per_s / 200 + 1)
+                  rounds: 5
+                  again: $(pass > 0)
+                expect: {lost: 0}
+              - let: {bytes: $(bytes * times)}

@@ -156,6 +156,8 @@ extern const struct field traffic_results[];
            .list = true),                                                                          \
     F_BOOL("trial", "Keeps its figures out of the TAP, as of a run that only finds a count.",      \
            .fallback = "false"),                                                                   \
+    F_BOOL("again", "Reports and diff join its figures to the last of the same op, mode and size.",\
+           .fallback = "false"),                                                                   \
     F_BOOL("inject", "Whether to send small messages inline.", .fallback = "true"),                \
     F_TIME("within", "How long the transfer may stand still.", .fallback = "10s"),                 \
     F_TIME("lost_after", "The silence after which an unreliable transport has lost a message.",    \

@@ -136,6 +136,18 @@ subtest '--fail-on' => sub {
     is diff($spread->(100, 0.3),  $spread->(80, 0.2),  '--fail-on=slower')->{exit}, 0, 'a change within the spread is none';
     is diff($spread->(100, 0.03), $spread->(80, 0.05), '--fail-on=slower')->{exit}, 1, 'one beyond it is';
     is diff($spread->(100, 0.01), $spread->(89, 0.01), '--fail-on=slower')->{exit}, 0, 'but only by more than the threshold';
+    my $passes = sub (@rates) {
+        my $later = 0;
+        return [ measured($name, map { [ 8, $_, 1 ] } @rates) =~ s/(size: 8)/$later++ ? "$1\n      again: true" : $1/ger ];
+    };
+    is diff($passes->(100, 101, 99), $passes->(100, 60, 99), '--fail-on=slower')->{exit}, 0, 'one slow pass among several is no alarm';
+    is diff($passes->(100, 110, 90), $passes->(75,  76, 74), '--fail-on=slower')->{exit}, 0, 'nor is a change within their range';
+    like diff($passes->(101, 100, 99), $passes->(71, 70, 69), '--fail-on=slower')->{stdout}, qr/100 -> 70 .*slower: 1$/ms, 'one beyond it is, once';
+    for ([ stream => 0 ], [ pingpong => 1 ]) {
+        my ($mode, $exit) = @$_;
+        my @runs = map { [ measured($name, [ 8, 100, $_ ]) =~ s/"stream"/"$mode"\n      spread: 0.01/r ] } 1, 2;
+        is diff(@runs, '--fail-on=slower')->{exit}, $exit, "with rounds, a doubled latency of a $mode gives $exit";
+    }
     like diff([], [], '--fail-on=slower,wrose')->{stderr}, qr/not 'wrose'/, 'an unknown word is refused';
 };
 

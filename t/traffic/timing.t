@@ -108,7 +108,8 @@ subtest 'the perf suite' => sub {
     my $run = parse_tap(rdmaspec(qw(run --tags perf), @suite));
     passes $run, 'runs by its tag';
     is_deeply [ map { [ @$_{qw(size rounds)}, $_->{messages_per_s} > 0, defined $_->{spread} ] } @{ $run->{cases}[0]{yaml}{measurements} } ],
-      [ map { [ $_, 15, 1, 1 ] } 8, 32, 128, 512 ], 'with a rate and a spread for each size';
+      [ (map { [ $_, 5, 1, 1 ] } 8, 32, 128, 512) x 5 ], 'with a rate and a spread for each size, in five passes';
+    is scalar(grep { $_->{again} } @{ $run->{cases}[0]{yaml}{measurements} }), 16, 'of which four say so';
 };
 
 # The preload delays transfer 4, the first of the second timed round, by a second.
@@ -118,5 +119,7 @@ my ($slowed) = measurements('size: 8KiB, iterations: 2, rounds: 3');
 cmp_ok $slowed->{seconds}, '>=', 1,                                           'one slow round counts in the time';
 cmp_ok $slowed->{spread},   '>', 1,                                           'and in the spread of so few';
 cmp_ok $slowed->{mb_per_s}, '>', $slowed->{bytes} / 1e6 / $slowed->{seconds}, 'but the rate is the median';
+($slowed) = measurements('size: 8KiB, iterations: 2, rounds: 5');
+cmp_ok $slowed->{spread} * $slowed->{bytes} / 5e6 / $slowed->{mb_per_s}, '<', 0.9, 'of more rounds, the spread leaves it out';
 
 done_testing;

@@ -210,6 +210,8 @@ static struct record *put_measurement(const struct plan *plan, const struct item
     record_put_u64(record, "size", item->last_size);
     if (plan->rounds)
         record_put_u64(record, "rounds", plan->rounds);
+    if (plan->is_again)
+        record_put_bool(record, "again", true);
     put_figures(plan, item, record);
     if (item->tally.lost > 0)
         record_put_u64(record, "lost", item->tally.lost);
@@ -279,6 +281,7 @@ static const struct field measurement_fields[] = {
     F_INTEGER("first_size", "If the item covers several sizes, the first."),
     F_INTEGER("size", "The size, or the last that the item covers."),
     F_INTEGER("rounds", "How many times it was timed, if that was asked for."),
+    F_BOOL("again", "It is one more look at an earlier item."),
     FIGURES,
     F_INTEGER("dropped_sizes", "In a sweep's first item, how many sizes were too long to run."),
     F_INTEGER("dropped_above", "The transport's limit, which they were above."),

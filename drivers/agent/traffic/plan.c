@@ -133,6 +133,7 @@ bool plan_read(struct call *call, struct plan *plan)
         .lost_after = record_time(args, "lost_after"),
         .answered = mode == TRAFFIC_PINGPONG && op != TRAFFIC_READ,
         .inject = record_bool(args, "inject"),
+        .is_again = record_bool(args, "again"),
         .is_trial = record_bool(args, "trial"),
     };
     /* Only its bytes tell that a plain write has come, and so that it is time to answer. */

@@ -50,6 +50,7 @@ struct plan {
     bool verify;
     bool inject;
     bool is_trial; /* its figures are for the spec alone */
+    bool is_again;
 };
 
 bool plan_read(struct call *call, struct plan *plan);

@@ -130,12 +130,6 @@ static void compare_figure(struct comparing *diff, const struct case_result *res
                now > before ? now / before : before / now, text);
 }
 
-static bool measure_the_same(const struct measured *old, const struct measured *new)
-{
-    return old->size == new->size &&strcmp(old->op, new->op) == 0 &&
-           strcmp(old->mode, new->mode) == 0;
-}
-
 /* Each old measurement is used once, since a case may measure the same thing twice. */
 static void compare_speeds(struct comparing *diff, const struct case_result *old,
                            const struct case_result *new)

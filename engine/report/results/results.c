@@ -54,3 +54,8 @@ bool results_overlap(const struct run_results *results)
     free(sorted);
     return overlap;
 }
+
+bool measure_the_same(const struct measured *a, const struct measured *b)
+{
+    return a->size == b->size && strcmp(a->op, b->op) == 0 && strcmp(a->mode, b->mode) == 0;
+}

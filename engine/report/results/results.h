@@ -36,7 +36,10 @@ struct measured {
     double size;
     double figures[FIGURES]; /* 0 if absent */
     double spread;           /* of its rounds, as a share of the figure; 0 with one round */
+    bool is_again;
 };
+
+bool measure_the_same(const struct measured *a, const struct measured *b);
 
 enum detail {
     DETAIL_MESSAGE,

@@ -1,5 +1,7 @@
 #include "engine/report/results/yaml_block.h"
 
+#include "engine/base/text.h"
+#include "engine/report/results/passes.h"
 #include "engine/report/results/printable.h"
 
 #include <math.h>
@@ -85,7 +87,9 @@ static void read_measurements(yaml_document_t *document, const yaml_node_t *list
         measured->spread = number_at(document, item, "spread");
         for (size_t figure = 0; figure < FIGURES; figure++)
             measured->figures[figure] = number_at(document, item, figure_keys[figure]);
+        measured->is_again = same_text(text_at(document, item, "again", arena), "true");
     }
+    passes_join(result);
 }
 
 static bool read_document(yaml_document_t *document, struct case_result *result,
