@@ -1,3 +1,12 @@
+# What the performance tests of every driver share. docs/performance.md says how to compare runs.
+rdmaspec: 2
+fixtures:
+  timed:
+    tags: [perf]
+    serial: true
+    timeout: 5min
+
+macros:
   # Times `count` sizes, each `times` the one before. A trial makes each round last some 5 ms.
   # A machine's speed drifts more slowly than that, so each size comes back in five passes.
   sweep:
