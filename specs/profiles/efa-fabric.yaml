@@ -230,8 +230,8 @@ profile:
       seen: *new
     - test: 'explored: an untagged message takes the older*'
       when: library <= '2.6'
-      fails: '^cq_read on server: (errno is FI_ETRUNC|crashed with SIGSEGV)|^teardown on server: crashed with SIGSEGV'
-      reason: a message crashes an endpoint that has untagged receives with and without a source
+      fails: '^cq_read on server: (errno is FI_ETRUNC|crashed with SIGSEGV)|^teardown on (server: crashed with SIGSEGV|client: crashed with SIGABRT)'
+      reason: a message crashes an endpoint that has untagged receives with and without a source, and now and then its sender
       seen: *both
     - test: 'explored: a receive that names its sender can be cancelled'
       when: library <= '2.6' and kind == untagged
