@@ -110,6 +110,12 @@ run_programs(undef, @runs = map { { program => $_ } } @stopped);
 is $runs[0]{exit}, 0, "a paused peer stands still, and so do its library's threads" or diag $runs[0]{output};
 is $runs[1]{exit}, 0, 'connected endpoints find the port that they get in this run' or diag $runs[1]{output};
 
+my ($basic) = write_programs(qw(--provider shm --case),
+    "regions: RMA works with virtual addresses and the provider's keys under basic registration [target=shm ep_type=rdm]",
+    root('specs/fabric/regions.yaml'));
+run_programs(undef, @runs = { program => $basic });
+is $runs[0]{exit}, 0, 'basic registration takes virtual addresses' or diag $runs[0]{output};
+
 my %refused = map { $_->{name} =~ /: (\w+)/ => $_ } write_programs(qw(--provider sockets), spec(<<'YAML'));
   - {name: traffic, steps: [{traffic: {from: client.ep, to: server.ep, iterations: 1}, expect: {messages: 2}}]}
   - {name: program, steps: [{exec: ['false']}]}
