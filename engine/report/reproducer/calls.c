@@ -361,25 +361,31 @@ static bool write_by_rule(struct call_writer *writer, const struct heard_call *c
     return true;
 }
 
+bool is_quiet(const struct heard_call *call, const char *kind)
+{
+    const char *quiet = json_text_at(call->after ? call->after : call->before, "quiet");
+
+    return quiet && same_text(quiet, kind);
+}
+
 void write_call(struct call_writer *writer, const struct heard_call *call)
 {
     struct part *part = writer->part;
     const struct c_rules *rules = &part->program->rules;
     const char *key = part_printf(part, "%s:%s", part->block->operation, function_of(call));
-    const char *quiet = json_text_at(call->after ? call->after : call->before, "quiet");
     const char *refusal = c_rule_text(rules, "refuse", key);
 
     for (size_t i = 0; i < json_count(call->forgotten); i++)
         variable_forget(part,
                         json_object_get_uint64(json_object_array_get_idx(call->forgotten, i)));
-    if (writer->is_done || (quiet && same_text(quiet, "background")))
+    if (writer->is_done || is_quiet(call, "background"))
         return;
     part->block->is_unfinished |= !call->after;
     if (refusal)
         program_refuse(part->program, "%s", refusal);
     if (write_by_rule(writer, call, key))
         return;
-    if ((quiet && same_text(quiet, "minor")) ||
+    if (is_quiet(call, "minor") ||
         (c_rule_text(rules, "omit", key) && !c_rule_text(rules, "keep", key))) {
         note_reading(writer, call, json_object_object_get(call->after, "result"));
         return;

@@ -27,6 +27,9 @@ struct call_writer {
     bool by_rule; /* a `step` rule stands for the calls, and leaves `error` */
 };
 
+/* Whether the driver marked it as of this kind: "idle", "minor" or "background". */
+bool is_quiet(const struct heard_call *call, const char *kind);
+
 /* The last that failed, or NULL. */
 const struct heard_call *last_failed_call(const struct heard_call *calls, size_t count);
 

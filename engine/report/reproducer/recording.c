@@ -38,13 +38,6 @@ static void add_serials(json_object **list, const json_object *serials)
     }
 }
 
-static bool is_quiet(const struct heard_call *call, const char *kind)
-{
-    const char *quiet = json_text_at(call->after ? call->after : call->before, "quiet");
-
-    return quiet && same_text(quiet, kind);
-}
-
 static void drop_last(struct backlog *backlog)
 {
     add_serials(&backlog->forgotten, backlog->calls[backlog->count - 1].forgotten);

@@ -4,7 +4,6 @@
 #include "engine/spec/expr/eval.h"
 #include "engine/spec/steps/expect.h"
 #include "engine/spec/steps/resolve.h"
-#include "engine/spec/steps/walk.h"
 
 /* A loop may have no more operations in all its rounds. */
 enum {

@@ -12,6 +12,16 @@ enum {
     MOST_INSTANCES = 1000000
 };
 
+static const char *const forms[] = {"repeat", "let", "call", "together", "start", "join"};
+
+bool step_is_action(const struct value *step)
+{
+    for (size_t i = 0; i < ARRAY_SIZE(forms); i++)
+        if (map_get(step, forms[i]))
+            return false;
+    return true;
+}
+
 const char *title_on_peer(const struct scope *scope, const char *title, int peer)
 {
     const char *name = peer >= 0 ? test_peer_name(scope->test, (size_t)peer) : NULL;
@@ -38,8 +48,6 @@ static const char *hint_for(struct scope *scope, const char *word, bool is_type)
     if (!is_type) {
         keys_suggest(builtin_operations, &suggestion);
         keys_suggest(step_keys, &suggestion);
-        static const char *const forms[] = {"repeat", "let", "call", "together", "start", "join"};
-
         for (size_t i = 0; i < ARRAY_SIZE(forms); i++)
             suggest(&suggestion, forms[i]);
     }

@@ -4,6 +4,9 @@
 
 #include "engine/spec/steps/action.h"
 
+/* Else it is a loop, a `let`, a call, or about threads. */
+bool step_is_action(const struct value *step);
+
 /* Moves the scope to the step's `peer`, if it has one. */
 bool start_on_peer(struct scope *scope, const struct value *step);
 

@@ -152,16 +152,6 @@ static bool walk_call(struct walk *walk, const struct value *step)
     return good;
 }
 
-bool step_is_action(const struct value *step)
-{
-    static const char *const forms[] = {"repeat", "let", "call", "together", "start", "join"};
-
-    for (size_t i = 0; i < ARRAY_SIZE(forms); i++)
-        if (map_get(step, forms[i]))
-            return false;
-    return true;
-}
-
 static bool walk_form(struct walk *walk, const struct value *step)
 {
     if (step_is_action(step))

@@ -10,7 +10,4 @@ bool walk_resources(struct walk *walk);
 bool walk_skips(struct walk *walk, const char **reason);
 bool walk_steps(struct walk *walk);
 
-/* Else it is a loop, a `let`, a call, or about threads. */
-bool step_is_action(const struct value *step);
-
 #endif
