@@ -165,6 +165,18 @@ profile:
       timeout: 500ms
       reason: discarding a long message leaves its send unfinished
       seen: *both
+    # These need a peek between two packets of one message, which the device seldom leaves time for.
+    - test: 'waiting: a discarded message*'
+      when: library > '1.22' and library <= '2.6' and path == 'medium'
+      fails: '^\w+ on (server:|client: server) crashed with SIGABRT|^cq_read on client: errno is ENOTCONN'
+      reason: now and then a packet comes after its message was discarded, and the receiver aborts on it as a repeat
+      seen: *new
+    - test: 'waiting: a discarded message*'
+      when: library < '2' and path == 'medium'
+      fails: '^\w+ on server: timed out'
+      timeout: 2s
+      reason: now and then a packet comes after its message was discarded, joins the freed entry, and the receiver hangs
+      seen: *old
     - test: 'protocols: under automatic progress*'
       when: library < '2'
       fails: '^verify on server: timed out'
@@ -230,8 +242,8 @@ profile:
       seen: *new
     - test: 'explored: an untagged message takes the older*'
       when: library <= '2.6'
-      fails: '^cq_read on server: (errno is FI_ETRUNC|crashed with SIGSEGV)|^teardown on (server: crashed with SIGSEGV|client: crashed with SIGABRT)'
-      reason: a message crashes an endpoint that has untagged receives with and without a source, and now and then its sender
+      fails: '^cq_read on server: (errno is FI_ETRUNC|crashed with SIGSEGV)|^teardown on server: crashed with SIGSEGV'
+      reason: a message crashes an endpoint that has untagged receives with and without a source
       seen: *both
     - test: 'explored: a receive that names its sender can be cancelled'
       when: library <= '2.6' and kind == untagged

@@ -10,6 +10,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 enum {
     QKEY = 0x11,
@@ -264,12 +267,63 @@ static void check_events(void)
     CHECK(has_no_event(), "once");
 }
 
+/*
+ * Opens an end and exits, leaving its descriptors to a child, so that the device still has its
+ * queue pair. That is how any process looks for a moment while it dies. The child sends once, when
+ * told.
+ */
+static _Noreturn void open_and_die(struct ibv_device *device, int link)
+{
+    const struct end survivor = far;
+    const struct request to_survivor = sound(IBV_WR_SEND);
+    open_end(&far, device);
+    introduce(&far, &near);
+    introduce(&far, &survivor);
+    receive(SIZE, far.mr->lkey);
+    const struct request to_dead = sound(IBV_WR_SEND);
+    char go;
+    if (fork() != 0 || write(link, &to_dead, sizeof(to_dead)) < 0 || read(link, &go, 1) != 1)
+        _exit(0);
+    struct request request = to_survivor;
+    request.local = (struct ibv_sge){(uintptr_t)far.bytes, 100, far.mr->lkey};
+    near = far;
+    post(request, 1);
+    completion(&near);
+    _exit(0);
+}
+
+static void check_death(struct ibv_device *device)
+{
+    int link[2];
+    struct request request;
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET, 0, link) != 0)
+        err(EXIT_FAILURE, "socketpair");
+    const pid_t pid = fork();
+    if (pid == 0) {
+        close(link[0]);
+        open_and_die(device, link[1]);
+    }
+    close(link[1]);
+    if (waitpid(pid, NULL, 0) != pid || read(link[0], &request, sizeof(request)) != sizeof(request))
+        err(EXIT_FAILURE, "the process that dies");
+    CHECK(is_refused(request, IBV_WC_REM_INV_RD_REQ_ERR), "a send to a dying process finds nobody");
+    request.opcode = IBV_WR_RDMA_WRITE;
+    CHECK(is_refused(request, IBV_WC_REM_INV_RD_REQ_ERR), "nor does a write");
+
+    char end;
+    receive(SIZE, far.mr->lkey);
+    CHECK(write(link[0], "", 1) == 1 && read(link[0], &end, 1) == 0 &&
+              outcome(sound(IBV_WR_SEND)) == IBV_WC_SUCCESS &&
+              completion(&far).status == IBV_WC_SUCCESS,
+          "a send from one leaves its receive to the next");
+    close(link[0]);
+}
+
 int main(void)
 {
     struct ibv_device **devices = NEEDED(ibv_get_device_list(NULL));
     open_end(&near, NEEDED(devices[0]));
     open_end(&far, NEEDED(devices[1]));
-    ibv_free_device_list(devices);
     introduce(&near, &far);
     CHECK(is_refused(sound(IBV_WR_RDMA_WRITE), IBV_WC_REM_OP_ERR),
           "RDMA's target must know its initiator");
@@ -277,8 +331,10 @@ int main(void)
     check_rdma(IBV_WR_RDMA_WRITE);
     check_rdma(IBV_WR_RDMA_READ);
     check_sends();
+    check_death(devices[1]);
     check_events();
     check_queues();
+    ibv_free_device_list(devices);
     printf("1..%d\n", checks);
     return 0;
 }

@@ -51,11 +51,13 @@ static struct span part_of(const struct span *span, size_t offset, size_t length
     return part;
 }
 
-static bool moved(ssize_t count, size_t length)
+static enum dma_result result_of(ssize_t count, size_t length, enum dma_result if_short)
 {
     if (count < 0 && (errno == EPERM || errno == ENOSYS))
         err(EXIT_FAILURE, "cannot reach the memory of another process");
-    return count == (ssize_t)length;
+    if (count < 0 && errno == ESRCH)
+        return DMA_PROCESS_ENDED;
+    return count == (ssize_t)length ? DMA_DONE : if_short;
 }
 
 enum dma_result dma_copy(const struct span *target, size_t offset, const struct span *source)
@@ -68,10 +70,14 @@ enum dma_result dma_copy(const struct span *target, size_t offset, const struct 
         const struct iovec own = {buffer, MIN(source->length - start, (size_t)CHUNK)};
         const struct span from = part_of(source, start, own.iov_len);
         const struct span to = part_of(target, offset + start, own.iov_len);
-        if (!moved(process_vm_readv(from.pid, &own, 1, from.pieces, from.count, 0), own.iov_len))
-            return DMA_SOURCE_GONE;
-        if (!moved(process_vm_writev(to.pid, &own, 1, to.pieces, to.count, 0), own.iov_len))
-            return DMA_TARGET_GONE;
+        enum dma_result result =
+            result_of(process_vm_readv(from.pid, &own, 1, from.pieces, from.count, 0), own.iov_len,
+                      DMA_SOURCE_GONE);
+        if (result == DMA_DONE)
+            result = result_of(process_vm_writev(to.pid, &own, 1, to.pieces, to.count, 0),
+                               own.iov_len, DMA_TARGET_GONE);
+        if (result != DMA_DONE)
+            return result;
     }
     return DMA_DONE;
 }

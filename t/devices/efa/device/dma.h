@@ -16,8 +16,9 @@ struct span {
 
 enum dma_result {
     DMA_DONE,
-    DMA_SOURCE_GONE, /* unmapped since it was registered, or its process has ended */
+    DMA_SOURCE_GONE, /* unmapped since it was registered */
     DMA_TARGET_GONE,
+    DMA_PROCESS_ENDED, /* at either end: a process loses its memory before its descriptors */
 };
 
 /* False unless each segment that has bytes is wholly in a region of `pd` that grants `access`. */

@@ -48,11 +48,15 @@ static bool has_receive(const struct qp *qp)
     return qp->memory->recv_ring.produced != qp->memory->recv_ring.consumed;
 }
 
+static struct recv_entry next_receive(const struct qp *qp)
+{
+    return qp->memory->recvs[qp->memory->recv_ring.consumed % qp->recv_depth];
+}
+
 static struct recv_entry take_receive(const struct qp *qp)
 {
-    struct ring *ring = &qp->memory->recv_ring;
-    const struct recv_entry entry = qp->memory->recvs[ring->consumed % qp->recv_depth];
-    ring->consumed++;
+    const struct recv_entry entry = next_receive(qp);
+    qp->memory->recv_ring.consumed++;
     return entry;
 }
 
@@ -105,7 +109,7 @@ static void count_message(const struct message *message)
     counter_add(operation == OPERATION_READ ? near : far, RX_BYTES, length);
 }
 
-/* Gives the receiver's status. */
+/* Gives the receiver's status, or STATUS_REMOTE_QPN if either process is dying. */
 static enum status place(const struct message *message, const struct recv_entry *receive,
                          size_t offset)
 {
@@ -115,7 +119,10 @@ static enum status place(const struct message *message, const struct recv_entry 
         return STATUS_INVALID_LKEY;
     if (room.length < offset + message->local.length)
         return STATUS_LOCAL_LENGTH;
-    return dma_copy(&room, offset, &message->local) == DMA_DONE ? STATUS_OK : STATUS_INVALID_LKEY;
+    const enum dma_result result = dma_copy(&room, offset, &message->local);
+    if (result == DMA_PROCESS_ENDED)
+        return STATUS_REMOTE_QPN;
+    return result == DMA_DONE ? STATUS_OK : STATUS_INVALID_LKEY;
 }
 
 static enum status deliver(const struct message *message)
@@ -123,11 +130,14 @@ static enum status deliver(const struct message *message)
     const size_t offset = message->receiver->is_reliable ? 0 : GRH_SIZE;
     if (!has_receive(message->receiver))
         return STATUS_REMOTE_RNR;
-    const struct recv_entry receive = take_receive(message->receiver);
+    const struct recv_entry receive = next_receive(message->receiver);
     struct cq_entry arrival = arrival_of(message);
     arrival.wr_id = receive.wr_id;
     arrival.length += offset;
     arrival.status = place(message, &receive, offset);
+    if (arrival.status == STATUS_REMOTE_QPN)
+        return STATUS_REMOTE_QPN;
+    take_receive(message->receiver);
     count_message(message);
     complete(message->receiver, arrival);
     if (arrival.status == STATUS_OK)
@@ -152,6 +162,8 @@ static enum status access_remote(const struct message *message)
 
     const enum dma_result result =
         reading ? dma_copy(&message->local, 0, &remote) : dma_copy(&remote, 0, &message->local);
+    if (result == DMA_PROCESS_ENDED)
+        return STATUS_REMOTE_QPN;
     if (result != DMA_DONE)
         return reading == (result == DMA_SOURCE_GONE) ? STATUS_REMOTE_ADDRESS : STATUS_INVALID_LKEY;
     count_message(message);
