@@ -173,7 +173,7 @@ profile:
       seen: *new
     - test: 'waiting: a discarded message*'
       when: library < '2' and path == 'medium'
-      fails: '^\w+ on server: timed out'
+      fails: '^(trecv|cq_read|teardown) on server: timed out'
       timeout: 2s
       reason: now and then a packet comes after its message was discarded, joins the freed entry, and the receiver hangs
       seen: *old
