@@ -68,4 +68,26 @@ like(run_test(sprintf $stale, '')->{stderr}, $cause, 'check refuses a resource o
 fails_with(run_test(sprintf $stale, ', when: hosts == 1'), $cause, 'and so does a run');
 passes(run_test(sprintf $stale, ', when: hosts == 2'), 'but only if it restarted');
 
+# Gives, for each value in turn, the first case that had the same worker.
+sub first_served (@marks) {
+    my $run = run_spec(<<"YAML");
+driver: host
+tests:
+  - name: t
+    matrix: {mark: {variants: {@{[ join ', ', map { "case$_: $marks[$_]" } keys @marks ]}}}}
+    env: {MARK: \$mark}
+    steps:
+      - {exec: [printenv, MARK], expect: {stdout: "\$mark\\n"}}
+      - exec: [sh, -c, 'echo \$pid >>pids']
+YAML
+    passes $run, "each case has its own variables: @marks";
+    my @pids = split ' ', read_file(scratch('pids'));
+    my %first;
+    unlink scratch('pids');
+    return join ' ', map { $first{ $pids[$_] } //= $_ } keys @pids;
+}
+
+is first_served(1, 2, 3, 1, 2, 3),   '0 1 2 0 1 2',   'a worker waits for its variables to come again';
+is first_served(1, 2, 3, 1, 4, 1, 2), '0 1 2 0 4 0 6', 'but only three do, and the longest idle goes first';
+
 done_testing;

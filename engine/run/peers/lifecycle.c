@@ -14,6 +14,12 @@
 /* Stopping includes the `undo` commands. */
 #define STOP_TIMEOUT (60 * NS_PER_S)
 
+/* A library reads its variables once, so a matrix that varies them needs a worker for each value.
+ */
+enum {
+    WARM_WORKERS_PER_PEER = 3
+};
+
 static void take_output(struct peers *peers, size_t peer)
 {
     struct peer_state *state = &peers->states[peer];
@@ -272,8 +278,42 @@ static void sweep_host(struct peers *peers, size_t peer)
     json_object_put(reply);
 }
 
+/* A guest is short of memory, and gcov's counts come when a worker ends. */
+static bool keeps_warm_workers(const struct peers *peers, const struct host *here)
+{
+    return !here->guest && !peers->job_slot->testbed->options->coverage;
+}
+
+/* Only now are the peers' variables known. A launcher is to start once, so its agents stay. */
+static void choose_agents(struct peers *peers, const struct catalog *catalog)
+{
+    struct host *here = testbed_host(peers->job_slot->testbed, NULL);
+    struct peer_state *const end = peers->states + peers->count;
+
+    if (!keeps_warm_workers(peers, here))
+        return;
+    for (struct peer_state *state = peers->states; state < end; state++)
+        state->agent->taken = state->agent->host != here;
+    for (struct peer_state *state = peers->states; state < end; state++) {
+        if (state->agent->host != here)
+            continue;
+        json_object *request = start_request(state, catalog);
+
+        state->agent =
+            job_slot_take_warm_agent(peers->job_slot, here, json_object_to_json_string(request));
+        json_object_put(request);
+    }
+    for (struct peer_state *state = peers->states; state < end; state++) {
+        if (!state->agent)
+            state->agent = job_slot_take_spare_agent(peers->job_slot, here,
+                                                     WARM_WORKERS_PER_PEER * peers->count);
+        state->agent->last_case = peers->number;
+    }
+}
+
 bool peers_start(struct peers *peers, const struct catalog *catalog)
 {
+    choose_agents(peers, catalog);
     bool good = peers_connect(peers);
 
     for (size_t peer = 0; peer < peers->count && good; peer++) {

@@ -1,16 +1,10 @@
 #include "engine/run/testbed/testbed.h"
 
-#include "engine/base/clock.h"
-#include "engine/base/interrupt.h"
 #include "engine/catalog/options.h"
 #include "engine/vm/host/guest.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* A hung guest is a usual reason to interrupt, and what is left in it ends with it. */
-#define INTERRUPTED_GUEST_PATIENCE (5 * NS_PER_S)
 
 static bool is_for(const struct peer_option *peer_option, const char *option, const char *peer)
 {
@@ -166,56 +160,6 @@ bool testbed_was_mentioned(struct testbed *testbed, const char *key)
 
     pthread_mutex_unlock(&testbed->mentioned_lock);
     return was;
-}
-
-struct agent *job_slot_take_agent(struct job_slot *job_slot, struct host *host)
-{
-    struct agent **place = &job_slot->agents;
-
-    while (*place && ((*place)->taken || (*place)->host != host))
-        place = &(*place)->next;
-    if (!*place) {
-        *place = xcalloc(1, sizeof(**place));
-        (*place)->host = host;
-    }
-    (*place)->taken = true;
-    return *place;
-}
-
-/* The TAP is complete by now, so all that can be done is to say so. */
-static void tell_late_report(void *testbed, const json_object *message)
-{
-    const char *concerns = json_text_at(message, "concerns"), *id = json_text_at(message, "id");
-    const char *text = json_text_at(message, "text");
-
-    if (concerns && id && text && (!strcmp(concerns, "agent") || !strcmp(concerns, "host")) &&
-        testbed_first_mention(testbed, id))
-        fprintf(stderr, "rdmaspec: a kernel complained after its host's last case: %s\n", text);
-}
-
-void testbed_end_agents(struct testbed *testbed)
-{
-    struct job_slot *const end = testbed->job_slots + testbed->options->jobs;
-    const int64_t guest_deadline = clock_now() + INTERRUPTED_GUEST_PATIENCE;
-
-    for (struct job_slot *job_slot = testbed->job_slots; job_slot < end; job_slot++)
-        for (struct agent *agent = job_slot->agents; agent; agent = agent->next)
-            connection_hang_up(&agent->connection);
-    for (struct job_slot *job_slot = testbed->job_slots; job_slot < end; job_slot++) {
-        while (job_slot->agents) {
-            struct agent *agent = job_slot->agents;
-
-            job_slot->agents = agent->next;
-            agent->connection.hear_last = tell_late_report;
-            agent->connection.context = testbed;
-            if (agent->host->guest && interrupt_signal())
-                connection_close_by(&agent->connection, guest_deadline);
-            else
-                connection_close(&agent->connection);
-            free(agent->env);
-            free(agent);
-        }
-    }
 }
 
 void testbed_close(struct testbed *testbed)

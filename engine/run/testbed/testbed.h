@@ -37,6 +37,7 @@ struct agent {
     char *env;                     /* the request that started it, as JSON */
     const char *test_title;        /* of its last case; or NULL */
     const struct target *target;
+    int64_t last_case; /* its number in the job slot */
     int pid;
     bool has_worker;     /* fit or not */
     bool counts_nothing; /* for gcov, as far as its last worker showed */
@@ -116,5 +117,11 @@ bool testbed_was_mentioned(struct testbed *testbed, const char *key);
 
 /* An agent at the host that the case has not taken yet. */
 struct agent *job_slot_take_agent(struct job_slot *job_slot, struct host *host);
+/* One whose worker that request started, or NULL. */
+struct agent *job_slot_take_warm_agent(struct job_slot *job_slot, struct host *host,
+                                       const char *env);
+/* One with no worker to lose; or, if the host has `most` already, the one that has idled longest.
+ */
+struct agent *job_slot_take_spare_agent(struct job_slot *job_slot, struct host *host, size_t most);
 
 #endif
