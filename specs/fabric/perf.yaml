@@ -12,7 +12,6 @@ matrix:
 
 fixtures:
   each_op:
-    peers: [client, server]
     needs:
       - reliable
       - {feature: untagged, when: op == send}
@@ -20,21 +19,33 @@ fixtures:
       - {feature: rma_read, when: op == read}
     resources:
       ep: {type: endpoint, caps: $op.caps}
+  two_peers:
+    use: [each_op]
+    peers: [client, server]
     steps:
       - connect: [client.ep, server.ep]
 
 tests:
   - name: bandwidth against size
-    use: [each_op]
+    use: [two_peers]
     steps:
       - call: {macro: sweep, operation: $op.name, from: client.ep, to: server.ep, mode: stream, first: 4096, count: 5}
 
   - name: latency against size
-    use: [each_op]
+    use: [two_peers]
     steps:
       - call: {macro: sweep, operation: $op.name, from: client.ep, to: server.ep, mode: pingpong, first: 8, times: 8, count: 5}
 
   - name: message rate against size
-    use: [each_op]
+    use: [two_peers]
     steps:
       - call: {macro: sweep, operation: $op.name, from: client.ep, to: server.ep, mode: stream, first: 8, count: 4}
+
+  - name: bandwidth within one process against size
+    description: It has no peer that the machine could place elsewhere, so any two runs can be compared.
+    use: [each_op]
+    resources:
+      other: {type: endpoint, caps: $op.caps}
+    steps:
+      - connect: [ep, other]
+      - call: {macro: sweep, operation: $op.name, from: ep, to: other, mode: stream, first: 8, times: 16, count: 5}

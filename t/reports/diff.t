@@ -143,6 +143,18 @@ subtest '--fail-on' => sub {
     is diff($passes->(100, 101, 99), $passes->(100, 60, 99), '--fail-on=slower')->{exit}, 0, 'one slow pass among several is no alarm';
     is diff($passes->(100, 110, 90), $passes->(75,  76, 74), '--fail-on=slower')->{exit}, 0, 'nor is a change within their range';
     like diff($passes->(101, 100, 99), $passes->(71, 70, 69), '--fail-on=slower')->{stdout}, qr/100 -> 70 .*slower: 1$/ms, 'one beyond it is, once';
+    is diff($passes->(100, 101, 99, 100, 40), $passes->(70, 71, 69, 70, 100), '--fail-on=slower')->{exit}, 1, 'and one odd pass of five does not hide it';
+
+    my $placed = sub (@pairs) {
+        my @handoffs = map { $_->[1] } @pairs;
+        return [ $passes->(map { $_->[0] } @pairs)->[0] =~ s/(size: 8)/"$1\n      handoff_ns: " . shift @handoffs/ger ];
+    };
+    my $moved = diff($placed->([ 100, 50 ]), $placed->([ 40, 240 ]), '--fail-on=slower');
+    is $moved->{exit}, 0, 'peers that ran further apart raise no alarm';
+    like $moved->{stdout}, qr/^Not compared.*: 1\n.*\n.*size 8: handoff 50 -> 240 ns$/m, 'and that is said';
+    is diff($placed->([ 100, 40 ]), $placed->([ 70, 60 ]), '--fail-on=slower')->{exit}, 1, 'at a like distance they do';
+    is diff($placed->([ 40, 240 ], [ 100, 50 ], [ 41, 230 ], [ 101, 50 ], [ 99, 55 ]), $placed->([ 70, 50 ]), '--fail-on=slower')->{exit}, 1,
+      'passes at another distance widen no spread';
     for ([ stream => 0 ], [ pingpong => 1 ]) {
         my ($mode, $exit) = @$_;
         my @runs = map { [ measured($name, [ 8, 100, $_ ]) =~ s/"stream"/"$mode"\n      spread: 0.01/r ] } 1, 2;

@@ -4,6 +4,7 @@ use v5.36;
 
 use FindBin;
 use lib "$FindBin::Bin/../lib";
+use List::Util    qw(any);
 use RdmaSpec      qw(:all);
 use SoundProvider qw(sound_provider);
 use Test::More;
@@ -99,6 +100,10 @@ is_deeply [ map { [ @$_{qw(size messages rounds)}, $_->{mb_per_s} > 0 ] } measur
   [ map { [ $_, 15, 3, 1 ] } 8, 16, 32 ], 'unless there are rounds';
 is_deeply [ map { [ @$_{qw(op first_size size)} ] } measurements('op: tsend, size: [8, 16], duration: 1ms') ],
   [ [ 'tsend', 8, 16 ] ], 'a duration has one measurement';
+
+# On a busy machine an end may not be heard in time, and then gives no figure.
+ok((any { (measurements('size: 8, iterations: 5, rounds: 1'))[0]{handoff_ns} } 1 .. 50), 'with rounds, the distance between the peers is timed');
+is((measurements('size: 8, iterations: 5'))[0]{handoff_ns}, undef, 'but not without');
 my $tried = run_fabric("tests: [{name: t, steps: [traffic: {from: a.ep, to: b.ep, size: 8, trial: true}, traffic: {from: a.ep, to: b.ep, size: 9}]}]\n");
 is_deeply [ map { $_->{size} } @{ $tried->{cases}[0]{yaml}{measurements} } ], [9], 'a trial has none';
 

@@ -109,8 +109,9 @@ struct flow {
     struct traits traits;
     struct memory *memory;
     struct memory *contexts;
-    struct meter *meter; /* the first end's */
-    struct board board;  /* has the grants of a stream, and how much has been read */
+    struct meter *meter;  /* the first end's */
+    struct board board;   /* has the grants of a stream, and how much has been read */
+    struct board handoff; /* another, on which the distance between the ends is timed */
     struct sender sender;
     struct receiver receiver;
     struct tally tally;

@@ -39,6 +39,7 @@ struct round {
 
 struct meter {
     const struct plan *plan;
+    int64_t handoff_ns;
     int64_t lap_started;
     int64_t nanoseconds;  /* of all laps */
     struct round *rounds; /* the laps of the item that is running */
@@ -93,6 +94,11 @@ struct meter *meter_new(struct call *call, const struct plan *plan)
     meter->plan = plan;
     meter->rounds = call_alloc(call, MAX(plan->rounds, 1), sizeof(*meter->rounds));
     return meter;
+}
+
+void meter_set_handoff(struct meter *meter, int64_t nanoseconds)
+{
+    meter->handoff_ns = nanoseconds;
 }
 
 void meter_start(struct meter *meter)
@@ -199,9 +205,10 @@ static void put_figures(const struct plan *plan, const struct item *item, struct
     }
 }
 
-static struct record *put_measurement(const struct plan *plan, const struct item *item,
+static struct record *put_measurement(const struct meter *meter, const struct item *item,
                                       struct record *result)
 {
+    const struct plan *plan = meter->plan;
     struct record *record = record_put_child(result, "measurements");
     record_put_text(record, "op", plan_op_name(plan));
     record_put_text(record, "mode", constant_name(&traffic_modes, plan->mode));
@@ -212,6 +219,8 @@ static struct record *put_measurement(const struct plan *plan, const struct item
         record_put_u64(record, "rounds", plan->rounds);
     if (plan->is_again)
         record_put_bool(record, "again", true);
+    if (meter->handoff_ns)
+        record_put_u64(record, "handoff_ns", (uint64_t)meter->handoff_ns);
     put_figures(plan, item, record);
     if (item->tally.lost > 0)
         record_put_u64(record, "lost", item->tally.lost);
@@ -250,13 +259,13 @@ void meter_report(const struct meter *meter, const struct tally *tally, struct r
 
     /* Neither losses nor the messages of a duration are known by size. */
     const bool by_size = tally->lost == 0 && !plan->duration;
-    struct record *first = put_measurement(plan, by_size ? meter->items : &whole, result);
+    struct record *first = put_measurement(meter, by_size ? meter->items : &whole, result);
     if (plan->dropped_count > 0) {
         record_put_u64(first, "dropped_sizes", plan->dropped_count);
         record_put_u64(first, "dropped_above", plan->size_limit);
     }
     for (size_t i = 1; by_size && i < meter->item_count; i++)
-        put_measurement(plan, &meter->items[i], result);
+        put_measurement(meter, &meter->items[i], result);
 }
 
 /* clang-format off */
@@ -282,6 +291,7 @@ static const struct field measurement_fields[] = {
     F_INTEGER("size", "The size, or the last that the item covers."),
     F_INTEGER("rounds", "How many times it was timed, if that was asked for."),
     F_BOOL("again", "It is one more look at an earlier item."),
+    F_INTEGER("handoff_ns", "With rounds, on one host: a cache line's time between the two peers."),
     FIGURES,
     F_INTEGER("dropped_sizes", "In a sweep's first item, how many sizes were too long to run."),
     F_INTEGER("dropped_above", "The transport's limit, which they were above."),

@@ -15,6 +15,8 @@ struct meter;
 
 /* It lasts until the step ends. */
 struct meter *meter_new(struct call *call, const struct plan *plan);
+/* 0 if it is not known. */
+void meter_set_handoff(struct meter *meter, int64_t nanoseconds);
 /* Around a lap that counts. */
 void meter_start(struct meter *meter);
 void meter_stop(struct meter *meter);

@@ -70,6 +70,7 @@ bool traffic_run(struct call *call, const struct transport *transport)
     const bool idle = transferred && withdraw_receives(flow);
     LL_DELETE(locals.flows, flow);
     board_close(&flow->board);
+    board_close(&flow->handoff);
     if (!transport->close(call, flow->self) || !transferred)
         return false;
     /* Memory that a library may still write to stays until teardown. */

@@ -1,6 +1,7 @@
 /* Two rounds of notes: what each end can afford, and then where its buffers are. */
 #include "drivers/agent/memory/content.h"
 #include "drivers/agent/traffic/flow.h"
+#include "drivers/agent/traffic/machine/handoff.h"
 #include "drivers/sdk/object.h"
 
 #include <errno.h>
@@ -121,6 +122,20 @@ static bool notice_crowd(struct flow *flow, json_object *hello)
                             end_object(flow->call)->name);
 }
 
+/* It is for figures that will be compared, and holds up any other end in the agent. */
+static bool times_handoff(const struct flow *flow)
+{
+    return flow->plan.rounds && on_one_host(flow) && flow->locals->count == 1;
+}
+
+static void offer_boards(struct flow *flow, json_object *hello)
+{
+    if (on_one_host(flow) && !flow->plan.answered && !is_unwatched(&flow->plan))
+        board_offer(&flow->board, hello, "board");
+    if (times_handoff(flow))
+        board_offer(&flow->handoff, hello, "handoff");
+}
+
 static bool agree(struct flow *flow, json_object *hello, struct layout *layout)
 {
     struct traits *traits = &flow->traits;
@@ -134,12 +149,14 @@ static bool agree(struct flow *flow, json_object *hello, struct layout *layout)
     note_put_number(hello, "data_mask", traits->data_mask);
     note_put_number(hello, "tag_mask", traits->tag_mask);
     note_put_number(hello, "key", key);
-    if (flow->side == 0 && on_one_host(flow) && !flow->plan.answered && !is_unwatched(&flow->plan))
-        board_offer(&flow->board, hello);
+    if (flow->side == 0)
+        offer_boards(flow, hello);
     const json_object *reply = end_exchange(flow->call, json_object_get(hello));
     if (!reply || !flow->transport->meet(flow->call, flow->self, reply))
         return false;
-    board_accept(&flow->board, reply);
+    board_accept(&flow->board, reply, "board");
+    if (times_handoff(flow))
+        board_accept(&flow->handoff, reply, "handoff");
     plan_limit_sizes(&flow->plan, MIN(traits->max_size, note_number(reply, "max_size")));
     flow->plan.crowded |= note_number(reply, "crowded") != 0;
     flow->plan.verify |= flow->plan.crowded;
@@ -265,5 +282,11 @@ bool flow_set_up(struct flow *flow, json_object *hello)
     laps_begin(flow);
     if (flow->side == 0)
         flow->meter = meter_new(flow->call, &flow->plan);
-    return make_rings(flow, &layout) && share_memory(flow, &layout);
+    if (!make_rings(flow, &layout) || !share_memory(flow, &layout))
+        return false;
+    if (flow->handoff.counts && flow->side == 0)
+        meter_set_handoff(flow->meter, handoff_time(&flow->handoff));
+    else if (flow->handoff.counts)
+        handoff_answer(&flow->handoff);
+    return true;
 }

@@ -1,6 +1,7 @@
 #include "engine/report/diff/diff.h"
 
 #include "engine/report/results/name_parts.h"
+#include "engine/report/results/passes.h"
 
 #include "engine/base/buffer.h"
 #include "engine/report/explain/explain.h"
@@ -21,6 +22,7 @@ const char *const change_headings[CHANGE_KINDS] = {
     [FIXED] = "Fixed",
     [SLOWER] = "Slower",
     [FASTER] = "Faster",
+    [NOT_COMPARED] = "Not compared, since the machine placed the peers differently",
 };
 
 const char *const alarm_names[ALARMS] = {"slower", "new-failure", "worse", "stale"};
@@ -130,6 +132,19 @@ static void compare_figure(struct comparing *diff, const struct case_result *res
                now > before ? now / before : before / now, text);
 }
 
+static void compare_measured(struct comparing *diff, const struct case_result *result,
+                             const struct measured *old, const struct measured *new)
+{
+    if (passes_are_comparable(old, new)) {
+        compare_figure(diff, result, old, new, FIGURE_BANDWIDTH);
+        compare_figure(diff, result, old, new, FIGURE_LATENCY);
+        return;
+    }
+    add_change(diff, NOT_COMPARED, result, 0,
+               arena_printf(diff->arena, "%s %s, size %.0f: handoff %.0f -> %.0f ns", new->op,
+                            new->mode, new->size, old->handoff_ns, new->handoff_ns));
+}
+
 /* Each old measurement is used once, since a case may measure the same thing twice. */
 static void compare_speeds(struct comparing *diff, const struct case_result *old,
                            const struct case_result *new)
@@ -141,8 +156,7 @@ static void compare_speeds(struct comparing *diff, const struct case_result *old
             if (used[j] || !measure_the_same(&old->measured[j], &new->measured[i]))
                 continue;
             used[j] = true;
-            compare_figure(diff, new, &old->measured[j], &new->measured[i], FIGURE_BANDWIDTH);
-            compare_figure(diff, new, &old->measured[j], &new->measured[i], FIGURE_LATENCY);
+            compare_measured(diff, new, &old->measured[j], &new->measured[i]);
             break;
         }
     }

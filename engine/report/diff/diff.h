@@ -30,6 +30,7 @@ enum change_kind {
     FIXED,
     SLOWER,
     FASTER,
+    NOT_COMPARED,
     CHANGE_KINDS,
     LAST_REGRESSION = NOW_GONE,
 };

@@ -22,7 +22,7 @@ static size_t write_kind(const struct change *changes, size_t available,
     while (count < available && changes[count].kind == changes->kind)
         count++;
     fputs(change_headings[changes->kind], out);
-    if (changes->kind >= SLOWER)
+    if (changes->kind == SLOWER || changes->kind == FASTER)
         fprintf(out, " by more than %g%%", options->threshold);
     fprintf(out, ": %zu\n", count);
     for (size_t done = 0; done < count;)

@@ -16,11 +16,40 @@ static double sort_for_median(double *values, size_t count)
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
-/* The spread is the passes' own, or their range if that is more. */
-static struct measured join(const struct measured *passes, size_t count)
+/* Between processors that share a cache it wavers by less; without one it is four times as long. */
+bool passes_are_comparable(const struct measured *a, const struct measured *b)
 {
+    const double least = fmin(a->handoff_ns, b->handoff_ns);
+
+    return least == 0 || fmax(a->handoff_ns, b->handoff_ns) <= 2 * least;
+}
+
+static int by_handoff(const void *first, const void *second)
+{
+    const struct measured *a = first, *b = second;
+
+    return by_value(&a->handoff_ns, &b->handoff_ns);
+}
+
+/* Keeps those that ran as the median one did, and gives their number. */
+static size_t keep_comparable(struct measured *passes, size_t count, struct measured *median)
+{
+    size_t kept = 0;
+
+    qsort(passes, count, sizeof(*passes), by_handoff);
+    *median = passes[count / 2];
+    for (size_t i = 0; i < count; i++)
+        if (passes_are_comparable(median, &passes[i]))
+            passes[kept++] = passes[i];
+    return kept;
+}
+
+/* The spread is the passes' own, or their range without the outer quarters if that is more. */
+static struct measured join(struct measured *passes, size_t all)
+{
+    struct measured joined;
+    const size_t count = keep_comparable(passes, all, &joined), outer = count / 4;
     double *values = xcalloc(count, sizeof(*values));
-    struct measured joined = passes[0];
 
     for (size_t i = 0; i < count; i++)
         values[i] = passes[i].spread;
@@ -31,7 +60,8 @@ static struct measured join(const struct measured *passes, size_t count)
         const double median = joined.figures[figure] = sort_for_median(values, count);
 
         if (figure == FIGURE_BANDWIDTH && median > 0)
-            joined.spread = fmax(joined.spread, (values[count - 1] - values[0]) / median);
+            joined.spread =
+                fmax(joined.spread, (values[count - 1 - outer] - values[outer]) / median);
     }
     free(values);
     return joined;
@@ -56,7 +86,8 @@ void passes_join(struct case_result *result)
             else
                 all[kept++] = all[i];
         }
-        all[first] = join(passes, count);
+        if (count > 1)
+            all[first] = join(passes, count);
         result->measured_count = kept;
     }
     free(passes);

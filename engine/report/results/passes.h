@@ -8,4 +8,7 @@
 /* Joins each measurement that says `again` to the last like it that does not. */
 void passes_join(struct case_result *result);
 
+/* False if their ends ran on processors at different distances. */
+bool passes_are_comparable(const struct measured *a, const struct measured *b);
+
 #endif

@@ -36,6 +36,7 @@ struct measured {
     double size;
     double figures[FIGURES]; /* 0 if absent */
     double spread;           /* of its rounds, as a share of the figure; 0 with one round */
+    double handoff_ns;       /* 0 if absent */
     bool is_again;
 };
 

@@ -16,7 +16,7 @@ static struct board_count *map(int fd)
     return page == MAP_FAILED ? NULL : page;
 }
 
-void board_offer(struct board *board, json_object *note)
+void board_offer(struct board *board, json_object *note, const char *key)
 {
     board->fd = memfd_create("rdmaspec-traffic", MFD_CLOEXEC);
     board->offered = board->fd >= 0;
@@ -25,13 +25,13 @@ void board_offer(struct board *board, json_object *note)
     if (!board->counts)
         return;
     char *path = xasprintf("/proc/%d/fd/%d", getpid(), board->fd);
-    json_set_text(note, "board", path);
+    json_set_text(note, key, path);
     free(path);
 }
 
-void board_accept(struct board *board, const json_object *note)
+void board_accept(struct board *board, const json_object *note, const char *key)
 {
-    const char *path = json_text_at(note, "board");
+    const char *path = json_text_at(note, key);
     const int fd = path ? open(path, O_RDWR | O_CLOEXEC) : -1;
     if (fd < 0)
         return;

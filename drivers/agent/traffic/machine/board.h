@@ -14,6 +14,7 @@ enum board_line {
     BOARD_GRANT,   /* the target has room for all messages before this */
     BOARD_READ,    /* the initiator has read them */
     BOARD_ARRIVED, /* they have arrived, and a lap ends there */
+    BOARD_HANDOFF, /* goes back and forth, to be timed */
     BOARD_LINES,
 };
 
@@ -27,8 +28,8 @@ struct board {
 };
 
 /* One end makes it and says in a note where it is; the other tries to follow that. */
-void board_offer(struct board *board, json_object *note);
-void board_accept(struct board *board, const json_object *note);
+void board_offer(struct board *board, json_object *note, const char *key);
+void board_accept(struct board *board, const json_object *note, const char *key);
 void board_close(struct board *board);
 
 static inline void board_write(struct board *board, enum board_line line, uint64_t count)
