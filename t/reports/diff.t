@@ -146,13 +146,16 @@ subtest '--fail-on' => sub {
     is diff($passes->(100, 101, 99, 100, 40), $passes->(70, 71, 69, 70, 100), '--fail-on=slower')->{exit}, 1, 'and one odd pass of five does not hide it';
 
     my $placed = sub (@pairs) {
-        my @handoffs = map { $_->[1] } @pairs;
-        return [ $passes->(map { $_->[0] } @pairs)->[0] =~ s/(size: 8)/"$1\n      handoff_ns: " . shift @handoffs/ger ];
+        my @conditions = map { "handoff_ns: $_->[1]\n      work_ns: " . ($_->[2] // 3000) } @pairs;
+        return [ $passes->(map { $_->[0] } @pairs)->[0] =~ s/(size: 8)/"$1\n      " . shift @conditions/ger ];
     };
     my $moved = diff($placed->([ 100, 50 ]), $placed->([ 40, 240 ]), '--fail-on=slower');
     is $moved->{exit}, 0, 'peers that ran further apart raise no alarm';
-    like $moved->{stdout}, qr/^Not compared.*: 1\n.*\n.*size 8: handoff 50 -> 240 ns$/m, 'and that is said';
-    is diff($placed->([ 100, 40 ]), $placed->([ 70, 60 ]), '--fail-on=slower')->{exit}, 1, 'at a like distance they do';
+    like $moved->{stdout}, qr/^Not compared.*: 1\n.*\n.*size 8: work 3000 -> 3000 ns, handoff 50 -> 240 ns$/m, 'and that is said';
+    is diff($placed->([ 100, 50 ]), $placed->([ 70, 50, 4500 ]), '--fail-on=slower')->{exit}, 0, 'nor does a slower processor';
+    is diff($placed->([ 100, 50 ]), $placed->([ 50, 50, 4500 ]), '--fail-on=slower')->{exit}, 1, 'unless more is lost than that explains';
+    like diff($placed->([ 100, 50, 4500 ]), $placed->([ 150, 50 ]))->{stdout}, qr/\ANot compared/, 'a faster one makes no library faster';
+    is diff($placed->([ 100, 40 ]), $placed->([ 70, 60 ]), '--fail-on=slower')->{exit}, 1, 'under like conditions a loss does';
     is diff($placed->([ 40, 240 ], [ 100, 50 ], [ 41, 230 ], [ 101, 50 ], [ 99, 55 ]), $placed->([ 70, 50 ]), '--fail-on=slower')->{exit}, 1,
       'passes at another distance widen no spread';
     for ([ stream => 0 ], [ pingpong => 1 ]) {

@@ -103,7 +103,8 @@ is_deeply [ map { [ @$_{qw(op first_size size)} ] } measurements('op: tsend, siz
 
 # On a busy machine an end may not be heard in time, and then gives no figure.
 ok((any { (measurements('size: 8, iterations: 5, rounds: 1'))[0]{handoff_ns} } 1 .. 50), 'with rounds, the distance between the peers is timed');
-is((measurements('size: 8, iterations: 5'))[0]{handoff_ns}, undef, 'but not without');
+cmp_ok((measurements('size: 8, iterations: 5, rounds: 1'))[0]{work_ns}, '>', 100, 'and so is a fixed piece of work');
+is_deeply [ @{ (measurements('size: 8, iterations: 5'))[0] }{qw(work_ns handoff_ns)} ], [ undef, undef ], 'but not without';
 my $tried = run_fabric("tests: [{name: t, steps: [traffic: {from: a.ep, to: b.ep, size: 8, trial: true}, traffic: {from: a.ep, to: b.ep, size: 9}]}]\n");
 is_deeply [ map { $_->{size} } @{ $tried->{cases}[0]{yaml}{measurements} } ], [9], 'a trial has none';
 

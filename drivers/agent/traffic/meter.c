@@ -39,7 +39,7 @@ struct round {
 
 struct meter {
     const struct plan *plan;
-    int64_t handoff_ns;
+    struct conditions conditions;
     int64_t lap_started;
     int64_t nanoseconds;  /* of all laps */
     struct round *rounds; /* the laps of the item that is running */
@@ -96,9 +96,9 @@ struct meter *meter_new(struct call *call, const struct plan *plan)
     return meter;
 }
 
-void meter_set_handoff(struct meter *meter, int64_t nanoseconds)
+void meter_set_conditions(struct meter *meter, struct conditions conditions)
 {
-    meter->handoff_ns = nanoseconds;
+    meter->conditions = conditions;
 }
 
 void meter_start(struct meter *meter)
@@ -219,8 +219,10 @@ static struct record *put_measurement(const struct meter *meter, const struct it
         record_put_u64(record, "rounds", plan->rounds);
     if (plan->is_again)
         record_put_bool(record, "again", true);
-    if (meter->handoff_ns)
-        record_put_u64(record, "handoff_ns", (uint64_t)meter->handoff_ns);
+    if (meter->conditions.work_ns)
+        record_put_u64(record, "work_ns", (uint64_t)meter->conditions.work_ns);
+    if (meter->conditions.handoff_ns)
+        record_put_u64(record, "handoff_ns", (uint64_t)meter->conditions.handoff_ns);
     put_figures(plan, item, record);
     if (item->tally.lost > 0)
         record_put_u64(record, "lost", item->tally.lost);
@@ -291,6 +293,7 @@ static const struct field measurement_fields[] = {
     F_INTEGER("size", "The size, or the last that the item covers."),
     F_INTEGER("rounds", "How many times it was timed, if that was asked for."),
     F_BOOL("again", "It is one more look at an earlier item."),
+    F_INTEGER("work_ns", "With rounds: the slower end's time to compare 256 KiB within its cache."),
     F_INTEGER("handoff_ns", "With rounds, on one host: a cache line's time between the two peers."),
     FIGURES,
     F_INTEGER("dropped_sizes", "In a sweep's first item, how many sizes were too long to run."),

@@ -11,12 +11,17 @@ struct tally {
     uint64_t lost;
 };
 
+/* What the machine was like. 0 is not known. */
+struct conditions {
+    int64_t work_ns; /* at the slower end */
+    int64_t handoff_ns;
+};
+
 struct meter;
 
 /* It lasts until the step ends. */
 struct meter *meter_new(struct call *call, const struct plan *plan);
-/* 0 if it is not known. */
-void meter_set_handoff(struct meter *meter, int64_t nanoseconds);
+void meter_set_conditions(struct meter *meter, struct conditions conditions);
 /* Around a lap that counts. */
 void meter_start(struct meter *meter);
 void meter_stop(struct meter *meter);

@@ -1,6 +1,7 @@
 /* Two rounds of notes: what each end can afford, and then where its buffers are. */
 #include "drivers/agent/memory/content.h"
 #include "drivers/agent/traffic/flow.h"
+#include "drivers/agent/traffic/machine/fixed_work.h"
 #include "drivers/agent/traffic/machine/handoff.h"
 #include "drivers/sdk/object.h"
 
@@ -271,6 +272,27 @@ static bool share_memory(struct flow *flow, const struct layout *layout)
     return reply && flow->transport->take_keys(flow->call, flow->self, reply);
 }
 
+/* So that `diff` can tell a slower machine from a slower library. */
+static bool note_conditions(struct flow *flow)
+{
+    struct conditions conditions = {fixed_work_time(), 0};
+    json_object *note = json_object_new_object();
+    note_put_number(note, "work_ns", (uint64_t)conditions.work_ns);
+    const json_object *reply = end_exchange(flow->call, note);
+    if (!reply)
+        return false;
+    if (flow->side == 1) {
+        if (flow->handoff.counts)
+            handoff_answer(&flow->handoff);
+        return true;
+    }
+    conditions.work_ns = MAX(conditions.work_ns, (int64_t)note_number(reply, "work_ns"));
+    if (flow->handoff.counts)
+        conditions.handoff_ns = handoff_time(&flow->handoff);
+    meter_set_conditions(flow->meter, conditions);
+    return true;
+}
+
 bool flow_set_up(struct flow *flow, json_object *hello)
 {
     struct layout layout;
@@ -282,11 +304,6 @@ bool flow_set_up(struct flow *flow, json_object *hello)
     laps_begin(flow);
     if (flow->side == 0)
         flow->meter = meter_new(flow->call, &flow->plan);
-    if (!make_rings(flow, &layout) || !share_memory(flow, &layout))
-        return false;
-    if (flow->handoff.counts && flow->side == 0)
-        meter_set_handoff(flow->meter, handoff_time(&flow->handoff));
-    else if (flow->handoff.counts)
-        handoff_answer(&flow->handoff);
-    return true;
+    return make_rings(flow, &layout) && share_memory(flow, &layout) &&
+           (!flow->plan.rounds || note_conditions(flow));
 }

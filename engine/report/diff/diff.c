@@ -22,7 +22,7 @@ const char *const change_headings[CHANGE_KINDS] = {
     [FIXED] = "Fixed",
     [SLOWER] = "Slower",
     [FASTER] = "Faster",
-    [NOT_COMPARED] = "Not compared, since the machine placed the peers differently",
+    [NOT_COMPARED] = "Not compared, since the machine's own speed changed",
 };
 
 const char *const alarm_names[ALARMS] = {"slower", "new-failure", "worse", "stale"};
@@ -107,42 +107,61 @@ static bool fail_alike(const struct case_result *old, const struct case_result *
     return alike;
 }
 
-static void compare_figure(struct comparing *diff, const struct case_result *result,
-                           const struct measured *old, const struct measured *new,
-                           enum figure figure)
+/* Whether it is beyond the noise. `before` may be other than the old figure. */
+static bool has_moved(const struct comparing *diff, const struct measured *old,
+                      const struct measured *new, enum figure figure, double before)
 {
-    const double before = old->figures[figure], now = new->figures[figure];
-    const bool is_bandwidth = figure == FIGURE_BANDWIDTH;
+    const double now = new->figures[figure];
     /* Rounds share a process and its memory, so runs differ by more than their spreads. */
     const double spreads = old->spread + new->spread;
     const double allowed = diff->options->threshold / 100 + spreads;
 
     /* The spread is that of a round's time, which a stream's wait in its queue need not follow. */
-    if (spreads > 0 && !is_bandwidth && strcmp(new->mode, "stream") == 0)
-        return;
-    if (before == 0 || now == 0 ||
-        fabs(now - before) <= allowed * (spreads > 0 ? fmax(before, now) : before))
-        return;
+    if (spreads > 0 && figure != FIGURE_BANDWIDTH && strcmp(new->mode, "stream") == 0)
+        return false;
+    return before != 0 && now != 0 &&
+           fabs(now - before) > allowed * (spreads > 0 ? fmax(before, now) : before);
+}
+
+/* Gives whether it was listed. If the machine changed, only a loss that this cannot explain is. */
+static bool compare_figure(struct comparing *diff, const struct case_result *result,
+                           const struct measured *old, const struct measured *new,
+                           enum figure figure)
+{
+    const double before = old->figures[figure], now = new->figures[figure];
+    const bool is_bandwidth = figure == FIGURE_BANDWIDTH;
+    const double slowdown = passes_machine_slowdown(old, new);
+    const double expected = is_bandwidth ? before / slowdown : before * slowdown;
+    const bool is_slower = (now < expected) == is_bandwidth;
+
+    if (!has_moved(diff, old, new, figure, expected) || (!is_slower && !passes_ran_alike(old, new)))
+        return false;
     const char *text =
         arena_printf(diff->arena, "%s %s, size %.0f: %s %g -> %g %s (%+.0f%%)", new->op, new->mode,
                      new->size, is_bandwidth ? "bandwidth" : "latency", before, now,
                      is_bandwidth ? "MB/s" : "us", (now - before) * 100 / before);
 
-    add_change(diff, (now < before) == is_bandwidth ? SLOWER : FASTER, result,
+    add_change(diff, is_slower ? SLOWER : FASTER, result,
                now > before ? now / before : before / now, text);
+    return true;
 }
 
 static void compare_measured(struct comparing *diff, const struct case_result *result,
                              const struct measured *old, const struct measured *new)
 {
-    if (passes_are_comparable(old, new)) {
-        compare_figure(diff, result, old, new, FIGURE_BANDWIDTH);
-        compare_figure(diff, result, old, new, FIGURE_LATENCY);
+    const bool bandwidth_moved = compare_figure(diff, result, old, new, FIGURE_BANDWIDTH);
+    const bool latency_moved = compare_figure(diff, result, old, new, FIGURE_LATENCY);
+
+    if (bandwidth_moved || latency_moved || passes_ran_alike(old, new))
         return;
-    }
+    const char *handoff = old->handoff_ns && new->handoff_ns
+                              ? arena_printf(diff->arena, ", handoff %.0f -> %.0f ns",
+                                             old->handoff_ns, new->handoff_ns)
+                              : "";
+
     add_change(diff, NOT_COMPARED, result, 0,
-               arena_printf(diff->arena, "%s %s, size %.0f: handoff %.0f -> %.0f ns", new->op,
-                            new->mode, new->size, old->handoff_ns, new->handoff_ns));
+               arena_printf(diff->arena, "%s %s, size %.0f: work %.0f -> %.0f ns%s", new->op,
+                            new->mode, new->size, old->work_ns, new->work_ns, handoff));
 }
 
 /* Each old measurement is used once, since a case may measure the same thing twice. */

@@ -16,41 +16,67 @@ static double sort_for_median(double *values, size_t count)
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
-/* Between processors that share a cache it wavers by less; without one it is four times as long. */
-bool passes_are_comparable(const struct measured *a, const struct measured *b)
+/* 1 unless both are known, and differ by more than they waver on a steady machine. */
+static double change_in(double before, double now, double wavering)
 {
-    const double least = fmin(a->handoff_ns, b->handoff_ns);
+    const double least = fmin(before, now);
 
-    return least == 0 || fmax(a->handoff_ns, b->handoff_ns) <= 2 * least;
+    return least == 0 || fmax(before, now) <= wavering * least ? 1 : now / before;
 }
 
-static int by_handoff(const void *first, const void *second)
+static double work_change(const struct measured *old, const struct measured *new)
 {
-    const struct measured *a = first, *b = second;
-
-    return by_value(&a->handoff_ns, &b->handoff_ns);
+    return change_in(old->work_ns, new->work_ns, 1.15);
 }
 
-/* Keeps those that ran as the median one did, and gives their number. */
-static size_t keep_comparable(struct measured *passes, size_t count, struct measured *median)
+static double handoff_change(const struct measured *old, const struct measured *new)
 {
-    size_t kept = 0;
+    return change_in(old->handoff_ns, new->handoff_ns, 2);
+}
 
-    qsort(passes, count, sizeof(*passes), by_handoff);
-    *median = passes[count / 2];
-    for (size_t i = 0; i < count; i++)
-        if (passes_are_comparable(median, &passes[i]))
-            passes[kept++] = passes[i];
-    return kept;
+bool passes_ran_alike(const struct measured *a, const struct measured *b)
+{
+    return work_change(a, b) == 1 && handoff_change(a, b) == 1;
+}
+
+double passes_machine_slowdown(const struct measured *old, const struct measured *new)
+{
+    return fmax(work_change(old, new), 1) * fmax(handoff_change(old, new), 1);
+}
+
+/* The one that most others ran like. */
+static struct measured most_typical(const struct measured *passes, size_t count)
+{
+    size_t best = 0, most = 0;
+
+    for (size_t i = 0; i < count && most < count; i++) {
+        size_t alike = 0;
+
+        for (size_t j = 0; j < count; j++)
+            alike += passes_ran_alike(&passes[i], &passes[j]);
+        if (alike > most) {
+            best = i;
+            most = alike;
+        }
+    }
+    return passes[best];
 }
 
 /* The spread is the passes' own, or their range without the outer quarters if that is more. */
 static struct measured join(struct measured *passes, size_t all)
 {
-    struct measured joined;
-    const size_t count = keep_comparable(passes, all, &joined), outer = count / 4;
-    double *values = xcalloc(count, sizeof(*values));
+    struct measured joined = most_typical(passes, all);
+    double *values = xcalloc(all, sizeof(*values));
+    size_t count = 0;
 
+    for (size_t i = 0; i < all; i++)
+        if (passes_ran_alike(&joined, &passes[i]))
+            passes[count++] = passes[i];
+    const size_t outer = count / 4;
+
+    for (size_t i = 0; i < count; i++)
+        values[i] = passes[i].work_ns;
+    joined.work_ns = sort_for_median(values, count);
     for (size_t i = 0; i < count; i++)
         values[i] = passes[i].spread;
     joined.spread = sort_for_median(values, count);

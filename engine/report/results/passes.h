@@ -8,7 +8,9 @@
 /* Joins each measurement that says `again` to the last like it that does not. */
 void passes_join(struct case_result *result);
 
-/* False if their ends ran on processors at different distances. */
-bool passes_are_comparable(const struct measured *a, const struct measured *b);
+/* False if the machine itself was faster for one of them. */
+bool passes_ran_alike(const struct measured *a, const struct measured *b);
+/* The most by which that could have multiplied the new one's times: 1 or more. */
+double passes_machine_slowdown(const struct measured *old, const struct measured *new);
 
 #endif

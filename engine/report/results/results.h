@@ -34,9 +34,9 @@ struct measured {
     const char *op;
     const char *mode;
     double size;
-    double figures[FIGURES]; /* 0 if absent */
-    double spread;           /* of its rounds, as a share of the figure; 0 with one round */
-    double handoff_ns;       /* 0 if absent */
+    double figures[FIGURES];    /* 0 if absent */
+    double spread;              /* of its rounds, as a share of the figure; 0 with one round */
+    double work_ns, handoff_ns; /* 0 if absent */
     bool is_again;
 };
 

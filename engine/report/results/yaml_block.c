@@ -85,6 +85,7 @@ static void read_measurements(yaml_document_t *document, const yaml_node_t *list
         measured->mode = text_at(document, item, "mode", arena);
         measured->size = number_at(document, item, "size");
         measured->spread = number_at(document, item, "spread");
+        measured->work_ns = number_at(document, item, "work_ns");
         measured->handoff_ns = number_at(document, item, "handoff_ns");
         for (size_t figure = 0; figure < FIGURES; figure++)
             measured->figures[figure] = number_at(document, item, figure_keys[figure]);
