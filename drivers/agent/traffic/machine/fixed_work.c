@@ -5,10 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A processor that has slept takes a while to reach its speed. */
+static const int64_t WARM_UP = 3 * NS_PER_MS;
+
 enum {
     PAGE = 4096, /* with more than one, the time depends on where they lie */
     COMPARISONS = 128,
-    SAMPLES = 63, /* their median leaves out interruptions */
+    SAMPLES = 63, /* the median of the last leaves out interruptions */
 };
 
 static int by_value(const void *first, const void *second)
@@ -23,11 +26,12 @@ int64_t fixed_work_time(void)
     static int (*const volatile compare)(const void *, const void *, size_t) = memcmp;
     _Alignas(PAGE) const unsigned char page[PAGE] = {0};
     int64_t samples[SAMPLES];
-    for (size_t i = 0; i < SAMPLES; i++) {
+    const int64_t warm = clock_now() + WARM_UP;
+    for (size_t i = 0; i < SAMPLES || clock_now() < warm; i++) {
         const int64_t began = clock_now();
         for (int done = 0; done < COMPARISONS; done++)
             compare(page, page + PAGE / 2, PAGE / 2);
-        samples[i] = clock_now() - began;
+        samples[i % SAMPLES] = clock_now() - began;
     }
     qsort(samples, SAMPLES, sizeof(*samples), by_value);
     return samples[SAMPLES / 2];
