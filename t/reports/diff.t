@@ -151,11 +151,12 @@ subtest '--fail-on' => sub {
     };
     my $moved = diff($placed->([ 100, 50 ]), $placed->([ 40, 240 ]), '--fail-on=slower');
     is $moved->{exit}, 0, 'peers that ran further apart raise no alarm';
-    like $moved->{stdout}, qr/^Not compared.*: 1\n.*\n.*size 8: work 3000 -> 3000 ns, handoff 50 -> 240 ns$/m, 'and that is said';
+    like $moved->{stdout}, qr/^Not compared.*\n.*\n.*100 -> 40 .*; work_ns 3000 -> 3000, handoff_ns 50 -> 240$/m, 'and that is said';
     is diff($placed->([ 100, 50 ]), $placed->([ 70, 50, 4500 ]), '--fail-on=slower')->{exit}, 0, 'nor does a slower processor';
+    like diff($placed->([ 100, 50 ]), $placed->([ 85, 60 ]))->{stdout}, qr/\ANot compared/, 'a loss that a small change excuses is listed too';
     is diff($placed->([ 100, 50 ]), $placed->([ 50, 50, 4500 ]), '--fail-on=slower')->{exit}, 1, 'unless more is lost than that explains';
     like diff($placed->([ 100, 50, 4500 ]), $placed->([ 150, 50 ]))->{stdout}, qr/\ANot compared/, 'a faster one makes no library faster';
-    is diff($placed->([ 100, 40 ]), $placed->([ 70, 60 ]), '--fail-on=slower')->{exit}, 1, 'under like conditions a loss does';
+    is diff($placed->([ 100, 50 ]), $placed->([ 70, 55 ]), '--fail-on=slower')->{exit}, 1, 'under like conditions a loss does';
     is diff($placed->([ 40, 240 ], [ 100, 50 ], [ 41, 230 ], [ 101, 50 ], [ 99, 55 ]), $placed->([ 70, 50 ]), '--fail-on=slower')->{exit}, 1,
       'passes at another distance widen no spread';
     for ([ stream => 0 ], [ pingpong => 1 ]) {

@@ -116,52 +116,60 @@ static bool has_moved(const struct comparing *diff, const struct measured *old,
     const double spreads = old->spread + new->spread;
     const double allowed = diff->options->threshold / 100 + spreads;
 
-    /* The spread is that of a round's time, which a stream's wait in its queue need not follow. */
-    if (spreads > 0 && figure != FIGURE_BANDWIDTH && strcmp(new->mode, "stream") == 0)
-        return false;
-    return before != 0 && now != 0 &&
-           fabs(now - before) > allowed * (spreads > 0 ? fmax(before, now) : before);
+    return fabs(now - before) > allowed * (spreads > 0 ? fmax(before, now) : before);
 }
 
-/* Gives whether it was listed. If the machine changed, only a loss that this cannot explain is. */
-static bool compare_figure(struct comparing *diff, const struct case_result *result,
-                           const struct measured *old, const struct measured *new,
-                           enum figure figure)
+/* CHANGE_KINDS if there is no change. */
+static enum change_kind judge_figure(const struct comparing *diff, const struct measured *old,
+                                     const struct measured *new, enum figure figure)
 {
     const double before = old->figures[figure], now = new->figures[figure];
     const bool is_bandwidth = figure == FIGURE_BANDWIDTH;
     const double slowdown = passes_machine_slowdown(old, new);
-    const double expected = is_bandwidth ? before / slowdown : before * slowdown;
-    const bool is_slower = (now < expected) == is_bandwidth;
+    const double excused = is_bandwidth ? before / slowdown : before * slowdown;
 
-    if (!has_moved(diff, old, new, figure, expected) || (!is_slower && !passes_ran_alike(old, new)))
-        return false;
-    const char *text =
-        arena_printf(diff->arena, "%s %s, size %.0f: %s %g -> %g %s (%+.0f%%)", new->op, new->mode,
-                     new->size, is_bandwidth ? "bandwidth" : "latency", before, now,
-                     is_bandwidth ? "MB/s" : "us", (now - before) * 100 / before);
-
-    add_change(diff, is_slower ? SLOWER : FASTER, result,
-               now > before ? now / before : before / now, text);
-    return true;
+    if ((now < excused) == is_bandwidth && has_moved(diff, old, new, figure, excused))
+        return SLOWER;
+    if (!passes_ran_alike(old, new))
+        return NOT_COMPARED;
+    if (!has_moved(diff, old, new, figure, before))
+        return CHANGE_KINDS;
+    return (now < before) == is_bandwidth ? NOT_COMPARED : FASTER;
 }
 
-static void compare_measured(struct comparing *diff, const struct case_result *result,
-                             const struct measured *old, const struct measured *new)
+static void add_figure(struct comparing *diff, enum change_kind kind,
+                       const struct case_result *result, const struct measured *old,
+                       const struct measured *new, enum figure figure)
 {
-    const bool bandwidth_moved = compare_figure(diff, result, old, new, FIGURE_BANDWIDTH);
-    const bool latency_moved = compare_figure(diff, result, old, new, FIGURE_LATENCY);
+    const double before = old->figures[figure], now = new->figures[figure];
+    const bool is_bandwidth = figure == FIGURE_BANDWIDTH;
+    struct buffer text = {0};
 
-    if (bandwidth_moved || latency_moved || passes_ran_alike(old, new))
+    buffer_printf(&text, "%s %s, size %.0f: %s %g -> %g %s (%+.0f%%)", new->op, new->mode,
+                  new->size, is_bandwidth ? "bandwidth" : "latency", before, now,
+                  is_bandwidth ? "MB/s" : "us", (now - before) * 100 / before);
+    if (kind == NOT_COMPARED)
+        buffer_printf(&text, "; work_ns %.0f -> %.0f", old->work_ns, new->work_ns);
+    if (kind == NOT_COMPARED && old->handoff_ns && new->handoff_ns)
+        buffer_printf(&text, ", handoff_ns %.0f -> %.0f", old->handoff_ns, new->handoff_ns);
+    add_change(diff, kind, result, now > before ? now / before : before / now, buffer_text(&text));
+    buffer_free(&text);
+}
+
+/* With rounds, a stream's latency is left out: the spread is that of a round's time, which a wait
+ * in a queue need not follow. */
+static void compare_figure(struct comparing *diff, const struct case_result *result,
+                           const struct measured *old, const struct measured *new,
+                           enum figure figure)
+{
+    if (old->figures[figure] == 0 || new->figures[figure] == 0 ||
+        (old->spread + new->spread > 0 &&
+         figure != FIGURE_BANDWIDTH &&strcmp(new->mode, "stream") == 0))
         return;
-    const char *handoff = old->handoff_ns && new->handoff_ns
-                              ? arena_printf(diff->arena, ", handoff %.0f -> %.0f ns",
-                                             old->handoff_ns, new->handoff_ns)
-                              : "";
+    const enum change_kind kind = judge_figure(diff, old, new, figure);
 
-    add_change(diff, NOT_COMPARED, result, 0,
-               arena_printf(diff->arena, "%s %s, size %.0f: work %.0f -> %.0f ns%s", new->op,
-                            new->mode, new->size, old->work_ns, new->work_ns, handoff));
+    if (kind != CHANGE_KINDS)
+        add_figure(diff, kind, result, old, new, figure);
 }
 
 /* Each old measurement is used once, since a case may measure the same thing twice. */
@@ -175,7 +183,8 @@ static void compare_speeds(struct comparing *diff, const struct case_result *old
             if (used[j] || !measure_the_same(&old->measured[j], &new->measured[i]))
                 continue;
             used[j] = true;
-            compare_measured(diff, new, &old->measured[j], &new->measured[i]);
+            compare_figure(diff, new, &old->measured[j], &new->measured[i], FIGURE_BANDWIDTH);
+            compare_figure(diff, new, &old->measured[j], &new->measured[i], FIGURE_LATENCY);
             break;
         }
     }

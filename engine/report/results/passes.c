@@ -16,32 +16,33 @@ static double sort_for_median(double *values, size_t count)
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
-/* 1 unless both are known, and differ by more than they waver on a steady machine. */
-static double change_in(double before, double now, double wavering)
-{
-    const double least = fmin(before, now);
+/* What each wavers by on a steady machine. A cache that is no longer shared makes handoffs 4 times
+ * as long. */
+static const double WORK_WAVERS = 1.15, HANDOFF_WAVERS = 2;
 
-    return least == 0 || fmax(before, now) <= wavering * least ? 1 : now / before;
+/* 1 unless both are known. */
+static double ratio(double before, double now)
+{
+    return before && now ? now / before : 1;
 }
 
-static double work_change(const struct measured *old, const struct measured *new)
+static bool is_within(double a, double b, double factor)
 {
-    return change_in(old->work_ns, new->work_ns, 1.15);
-}
-
-static double handoff_change(const struct measured *old, const struct measured *new)
-{
-    return change_in(old->handoff_ns, new->handoff_ns, 2);
+    return fmax(ratio(a, b), ratio(b, a)) <= factor;
 }
 
 bool passes_ran_alike(const struct measured *a, const struct measured *b)
 {
-    return work_change(a, b) == 1 && handoff_change(a, b) == 1;
+    return is_within(a->work_ns, b->work_ns, WORK_WAVERS) &&
+           is_within(a->handoff_ns, b->handoff_ns, HANDOFF_WAVERS);
 }
 
 double passes_machine_slowdown(const struct measured *old, const struct measured *new)
 {
-    return fmax(work_change(old, new), 1) * fmax(handoff_change(old, new), 1);
+    const double handoff = ratio(old->handoff_ns, new->handoff_ns);
+
+    return handoff > HANDOFF_WAVERS ? INFINITY
+                                    : fmax(ratio(old->work_ns, new->work_ns), 1) * fmax(handoff, 1);
 }
 
 /* The one that most others ran like. */
@@ -77,6 +78,9 @@ static struct measured join(struct measured *passes, size_t all)
     for (size_t i = 0; i < count; i++)
         values[i] = passes[i].work_ns;
     joined.work_ns = sort_for_median(values, count);
+    for (size_t i = 0; i < count; i++)
+        values[i] = passes[i].handoff_ns;
+    joined.handoff_ns = sort_for_median(values, count);
     for (size_t i = 0; i < count; i++)
         values[i] = passes[i].spread;
     joined.spread = sort_for_median(values, count);
