@@ -210,6 +210,15 @@ static void read_board(struct flow *flow)
         receiver_release(flow, board_read(&flow->board, BOARD_READ));
 }
 
+/* A poll may take a lock that the other end needs to answer, as shm's does. */
+static void back_off(void)
+{
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+    __builtin_ia32_pause();
+#endif
+}
+
 /* While an answer is awaited only a completion can change anything, so that is all to look for. */
 static bool poll_queues(struct flow *flow)
 {
@@ -217,9 +226,12 @@ static bool poll_queues(struct flow *flow)
     const bool outgoing = sender_waits(flow);
     const bool eager =
         flow->plan.answered && flow->plan.op != TRAFFIC_WRITE && flow->locals->count == 1;
-    for (int polls = eager ? POLLS_PER_TURN : 1; polls > 0 && flow->events == events; polls--)
+    for (int polls = eager ? POLLS_PER_TURN : 1; polls > 0 && flow->events == events; polls--) {
         if (!flow->transport->poll(flow->call, flow->self, flow, outgoing, flow->role.target))
             return false;
+        if (eager && flow->events == events)
+            back_off();
+    }
     return true;
 }
 

@@ -4,7 +4,7 @@
 
 enum {
     PERIOD_BYTES = 16 * 1024 * 1024,
-    PERIODS_PER_TRIAL = 16,
+    PERIODS_PER_TRIAL = 64,
     FIRST_TRIAL = 2, /* the first period also pays for page faults */
 };
 
