@@ -67,9 +67,14 @@ bool write_all(int fd, const void *bytes, size_t length)
     return true;
 }
 
+void buffer_json(struct buffer *buffer, json_object *json)
+{
+    buffer_puts(buffer, json_object_to_json_string_ext(json, JSON_C_TO_STRING_NOSLASHESCAPE));
+}
+
 void buffer_json_line(struct buffer *buffer, json_object *message)
 {
-    buffer_puts(buffer, json_object_to_json_string_ext(message, JSON_C_TO_STRING_NOSLASHESCAPE));
+    buffer_json(buffer, message);
     buffer_putc(buffer, '\n');
 }
 

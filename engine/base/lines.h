@@ -32,7 +32,9 @@ void lines_free(struct line_reader *reader);
 /* Waits as long as it takes, also on a non-blocking descriptor. */
 bool write_all(int fd, const void *bytes, size_t length);
 
-/* Adds the message and a newline. Keys keep the order in which they were added. */
+/* Keys keep the order in which they were added. */
+void buffer_json(struct buffer *buffer, json_object *json);
+/* The same, and a newline. */
 void buffer_json_line(struct buffer *buffer, json_object *message);
 bool write_json_line(int fd, json_object *message);
 

@@ -258,7 +258,7 @@ profile:
     # rxd_msg.c: rxd_progress_unexp_msg puts curr_rx_id back only if the transfer under way is unexpected too.
     - test: 'explored: a waiting message can be taken while*'
       when: library <= '2.6'
-      fails: '^(cq_read|trecv|teardown) on (client|server): (timed out|(server )?crashed with SIGSEGV)'
+      fails: '^(cq_read on (client|server)|teardown on server): (timed out|(server )?crashed with SIGSEGV)'
       timeout: 1s
       avoid: ['message, write length=131072B', 'peek, write length=131072B', 'message, message length=131072B']
       reason: taking a waiting message sends the rest of a transfer that is under way to a freed entry

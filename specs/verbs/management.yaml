@@ -11,11 +11,12 @@ tests:
       - let: {file: '/sys/class/infiniband/$device.name/node_desc'}
       - {exec: [cat, $file], as: before}
       - exec:
-          argv: [sh, -c, 'printf "rack 7" >"$$0"', $file]
+          argv: [sh, -c, 'env LC_ALL=C printf "rack 7" >"$$0"', $file]
           undo: [sh, -c, 'printf %s "$$1" >"$$0"', $file, "$(capture(before.stdout, '(.*)'))"]
         as: written
         expect: {exit: [0, 1]}
-      - {skip: the driver takes no description, when: written.exit == 1}
+      - {skip: the driver takes no description, when: "matches(written.stderr, 'Operation not supported')"}
+      - assert: written.exit == 0
       - {exec: [cat, $file], expect: {stdout: "rack 7\n"}}
 
   - name: a device that names its parent names the interface of its port

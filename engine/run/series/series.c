@@ -53,18 +53,13 @@ static bool is_foreseen(struct forecast *forecast, const struct action *action,
                                            json_object_object_get(habit->outcome, "result")));
 }
 
-static void put_json(struct buffer *text, json_object *json)
-{
-    buffer_puts(text, json_object_to_json_string_ext(json, JSON_C_TO_STRING_NOSLASHESCAPE));
-}
-
 static void add_step(struct draft *draft, json_object *request, struct habit *habit)
 {
     if (!habit->listed) {
         draft->listed[draft->listed_count++] = habit;
         habit->listed = draft->listed_count;
     }
-    put_json(&draft->steps, request);
+    buffer_json(&draft->steps, request);
     buffer_printf(&draft->steps, ",%zu,", habit->listed - 1);
 }
 
@@ -72,11 +67,11 @@ static void send_draft(struct draft *draft, json_object *last, struct peer_state
 {
     struct buffer *text = &draft->steps;
 
-    put_json(text, last);
+    buffer_json(text, last);
     buffer_puts(text, "],\"outcomes\":[");
     for (size_t i = 0; i < draft->listed_count; i++) {
         buffer_puts(text, i ? "," : "");
-        put_json(text, draft->listed[i]->outcome);
+        buffer_json(text, draft->listed[i]->outcome);
         draft->listed[i]->listed = 0;
     }
     buffer_puts(text, "]}\n");

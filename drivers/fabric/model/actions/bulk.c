@@ -204,12 +204,13 @@ void act_burst(struct program *program)
         const struct content content = new_pattern(program);
 
         buffer_fill(program, burst.transfer == READ ? &burst.far : &burst.near, content);
-        if (burst.transfer == WRITE && burst.laps == 1)
-            buffer_fill(program, to, (struct content){.kind = CONTENT_ZERO});
-        if (burst.laps == 1)
+        if (burst.laps == 1) {
+            if (burst.transfer == WRITE)
+                buffer_fill(program, to, (struct content){.kind = CONTENT_ZERO});
             exchange(program, &burst);
-        else
+        } else {
             run_laps(program, &burst, to->spans[0], content);
+        }
         buffer_set(to, bytes, content);
         buffer_verify(program, to, burst.transfer == WRITE);
     }
