@@ -156,15 +156,16 @@ static void add_figure(struct comparing *diff, enum change_kind kind,
     buffer_free(&text);
 }
 
-/* With rounds, a stream's latency is left out: the spread is that of a round's time, which a wait
- * in a queue need not follow. */
 static void compare_figure(struct comparing *diff, const struct case_result *result,
                            const struct measured *old, const struct measured *new,
                            enum figure figure)
 {
-    if (old->figures[figure] == 0 || new->figures[figure] == 0 ||
-        (old->spread + new->spread > 0 &&
-         figure != FIGURE_BANDWIDTH &&strcmp(new->mode, "stream") == 0))
+    const bool has_rounds = old->spread + new->spread > 0;
+
+    /* The spread is that of a round's time, which a stream's wait in its queue need not follow. */
+    if (has_rounds && figure != FIGURE_BANDWIDTH && strcmp(new->mode, "stream") == 0)
+        return;
+    if (old->figures[figure] == 0 || new->figures[figure] == 0)
         return;
     const enum change_kind kind = judge_figure(diff, old, new, figure);
 

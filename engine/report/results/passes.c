@@ -16,14 +16,13 @@ static double sort_for_median(double *values, size_t count)
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
-/* What each wavers by on a steady machine. A cache that is no longer shared makes handoffs 4 times
- * as long. */
+/* What each wavers by on a steady machine. */
 static const double WORK_WAVERS = 1.15, HANDOFF_WAVERS = 2;
 
 /* 1 unless both are known. */
 static double ratio(double before, double now)
 {
-    return before && now ? now / before : 1;
+    return isnormal(before) && isnormal(now) ? now / before : 1;
 }
 
 static bool is_within(double a, double b, double factor)
@@ -41,8 +40,9 @@ double passes_machine_slowdown(const struct measured *old, const struct measured
 {
     const double handoff = ratio(old->handoff_ns, new->handoff_ns);
 
-    return handoff > HANDOFF_WAVERS ? INFINITY
-                                    : fmax(ratio(old->work_ns, new->work_ns), 1) * fmax(handoff, 1);
+    /* Between caches, a ping-pong can lose somewhat more than the handoff shows. */
+    return fmax(ratio(old->work_ns, new->work_ns), 1) * fmax(handoff, 1) *
+           (handoff > HANDOFF_WAVERS ? 2 : 1);
 }
 
 /* The one that most others ran like. */

@@ -10,7 +10,7 @@ void passes_join(struct case_result *result);
 
 /* False if the machine itself was faster for one of them. */
 bool passes_ran_alike(const struct measured *a, const struct measured *b);
-/* The most by which the machine could have multiplied the new one's times: from 1 to INFINITY. */
+/* The most by which the machine could have multiplied the new one's times: 1 or more. */
 double passes_machine_slowdown(const struct measured *old, const struct measured *new);
 
 #endif

@@ -14,8 +14,7 @@
 /* Stopping includes the `undo` commands. */
 #define STOP_TIMEOUT (60 * NS_PER_S)
 
-/* A library reads its variables once, so a matrix that varies them needs a worker for each value.
- */
+/* A library reads its variables once, so a matrix of them needs a worker for each value. */
 enum {
     WARM_WORKERS_PER_PEER = 3
 };
