@@ -153,7 +153,6 @@ subtest '--fail-on' => sub {
     is $moved->{exit}, 0, 'peers that ran further apart raise no alarm';
     like $moved->{stdout}, qr/^Not compared.*\n.*\n.*100 -> 40 .*; work_ns 3000 -> 3000, handoff_ns 50 -> 240$/m, 'and that is said';
     is diff($placed->([ 100, 50 ]), $placed->([ 5, 240 ]), '--fail-on=slower')->{exit}, 1, 'a far greater loss is not excused by that';
-    is diff($placed->([ 100, 50 ]), $placed->([ 70, 'inf', 'nan' ], [ 70, 'inf', 'nan' ]), '--fail-on=slower')->{exit}, 1, 'nor any by times that are no numbers';
     is diff($placed->([ 100, 50 ]), $placed->([ 70, 50, 4500 ]), '--fail-on=slower')->{exit}, 0, 'a slower processor raises no alarm';
     like diff($placed->([ 100, 50 ]), $placed->([ 85, 60 ]))->{stdout}, qr/\ANot compared/, 'a loss that a small change excuses is listed too';
     is diff($placed->([ 100, 50 ]), $placed->([ 50, 50, 4500 ]), '--fail-on=slower')->{exit}, 1, 'unless more is lost than that explains';

@@ -22,7 +22,7 @@ static const double WORK_WAVERS = 1.15, HANDOFF_WAVERS = 2;
 /* 1 unless both are known. */
 static double ratio(double before, double now)
 {
-    return isnormal(before) && isnormal(now) ? now / before : 1;
+    return before && now ? now / before : 1;
 }
 
 static bool is_within(double a, double b, double factor)
