@@ -42,7 +42,7 @@ tests:
       - call: {macro: sweep, operation: $op.name, from: client.ep, to: server.ep, mode: stream, first: 8, count: 4}
 
   - name: bandwidth within one process against size
-    description: It has no peer that the machine could place elsewhere, so any two runs can be compared.
+    description: It has no peer that the machine could place elsewhere.
     use: [each_op]
     resources:
       other: {type: endpoint, caps: $op.caps}

@@ -35,7 +35,7 @@ tests:
       - call: {macro: sweep, operation: $op, from: client.qp, to: server.qp, mode: stream, first: 8, count: 4}
 
   - name: bandwidth within one process against size
-    description: It has no peer that the machine could place elsewhere, so any two runs can be compared.
+    description: It has no peer that the machine could place elsewhere.
     use: [each_op]
     resources:
       other: {type: qp, qp_type: rc}
