@@ -11,6 +11,8 @@ use RdmaSpec qw(:all);
 
 our @EXPORT_OK = qw(start_slurm);
 
+# With proctrack/pgid, scancel signals the agent alone, which must end the rest. The other plug-ins
+# signal each process in turn, and a case then fails by whichever died first.
 sub _configuration (@nodes) {
     my $folder = scratch('slurm');
     return <<"END";
@@ -23,7 +25,7 @@ SlurmdSpoolDir=$folder/spool-%n
 SlurmctldPidFile=$folder/slurmctld.pid
 SlurmdPidFile=$folder/slurmd-%n.pid
 MailProg=/bin/true
-ProctrackType=proctrack/linuxproc
+ProctrackType=proctrack/pgid
 TaskPlugin=task/none
 MpiDefault=none
 SelectType=select/cons_tres
