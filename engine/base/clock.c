@@ -3,12 +3,21 @@
 #include <errno.h>
 #include <limits.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <sys/param.h>
 #include <time.h>
 
 #define SHORTEST_STALL (10 * NS_PER_MS)
+#define QUICK_WAIT NS_PER_MS
+#define EAGER_SPIN (100 * NS_PER_US)
+
+/* On a busy host a yield can cost a whole time slice, so spinning must be earned anew after one. */
+enum {
+    QUICK_WAITS_BEFORE_SPINNING = 100
+};
 
 /* The ticker lets the clock run only a little past its own next tick. */
 static struct {
@@ -90,6 +99,25 @@ int clock_poll(struct pollfd *fds, nfds_t count, int64_t deadline)
         if (ready > 0 || (ready < 0 ? errno != EINTR : clock_now() >= deadline))
             return ready;
     }
+}
+
+int clock_poll_eagerly(struct pollfd *fds, nfds_t count, int64_t deadline)
+{
+    static _Thread_local unsigned int quick_waits;
+    const int64_t start = clock_elapsed();
+    const bool spins = quick_waits == QUICK_WAITS_BEFORE_SPINNING;
+    int ready = 0;
+
+    if (deadline <= clock_now())
+        return clock_poll(fds, count, deadline);
+    while (spins && ready <= 0 && clock_elapsed() - start < EAGER_SPIN) {
+        sched_yield();
+        ready = poll(fds, count, 0);
+    }
+    if (ready <= 0)
+        ready = clock_poll(fds, count, deadline);
+    quick_waits = clock_elapsed() - start < QUICK_WAIT ? quick_waits + !spins : 0;
+    return ready;
 }
 
 int64_t stall_meter_turn(struct stall_meter *meter, int64_t now)

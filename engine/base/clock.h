@@ -23,6 +23,11 @@ int64_t clock_stalled(void);
 
 /* poll(2) until a descriptor is ready or the deadline has passed. It looks at least once. */
 int clock_poll(struct pollfd *fds, nfds_t count, int64_t deadline);
+/*
+ * The same for requests and replies. While they come in quick succession it spins for a moment
+ * first, since waking an idle processor costs more than a step, above all in a virtual machine.
+ */
+int clock_poll_eagerly(struct pollfd *fds, nfds_t count, int64_t deadline);
 
 /* Finds stalls without a thread, from how late the turns of a loop are. */
 struct stall_meter {

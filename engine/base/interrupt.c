@@ -62,7 +62,7 @@ void interrupt_poll(struct pollfd *fds, nfds_t count, int64_t deadline)
 {
     fds[count] = (struct pollfd){.fd = wake_fd, .events = POLLIN};
     fds[count + 1] = (struct pollfd){.fd = STDOUT_FILENO};
-    clock_poll(fds, count + INTERRUPT_POLL_FDS, deadline);
+    clock_poll_eagerly(fds, count + INTERRUPT_POLL_FDS, deadline);
     if (fds[count + 1].revents)
         interrupt_raise(SIGPIPE);
 }

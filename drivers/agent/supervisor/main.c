@@ -89,7 +89,8 @@ static void wait_for_work(const struct supervisor *supervisor, int signal_fd, st
     /* With no events asked for, poll still says when the reader has gone. */
     fds[TO_ENGINE].events = backlog ? POLLOUT : 0;
     fds[TO_WORKER].events = POLLOUT;
-    clock_poll(fds, SOURCE_COUNT, supervisor->lease_end ? supervisor->lease_end : INT64_MAX);
+    clock_poll_eagerly(fds, SOURCE_COUNT,
+                       supervisor->lease_end ? supervisor->lease_end : INT64_MAX);
 }
 
 static bool serve_once(struct supervisor *supervisor, int signal_fd)

@@ -88,7 +88,8 @@ static bool look(const struct pause *pauses, size_t pause_count, int64_t duratio
     for (size_t i = 0; i < pause_count; i++)
         fds[count++] = (struct pollfd){.fd = pauses[i].fd, .events = POLLIN};
     lock_release();
-    const bool any = ppoll(fds, count, &timeout, NULL) > 0;
+    const bool any = (duration == WAIT_FOREVER ? clock_poll_eagerly(fds, count, WAIT_FOREVER)
+                                               : ppoll(fds, count, &timeout, NULL)) > 0;
 
     lock_acquire();
     if (any && fds[watched].revents)
@@ -126,13 +127,12 @@ bool loop_between_steps(void)
 
 void loop_idle(void)
 {
-    const int64_t long_sleep = 3600 * NS_PER_S;
     const bool busy = session_progress();
 
     /* Other threads need the processor, and may add watchers or work for `progress`. */
     if (threads_are_busy())
         look(NULL, 0, busy ? NAP : NS_PER_MS);
-    else if (!look(NULL, 0, busy ? 0 : long_sleep))
+    else if (!look(NULL, 0, busy ? 0 : WAIT_FOREVER))
         yield(NULL, 0);
 }
 
