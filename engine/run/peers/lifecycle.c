@@ -167,7 +167,8 @@ static json_object *list_plugins(const struct catalog *catalog)
     return rows;
 }
 
-static json_object *start_request(const struct peer_state *state, const struct catalog *catalog)
+static const char *start_request(struct arena *arena, const struct peer_state *state,
+                                 const struct catalog *catalog)
 {
     const struct value *env = map_get(state->worker, "env"), *wrap = map_get(state->worker, "wrap");
     json_object *request = protocol_request("agent", "start");
@@ -183,7 +184,10 @@ static json_object *start_request(const struct peer_state *state, const struct c
     json_object_object_add(request, "env", variables);
     if (wrap)
         json_object_object_add(request, "wrap", value_to_json(wrap));
-    return request;
+    const char *text = arena_strdup(arena, json_object_to_json_string(request));
+
+    json_object_put(request);
+    return text;
 }
 
 /* A library writes its counts as it exits, so a crash or a kill must not take other tests' along.
@@ -205,26 +209,23 @@ static bool must_write_counts(const struct peers *peers, struct agent *agent)
 static void start_worker(struct peers *peers, size_t peer, const struct catalog *catalog)
 {
     struct agent *agent = peers->states[peer].agent;
-    json_object *request = start_request(&peers->states[peer], catalog);
-    const char *text = json_object_to_json_string(request);
+    const char *text = peers->states[peer].start_request;
     const bool is_alike = agent->env && strcmp(agent->env, text) == 0;
     const bool is_fit = !must_write_counts(peers, agent) && is_alike && agent->catalog &&
-                        agent->catalog == catalog && !json_object_object_get(request, "wrap");
+                        agent->catalog == catalog && !map_get(peers->states[peer].worker, "wrap");
 
     peers->step_peer = peer;
     if (!is_fit)
         stop_worker(peers, peer, false);
     kernel_reports_watch(peers, peer);
     connection_queue(&agent->connection, protocol_request("agent", "clear"));
-    if (is_fit) {
-        json_object_put(request);
+    if (is_fit)
         return;
-    }
     agent->counts_nothing &= is_alike;
     free(agent->env);
     agent->env = xstrdup(text);
     agent->has_worker = true;
-    peer_send(peers, peer, request, 1);
+    peer_send(peers, peer, parse_json_line(text), 1);
 }
 
 static bool take_greeting(struct peers *peers, const struct catalog *catalog)
@@ -284,7 +285,7 @@ static bool keeps_warm_workers(const struct peers *peers, const struct host *her
 }
 
 /* Only now are the peers' variables known. A launcher is to start once, so its agents stay. */
-static void choose_agents(struct peers *peers, const struct catalog *catalog)
+static void choose_agents(struct peers *peers)
 {
     struct host *here = testbed_host(peers->job_slot->testbed, NULL);
     struct peer_state *const end = peers->states + peers->count;
@@ -294,13 +295,8 @@ static void choose_agents(struct peers *peers, const struct catalog *catalog)
     for (struct peer_state *state = peers->states; state < end; state++)
         state->agent->taken = state->agent->host != here;
     for (struct peer_state *state = peers->states; state < end; state++) {
-        if (state->agent->host != here)
-            continue;
-        json_object *request = start_request(state, catalog);
-
-        state->agent =
-            job_slot_take_warm_agent(peers->job_slot, here, json_object_to_json_string(request));
-        json_object_put(request);
+        if (state->agent->host == here)
+            state->agent = job_slot_take_warm_agent(peers->job_slot, here, state->start_request);
     }
     for (struct peer_state *state = peers->states; state < end; state++) {
         if (!state->agent)
@@ -312,7 +308,9 @@ static void choose_agents(struct peers *peers, const struct catalog *catalog)
 
 bool peers_start(struct peers *peers, const struct catalog *catalog)
 {
-    choose_agents(peers, catalog);
+    for (struct peer_state *state = peers->states; state < peers->states + peers->count; state++)
+        state->start_request = start_request(&peers->outcome->arena, state, catalog);
+    choose_agents(peers);
     bool good = peers_connect(peers);
 
     for (size_t peer = 0; peer < peers->count && good; peer++) {

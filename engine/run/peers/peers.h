@@ -14,6 +14,7 @@ struct peer_state {
     const char *name;           /* NULL in a test without peers */
     const char *interfaces;     /* for RDMASPEC_INTERFACES, or NULL */
     const struct value *worker; /* a map of its `env` and `wrap`, or NULL */
+    const char *start_request;  /* as JSON; a warm worker serves if it had the same */
     unsigned int awaited;       /* replies that it owes */
     const char *thread_step;    /* one that a thread is waiting for here, or NULL */
     struct place thread_place;
