@@ -71,6 +71,10 @@ static const struct kernel portable = {fill_words, words_match};
 
 #if defined(__x86_64__)
 
+/* A vector that is built lane by lane goes through the stack, which stalls a short message. */
+static const uint64_t lane_steps[] = {0,        STEP,     2 * STEP, 3 * STEP,
+                                      4 * STEP, 5 * STEP, 6 * STEP, 7 * STEP};
+
 /* A kernel for vectors of so many bits. `least_byte` raises each zero byte to 1. */
 #define VECTOR_KERNEL(name, features, bits, least_byte)                                            \
     typedef uint64_t name##_words __attribute__((vector_size((bits) / 8), aligned(1), may_alias)); \
@@ -80,10 +84,7 @@ static const struct kernel portable = {fill_words, words_match};
                                                                                                    \
     __attribute__((target(features))) static name##_words name##_counters(uint64_t counter)        \
     {                                                                                              \
-        name##_words counters = {0};                                                               \
-        for (int lane = 0; lane < name##_lanes; lane++)                                            \
-            counters[lane] = counter + lane * STEP;                                                \
-        return counters;                                                                           \
+        return *(const name##_words *)lane_steps + counter;                                        \
     }                                                                                              \
                                                                                                    \
     __attribute__((target(features))) static inline name##_words name##_of(name##_words counters)  \
