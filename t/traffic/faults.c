@@ -1,7 +1,7 @@
 /*
- * Preloaded, it makes the real libfabric misbehave in the way that TRAFFIC_FAULT names. Transfers
- * and completions are each counted from 0. The fault strikes number TRAFFIC_FAULT_AT, and with
- * TRAFFIC_FAULT_EVERY again at that interval.
+ * Preloaded, it makes the real libfabric misbehave in the way that TRAFFIC_FAULT names. Transfers,
+ * receives and completions are each counted from 0. The fault strikes number TRAFFIC_FAULT_AT, and
+ * with TRAFFIC_FAULT_EVERY again at that interval.
  */
 #include "t/mutants/race.h"
 
@@ -30,6 +30,7 @@ static struct {
 
 static struct {
     unsigned long transfers;
+    unsigned long receives;
     unsigned long completions;
     unsigned char *read_buffer; /* to be spoilt once its read completes */
     void *read_context;
@@ -110,6 +111,15 @@ static ssize_t on_inject(struct fid_ep *ep, const void *buffer, size_t length, f
         real.msg.inject(ep, state.held, state.held_length, peer) == 0)
         state.held_length = 0;
     return counted(code);
+}
+
+/* With `spill`, the byte after the buffer is written. */
+static ssize_t on_receive(struct fid_ep *ep, const struct fi_msg *message, uint64_t flags)
+{
+    const ssize_t code = real.msg.recvmsg(ep, message, flags);
+    if (code == 0 && strikes("spill", state.receives++))
+        ((unsigned char *)message->msg_iov->iov_base)[message->msg_iov->iov_len] = 1;
+    return code;
 }
 
 /* With `mistag`, it has the tag of the one before. */
@@ -216,6 +226,7 @@ static int on_endpoint(struct fid_domain *domain, struct fi_info *info, struct f
     hooked.msg = real.msg = *(*ep)->msg;
     hooked.msg.send = on_send;
     hooked.msg.inject = on_inject;
+    hooked.msg.recvmsg = on_receive;
     (*ep)->msg = &hooked.msg;
     if ((*ep)->tagged) {
         hooked.tagged = real.tagged = *(*ep)->tagged;

@@ -21,6 +21,7 @@ my @reliable = (
     [ shorten => 'op: send, size: 8KiB, verify: false', qr/message 3: length is 8191/ ],
     (map { [ shorten => "op: $_, size: 8KiB", qr/message 3 differs at offset 8191/ ] } qw(write writedata read)),
     (map { [ lengthen => "op: $_, size: 8KiB", qr/message 3 \(8192 bytes\) overran/ ] } qw(write writedata read)),
+    (map { [ spill => "op: send, size: $_", qr/message 3 \($_ bytes\) overran/ ] } 8, 64, 32_768),
     [ drop        => 'op: send, size: 64',      qr/message 4 arrived in place of message 3/ ],
     [ drop        => 'op: write, size: 64',     qr/message 3 \(64 bytes\) never arrived/ ],
     [ drop        => 'op: writedata, size: 64', qr/message 3 \(64 bytes\) never arrived/ ],

@@ -17,6 +17,7 @@ struct arrival {
     struct flow *flow;
     const struct slot *slot;
     const struct completion *completion;
+    size_t compared; /* how many bytes, at most, must be a message's for it to be taken for that */
     bool unreadable; /* the call has failed */
 };
 
@@ -34,8 +35,8 @@ static bool resembles(struct arrival *arrival, const struct flow *candidate, uin
     bool matches = completion->length == plan_size(&candidate->plan, number);
     if (matches && candidate->plan.verify)
         arrival->unreadable |=
-            !payload_matches(arrival->flow, arrival->slot, MIN(completion->length, TELLING_BYTES),
-                             message, &matches);
+            !payload_matches(arrival->flow, arrival->slot,
+                             MIN(completion->length, arrival->compared), message, &matches);
     return matches && !arrival->unreadable;
 }
 
@@ -76,6 +77,7 @@ static bool reject(struct arrival *arrival, uint64_t number)
     const struct completion *completion = arrival->completion;
     const struct plan *plan = &flow->plan;
     const bool by_data = plan->op == TRAFFIC_WRITEDATA;
+    arrival->compared = TELLING_BYTES;
     if (by_data || (plan->verify && completion->length >= sizeof(uint32_t))) {
         struct identity other = search(arrival, FATE_ARRIVED);
         if (other.flow)
@@ -104,9 +106,13 @@ static bool reject(struct arrival *arrival, uint64_t number)
 
 static bool accept_send(struct arrival *arrival, struct identity identity)
 {
-    return !arrival->flow->plan.verify ||
-           payload_check(arrival->flow, arrival->slot, arrival->completion->length,
-                         identity.flow->receiver.key + identity.number);
+    const size_t length = arrival->completion->length;
+    const uint64_t message = identity.flow->receiver.key + identity.number;
+    if (!arrival->flow->plan.verify)
+        return true;
+    return length <= arrival->compared
+               ? payload_check_gap(arrival->flow, arrival->slot, message)
+               : payload_check(arrival->flow, arrival->slot, length, message);
 }
 
 /* The completion promises that the bytes are in place. A late write's slot has been reused. */
@@ -130,6 +136,9 @@ static struct identity identify(struct arrival *arrival)
     struct flow *flow = arrival->flow;
     if (flow->role.target && flow->receiver.in_order && arrival->slot) {
         const uint64_t number = arrival->slot->number;
+        /* There is one candidate, so a short message is read only once. */
+        if (arrival->completion->length < LARGE)
+            arrival->compared = LARGE;
         return (struct identity){resembles(arrival, flow, number) ? flow : NULL, number};
     }
     struct identity identity = search(arrival, FATE_AWAITED);
@@ -152,7 +161,7 @@ bool arrival(struct flow *flow, struct slot *slot, const struct completion *comp
                          traffic_describe(flow, slot), completion->tag,
                          tag_of(flow, flow->receiver.key + slot->number));
 
-    struct arrival arrival = {flow, slot, completion, false};
+    struct arrival arrival = {flow, slot, completion, .compared = TELLING_BYTES};
     const struct identity identity = identify(&arrival);
     if (!identity.flow)
         return reject(&arrival, identity.number);
