@@ -26,12 +26,11 @@ static const char *own_scratch = "";
 static char *make_folder(const char *parent, const char *prefix)
 {
     char *template = xasprintf("%s/%sXXXXXX", parent, prefix);
-    char *path = mkdtemp(template) ? realpath(template, NULL) : NULL;
-    const int error = errno;
 
+    if (mkdtemp(template))
+        return template;
     free(template);
-    errno = error;
-    return path;
+    return NULL;
 }
 
 const char *scratch_parent(void)
@@ -43,7 +42,11 @@ const char *scratch_parent(void)
 
 char *scratch_create(void)
 {
-    return make_folder(scratch_parent(), SCRATCH_PREFIX);
+    char *parent = realpath(scratch_parent(), NULL);
+    char *path = parent ? make_folder(parent, SCRATCH_PREFIX) : NULL;
+
+    free(parent);
+    return path;
 }
 
 bool scratch_is_named_so(const char *name)
