@@ -86,16 +86,23 @@ tests:
         $kind.send: {ep: client.ep, local: client.buf, length: 100}
         expect: *unless_disabled
       - resume: server
-      - *cut
-      - &next_completes
-        cq_read: {cq: server.cq, within: 1s}
-        as: next
+      # fi_cq(3) keeps errors in a queue of their own, so the next message's completion may come first.
+      - &cut_or_next
+        cq_read: server.cq
+        as: first
         expect:
+          - {when: result.errno == 0 and result.count == 1 and result.op_context == 12, len: 100}
+          - {when: profile.strict_reading or result.errno == 0, errno: FI_ETRUNC}
+          - {errno: {not: 0}}
+      - &cut_if_overtaken {<<: *cut, when: first.errno == 0}
+      - cq_read: {cq: server.cq, within: 1s}
+        when: first.errno != 0
+        as: next
+        expect: &next_completes
           - {when: features.survives_errors or result.count == 1 and result.errno == 0, op_context: 12, len: 100}
           - {errno: [0, {not: 0}], count: [0, 1]}
-      - &disabled
-        skip: this release's fi_domain(3) lets a truncation disable the endpoint
-        when: next.count == 0 or next.errno != 0
+      - skip: &disabled this release's fi_domain(3) lets a truncation disable the endpoint
+        when: first.errno != 0 and (next.count == 0 or next.errno != 0)
       - verify: {memory: server.buf, offset: 2KiB, length: 100, pattern: 1}
 
   - name: after a truncation, a connection goes on or says that it has ended
@@ -109,9 +116,10 @@ tests:
       - recv: {ep: server.ep, local: server.buf, context: 12}
       - send: {ep: client.ep, local: client.buf, length: 8}
       - {send: {ep: client.ep, local: client.buf, length: 100}, expect: {errno: [0, {not: 0}]}}
-      - *cut
-      - {cq_read: {cq: server.cq, within: 1s}, as: next, expect: {errno: [0, ECANCELED], op_context: 12}}
-      - {eq_read: server.eq, when: next.errno != 0, expect: {event: shutdown}}
+      - *cut_or_next
+      - *cut_if_overtaken
+      - {cq_read: {cq: server.cq, within: 1s}, when: first.errno != 0, as: next, expect: {errno: [0, ECANCELED], op_context: 12}}
+      - {eq_read: server.eq, when: first.errno != 0 and next.errno != 0, expect: {event: shutdown}}
 
   - name: a long message into a short buffer is truncated too
     use: [long_overflow]
@@ -128,8 +136,8 @@ tests:
       - *send_ends
       - *receive_next
       - *send_next
-      - *next_completes
-      - *disabled
+      - {cq_read: {cq: server.cq, within: 1s}, as: next, expect: *next_completes}
+      - {skip: *disabled, when: next.count == 0 or next.errno != 0}
 
   - name: a message that waited is truncated by one byte like any other
     use: [overflow]
