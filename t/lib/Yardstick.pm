@@ -8,7 +8,7 @@ use Exporter    qw(import);
 use RdmaSpec    qw(:all);
 use Time::HiRes qw(sleep);
 
-our @EXPORT_OK = qw(traffic_figure ratio_of hold verdict await_listener);
+our @EXPORT_OK = qw(traffic_figure median ratio_of hold verdict await_listener);
 
 my $misses = 0;
 
@@ -43,7 +43,7 @@ sub await_listener ($port) {
     die "nothing listens on port $port\n";
 }
 
-sub _median (@values) {
+sub median (@values) {
     return (sort { $a <=> $b } @values)[ $#values / 2 ];
 }
 
@@ -52,8 +52,8 @@ sub _median (@values) {
 sub ratio_of ($ours, $theirs, $rounds = $ENV{BENCH_ROUNDS} // 15) {
     my @pairs = map { [ $ours->(), $theirs->() ] } 1 .. $rounds;
     return (
-        _median(map { $_->[0] / $_->[1] } @pairs),
-        sprintf('%.5g against %.5g', _median(map { $_->[0] } @pairs), _median(map { $_->[1] } @pairs))
+        median(map { $_->[0] / $_->[1] } @pairs),
+        sprintf('%.5g against %.5g', median(map { $_->[0] } @pairs), median(map { $_->[1] } @pairs))
     );
 }
 
