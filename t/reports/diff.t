@@ -146,8 +146,8 @@ subtest '--fail-on' => sub {
     is diff($passes->(100, 101, 99, 100, 40), $passes->(70, 71, 69, 70, 100), '--fail-on=slower')->{exit}, 1, 'and one odd pass of five does not hide it';
 
     my $placed = sub (@pairs) {
-        my @conditions = map { "handoff_ns: $_->[1]\n      work_ns: " . ($_->[2] // 3000) } @pairs;
-        return [ $passes->(map { $_->[0] } @pairs)->[0] =~ s/(size: 8)/"$1\n      " . shift @conditions/ger ];
+        my @conditions = map { "handoff_ns: $_->[1]\n      work_ns: " . ($_->[2] // 3000) . ($_->[3] ? "\n      to_work_ns: $_->[3]" : '') } @pairs;
+        return [ $passes->(map { $_->[0] } @pairs)->[0] =~ s/size: 8/"size: 8192\n      " . shift @conditions/ger ];
     };
     my $moved = diff($placed->([ 100, 50 ]), $placed->([ 40, 240 ]), '--fail-on=slower');
     is $moved->{exit}, 0, 'peers that ran further apart raise no alarm';
@@ -160,6 +160,20 @@ subtest '--fail-on' => sub {
     is diff($placed->([ 100, 50 ]), $placed->([ 70, 55 ]), '--fail-on=slower')->{exit}, 1, 'under like conditions a loss does';
     is diff($placed->([ 40, 240 ], [ 100, 50 ], [ 41, 230 ], [ 101, 50 ], [ 99, 55 ]), $placed->([ 70, 50 ]), '--fail-on=slower')->{exit}, 1,
       'passes at another distance widen no spread';
+
+    my $alarm = sub ($old, $new) { return diff($old, $new, '--fail-on=slower')->{exit} };
+    is $alarm->($placed->([ 100, 50, 3000, 5000 ]), $placed->([ 70, 50, 5000, 3000 ])), 0, 'the slower processor may move to the end that limits';
+    is $alarm->($placed->([ 100, 50, 3000, 3000 ]), $placed->([ 70, 50, 3000, 5000 ])), 0, 'or be at the other end alone';
+    is $alarm->($placed->([ 100, 50, 3000, 5000 ]), $placed->([ 70, 50, 3000, 3000 ])), 0, 'one end that speeds up may slow a stream';
+    is $alarm->($placed->([ 100, 50, 5000, 5000 ]), $placed->([ 70, 50, 3000, 3000 ])), 1, 'two that do may not';
+    my $mostly_shared = sub ($alone) { return $placed->(([ 50, 50, 6000 ]) x 5, ([ 70, 50 ]) x $alone) };
+    is $alarm->($placed->(([ 100, 50 ]) x 8), $mostly_shared->(3)), 1, 'three passes that ran like the old ones are compared with them';
+    is $alarm->($placed->(([ 100, 50 ]) x 8), $mostly_shared->(2)), 0, 'two are too few';
+    for ([ stream => 0 ], [ pingpong => 1 ]) {
+        my ($mode, $exit) = @$_;
+        my @runs = map { [ $placed->([ $_, 200 ])->[0] =~ s/size: 8192/size: 32/r =~ s/"stream"/"$mode"/r ] } 60, 44;
+        is $alarm->(@runs), $exit, "a $mode whose messages each take one handoff more gives $exit";
+    }
     for ([ stream => 0 ], [ pingpong => 1 ]) {
         my ($mode, $exit) = @$_;
         my @runs = map { [ measured($name, [ 8, 100, $_ ]) =~ s/"stream"/"$mode"\n      spread: 0.01/r ] } 1, 2;

@@ -103,8 +103,9 @@ is_deeply [ map { [ @$_{qw(op first_size size)} ] } measurements('op: tsend, siz
 
 # On a busy machine an end may not be heard in time, and then gives no figure.
 ok((any { (measurements('size: 8, iterations: 5, rounds: 1'))[0]{handoff_ns} } 1 .. 50), 'with rounds, the distance between the peers is timed');
-cmp_ok((measurements('size: 8, iterations: 5, rounds: 1'))[0]{work_ns}, '>', 100, 'and so is a fixed piece of work');
-is_deeply [ @{ (measurements('size: 8, iterations: 5'))[0] }{qw(work_ns handoff_ns)} ], [ undef, undef ], 'but not without';
+my ($timed) = measurements('size: 8, iterations: 5, rounds: 1');
+cmp_ok $timed->{$_}, '>', 100, "and so is a fixed piece of work, in $_" for qw(work_ns to_work_ns);
+is_deeply [ @{ (measurements('size: 8, iterations: 5'))[0] }{qw(work_ns to_work_ns handoff_ns)} ], [ (undef) x 3 ], 'but not without';
 my $tried = run_fabric("tests: [{name: t, steps: [traffic: {from: a.ep, to: b.ep, size: 8, trial: true}, traffic: {from: a.ep, to: b.ep, size: 9}]}]\n");
 is_deeply [ map { $_->{size} } @{ $tried->{cases}[0]{yaml}{measurements} } ], [9], 'a trial has none';
 
@@ -114,8 +115,8 @@ subtest 'the perf suite' => sub {
     my $run = parse_tap(rdmaspec(qw(run --tags perf), @suite));
     passes $run, 'runs by its tag';
     is_deeply [ map { [ @$_{qw(size rounds)}, $_->{messages_per_s} > 0, defined $_->{spread} ] } @{ $run->{cases}[0]{yaml}{measurements} } ],
-      [ (map { [ $_, 5, 1, 1 ] } 8, 32, 128, 512) x 5 ], 'with a rate and a spread for each size, in five passes';
-    is scalar(grep { $_->{again} } @{ $run->{cases}[0]{yaml}{measurements} }), 16, 'of which four say so';
+      [ (map { [ $_, 3, 1, 1 ] } 8, 32, 128, 512) x 15 ], 'with a rate and a spread for each size, in 15 passes';
+    is scalar(grep { $_->{again} } @{ $run->{cases}[0]{yaml}{measurements} }), 56, 'of which all but the first say so';
 };
 
 # The preload delays transfer 4, the first of the second timed round, by a second.

@@ -221,6 +221,8 @@ static struct record *put_measurement(const struct meter *meter, const struct it
         record_put_bool(record, "again", true);
     if (meter->conditions.work_ns)
         record_put_u64(record, "work_ns", (uint64_t)meter->conditions.work_ns);
+    if (meter->conditions.to_work_ns)
+        record_put_u64(record, "to_work_ns", (uint64_t)meter->conditions.to_work_ns);
     if (meter->conditions.handoff_ns)
         record_put_u64(record, "handoff_ns", (uint64_t)meter->conditions.handoff_ns);
     put_figures(plan, item, record);
@@ -293,7 +295,8 @@ static const struct field measurement_fields[] = {
     F_INTEGER("size", "The size, or the last that the item covers."),
     F_INTEGER("rounds", "How many times it was timed, if that was asked for."),
     F_BOOL("again", "It is one more look at an earlier item."),
-    F_INTEGER("work_ns", "With rounds: the slower end's time to compare 256 KiB within its cache."),
+    F_INTEGER("work_ns", "With rounds: the time that a fixed piece of work took at `from`."),
+    F_INTEGER("to_work_ns", "The same at `to`."),
     F_INTEGER("handoff_ns", "With rounds, on one host: a cache line's time between the two peers."),
     FIGURES,
     F_INTEGER("dropped_sizes", "In a sweep's first item, how many sizes were too long to run."),

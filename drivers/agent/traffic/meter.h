@@ -13,7 +13,8 @@ struct tally {
 
 /* What the machine was like. 0 is not known. */
 struct conditions {
-    int64_t work_ns; /* at the slower end */
+    int64_t work_ns;    /* at the first end */
+    int64_t to_work_ns; /* at the other */
     int64_t handoff_ns;
 };
 

@@ -275,7 +275,7 @@ static bool share_memory(struct flow *flow, const struct layout *layout)
 /* So that `diff` can tell a slower machine from a slower library. */
 static bool note_conditions(struct flow *flow)
 {
-    struct conditions conditions = {fixed_work_time(), 0};
+    struct conditions conditions = {.work_ns = fixed_work_time()};
     json_object *note = json_object_new_object();
     note_put_number(note, "work_ns", (uint64_t)conditions.work_ns);
     const json_object *reply = end_exchange(flow->call, note);
@@ -286,7 +286,7 @@ static bool note_conditions(struct flow *flow)
             handoff_answer(&flow->handoff);
         return true;
     }
-    conditions.work_ns = MAX(conditions.work_ns, (int64_t)note_number(reply, "work_ns"));
+    conditions.to_work_ns = (int64_t)note_number(reply, "work_ns");
     if (flow->handoff.counts)
         conditions.handoff_ns = handoff_time(&flow->handoff);
     meter_set_conditions(flow->meter, conditions);

@@ -148,10 +148,10 @@ static void add_figure(struct comparing *diff, enum change_kind kind,
     buffer_printf(&text, "%s %s, size %.0f: %s %g -> %g %s (%+.0f%%)", new->op, new->mode,
                   new->size, is_bandwidth ? "bandwidth" : "latency", before, now,
                   is_bandwidth ? "MB/s" : "us", (now - before) * 100 / before);
-    if (kind == NOT_COMPARED)
-        buffer_printf(&text, "; work_ns %.0f -> %.0f", old->work_ns, new->work_ns);
-    if (kind == NOT_COMPARED && old->handoff_ns && new->handoff_ns)
-        buffer_printf(&text, ", handoff_ns %.0f -> %.0f", old->handoff_ns, new->handoff_ns);
+    for (size_t i = 0, shown = 0; kind == NOT_COMPARED && i < CONDITIONS; i++)
+        if (old->conditions[i] && new->conditions[i])
+            buffer_printf(&text, "%s %s %.0f -> %.0f", shown++ ? "," : ";", condition_keys[i],
+                          old->conditions[i], new->conditions[i]);
     add_change(diff, kind, result, now > before ? now / before : before / now, buffer_text(&text));
     buffer_free(&text);
 }
@@ -183,9 +183,12 @@ static void compare_speeds(struct comparing *diff, const struct case_result *old
         for (size_t j = 0; j < old->measured_count; j++) {
             if (used[j] || !measure_the_same(&old->measured[j], &new->measured[i]))
                 continue;
+            struct measured before = old->measured[j], now = new->measured[i];
+
             used[j] = true;
-            compare_figure(diff, new, &old->measured[j], &new->measured[i], FIGURE_BANDWIDTH);
-            compare_figure(diff, new, &old->measured[j], &new->measured[i], FIGURE_LATENCY);
+            passes_match(&before, &now);
+            compare_figure(diff, new, &before, &now, FIGURE_BANDWIDTH);
+            compare_figure(diff, new, &before, &now, FIGURE_LATENCY);
             break;
         }
     }

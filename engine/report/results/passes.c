@@ -2,6 +2,8 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
 
 static int by_value(const void *first, const void *second)
 {
@@ -17,70 +19,109 @@ static double sort_for_median(double *values, size_t count)
 }
 
 /* What each wavers by on a steady machine. */
-static const double WORK_WAVERS = 1.15, HANDOFF_WAVERS = 2;
+static const double WAVERS[CONDITIONS] = {
+    [CONDITION_WORK] = 1.3, [CONDITION_TO_WORK] = 1.3, [CONDITION_HANDOFF] = 2};
+
+/* The machine can change once a pass has timed it, so it takes this many to outvote such a pass. */
+enum {
+    QUORUM = 3
+};
 
 /* 1 unless both are known. */
-static double ratio(double before, double now)
+static double growth(const struct measured *old, const struct measured *new,
+                     enum condition condition)
 {
+    const double before = old->conditions[condition], now = new->conditions[condition];
+
     return before && now ? now / before : 1;
 }
 
-static bool is_within(double a, double b, double factor)
+static double either_way(double ratio)
 {
-    return fmax(ratio(a, b), ratio(b, a)) <= factor;
+    return fmax(ratio, 1 / ratio);
 }
 
 bool passes_ran_alike(const struct measured *a, const struct measured *b)
 {
-    return is_within(a->work_ns, b->work_ns, WORK_WAVERS) &&
-           is_within(a->handoff_ns, b->handoff_ns, HANDOFF_WAVERS);
+    for (enum condition condition = 0; condition < CONDITIONS; condition++)
+        if (either_way(growth(a, b, condition)) > WAVERS[condition])
+            return false;
+    return true;
+}
+
+/* One end that speeds up can slow a stream too, by contending more for their queue. */
+static double processors_slowdown(const struct measured *old, const struct measured *new)
+{
+    const double from = growth(old, new, CONDITION_WORK), to = growth(old, new, CONDITION_TO_WORK);
+    const bool knows_both =
+        old->conditions[CONDITION_TO_WORK] && new->conditions[CONDITION_TO_WORK];
+
+    return fmax(fmax(from, to), knows_both ? either_way(from / to) : 1);
+}
+
+/* By how its ends fall into step, a stream takes a handoff more or less for each message. */
+static double step_slowdown(const struct measured *old)
+{
+    const double messages_per_ns = old->figures[FIGURE_BANDWIDTH] / fmax(old->size, 1) / 1000;
+
+    return strcmp(old->mode, "stream") == 0
+               ? 1 + old->conditions[CONDITION_HANDOFF] * messages_per_ns
+               : 1;
 }
 
 double passes_machine_slowdown(const struct measured *old, const struct measured *new)
 {
-    const double handoff = ratio(old->handoff_ns, new->handoff_ns);
+    const double handoff = growth(old, new, CONDITION_HANDOFF);
 
     /* Between caches, a ping-pong can lose somewhat more than the handoff shows. */
-    return fmax(ratio(old->work_ns, new->work_ns), 1) * fmax(handoff, 1) *
-           (handoff > HANDOFF_WAVERS ? 2 : 1);
+    return processors_slowdown(old, new) * step_slowdown(old) * fmax(handoff, 1) *
+           (handoff > WAVERS[CONDITION_HANDOFF] ? 2 : 1);
 }
 
-/* The one that most others ran like. */
-static struct measured most_typical(const struct measured *passes, size_t count)
+static size_t count_like(const struct measured *model, const struct measured *whole)
 {
-    size_t best = 0, most = 0;
+    size_t alike = 0;
 
-    for (size_t i = 0; i < count && most < count; i++) {
-        size_t alike = 0;
+    for (size_t i = 0; i < whole->pass_count; i++)
+        alike += passes_ran_alike(model, &whole->passes[i]);
+    return alike;
+}
 
-        for (size_t j = 0; j < count; j++)
-            alike += passes_ran_alike(&passes[i], &passes[j]);
-        if (alike > most) {
-            best = i;
-            most = alike;
+/* The pass of `a` that most of both ran like, if at least `least` of each did. */
+static const struct measured *most_typical(const struct measured *a, const struct measured *b,
+                                           size_t least)
+{
+    const struct measured *best = NULL;
+
+    for (size_t i = 0; i < a->pass_count && least <= MIN(a->pass_count, b->pass_count); i++) {
+        const size_t in_a = count_like(&a->passes[i], a), in_b = count_like(&a->passes[i], b);
+
+        if (MIN(in_a, in_b) >= least) {
+            best = &a->passes[i];
+            least = MIN(in_a, in_b) + 1;
         }
     }
-    return passes[best];
+    return best;
 }
 
 /* The spread is the passes' own, or their range without the outer quarters if that is more. */
-static struct measured join(struct measured *passes, size_t all)
+static struct measured join_like(const struct measured *model, const struct measured *whole)
 {
-    struct measured joined = most_typical(passes, all);
-    double *values = xcalloc(all, sizeof(*values));
+    struct measured joined = *whole;
+    struct measured *passes = xcalloc(whole->pass_count, sizeof(*passes));
+    double *values = xcalloc(whole->pass_count, sizeof(*values));
     size_t count = 0;
 
-    for (size_t i = 0; i < all; i++)
-        if (passes_ran_alike(&joined, &passes[i]))
-            passes[count++] = passes[i];
+    for (size_t i = 0; i < whole->pass_count; i++)
+        if (passes_ran_alike(model, &whole->passes[i]))
+            passes[count++] = whole->passes[i];
     const size_t outer = count / 4;
 
-    for (size_t i = 0; i < count; i++)
-        values[i] = passes[i].work_ns;
-    joined.work_ns = sort_for_median(values, count);
-    for (size_t i = 0; i < count; i++)
-        values[i] = passes[i].handoff_ns;
-    joined.handoff_ns = sort_for_median(values, count);
+    for (size_t condition = 0; condition < CONDITIONS; condition++) {
+        for (size_t i = 0; i < count; i++)
+            values[i] = passes[i].conditions[condition];
+        joined.conditions[condition] = sort_for_median(values, count);
+    }
     for (size_t i = 0; i < count; i++)
         values[i] = passes[i].spread;
     joined.spread = sort_for_median(values, count);
@@ -94,10 +135,21 @@ static struct measured join(struct measured *passes, size_t all)
                 fmax(joined.spread, (values[count - 1 - outer] - values[outer]) / median);
     }
     free(values);
+    free(passes);
     return joined;
 }
 
-void passes_join(struct case_result *result)
+void passes_match(struct measured *old, struct measured *new)
+{
+    const struct measured *model = most_typical(old, new, QUORUM);
+
+    if (!model)
+        return;
+    *old = join_like(model, old);
+    *new = join_like(model, new);
+}
+
+void passes_join(struct case_result *result, struct arena *arena)
 {
     struct measured *all = result->measured;
     struct measured *passes = xcalloc(result->measured_count + 1, sizeof(*passes));
@@ -116,8 +168,14 @@ void passes_join(struct case_result *result)
             else
                 all[kept++] = all[i];
         }
-        if (count > 1)
-            all[first] = join(passes, count);
+        if (count > 1) {
+            struct measured *whole = &all[first];
+
+            whole->passes =
+                memcpy(arena_alloc(arena, count, sizeof(*passes)), passes, count * sizeof(*passes));
+            whole->pass_count = count;
+            *whole = join_like(most_typical(whole, whole, 1), whole);
+        }
         result->measured_count = kept;
     }
     free(passes);

@@ -6,7 +6,9 @@
 #include "engine/report/results/results.h"
 
 /* Joins each measurement that says `again` to the last like it that does not. */
-void passes_join(struct case_result *result);
+void passes_join(struct case_result *result, struct arena *arena);
+/* Joins each afresh from those of its passes that ran like the other's, if there are enough. */
+void passes_match(struct measured *old, struct measured *new);
 
 /* False if the machine itself was faster for one of them. */
 bool passes_ran_alike(const struct measured *a, const struct measured *b);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 const char *const figure_keys[FIGURES] = {"mb_per_s", "latency_us", "p99_us"};
+const char *const condition_keys[CONDITIONS] = {"work_ns", "to_work_ns", "handoff_ns"};
 const char *const detail_keys[DETAILS] = {"message", "detail",    "at",    "rerun",
                                           "url",     "artifacts", "output"};
 

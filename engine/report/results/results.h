@@ -30,14 +30,26 @@ enum figure {
 /* Each figure's key in a YAML block. */
 extern const char *const figure_keys[FIGURES];
 
+/* Timings of the machine itself, taken beside a figure. */
+enum condition {
+    CONDITION_WORK,
+    CONDITION_TO_WORK,
+    CONDITION_HANDOFF,
+    CONDITIONS,
+};
+
+extern const char *const condition_keys[CONDITIONS];
+
 struct measured {
     const char *op;
     const char *mode;
     double size;
-    double figures[FIGURES];    /* 0 if absent */
-    double spread;              /* of its rounds, as a share of the figure; 0 with one round */
-    double work_ns, handoff_ns; /* 0 if absent */
+    double figures[FIGURES];       /* 0 if absent */
+    double spread;                 /* of its rounds, as a share of the figure; 0 with one round */
+    double conditions[CONDITIONS]; /* 0 if absent */
     bool is_again;
+    const struct measured *passes; /* what it was joined from, if from several */
+    size_t pass_count;
 };
 
 bool measure_the_same(const struct measured *a, const struct measured *b);

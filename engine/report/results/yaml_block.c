@@ -85,13 +85,13 @@ static void read_measurements(yaml_document_t *document, const yaml_node_t *list
         measured->mode = text_at(document, item, "mode", arena);
         measured->size = number_at(document, item, "size");
         measured->spread = number_at(document, item, "spread");
-        measured->work_ns = number_at(document, item, "work_ns");
-        measured->handoff_ns = number_at(document, item, "handoff_ns");
+        for (size_t condition = 0; condition < CONDITIONS; condition++)
+            measured->conditions[condition] = number_at(document, item, condition_keys[condition]);
         for (size_t figure = 0; figure < FIGURES; figure++)
             measured->figures[figure] = number_at(document, item, figure_keys[figure]);
         measured->is_again = same_text(text_at(document, item, "again", arena), "true");
     }
-    passes_join(result);
+    passes_join(result, arena);
 }
 
 static bool read_document(yaml_document_t *document, struct case_result *result,

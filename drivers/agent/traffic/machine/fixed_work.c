@@ -2,15 +2,15 @@
 
 #include "engine/base/clock.h"
 
+#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* A processor that has slept takes a while to reach its speed. */
 static const int64_t WARM_UP = 3 * NS_PER_MS;
 
 enum {
-    PAGE = 4096, /* with more than one, the time depends on where they lie */
-    COMPARISONS = 128,
+    NUMBERS = 64,
+    PRODUCTS = 1024,
     SAMPLES = 63, /* the median of the last leaves out interruptions */
 };
 
@@ -20,17 +20,31 @@ static int by_value(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
+/*
+ * On a shared core, calls and branches take nearly twice as long, and a chain of products no
+ * longer. Mixed, they lose a little more than a library does, which is what `diff` excuses.
+ */
+static void work(void)
+{
+    /* Volatile, or the compiler would leave the work out. */
+    static int (*const volatile format)(char *, size_t, const char *, ...) = snprintf;
+    volatile uint64_t kept = 3;
+    uint64_t product = kept;
+    char text[32];
+    for (int done = 0; done < NUMBERS; done++)
+        format(text, sizeof(text), "%d %s", 123456, "ns");
+    for (int done = 0; done < PRODUCTS; done++)
+        product *= product;
+    kept = product;
+}
+
 int64_t fixed_work_time(void)
 {
-    /* Through a pointer, or the compiler would leave the work out. */
-    static int (*const volatile compare)(const void *, const void *, size_t) = memcmp;
-    _Alignas(PAGE) const unsigned char page[PAGE] = {0};
     int64_t samples[SAMPLES];
     const int64_t warm = clock_now() + WARM_UP;
     for (size_t i = 0; i < SAMPLES || clock_now() < warm; i++) {
         const int64_t began = clock_now();
-        for (int done = 0; done < COMPARISONS; done++)
-            compare(page, page + PAGE / 2, PAGE / 2);
+        work();
         samples[i % SAMPLES] = clock_now() - began;
     }
     qsort(samples, SAMPLES, sizeof(*samples), by_value);

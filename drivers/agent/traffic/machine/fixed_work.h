@@ -7,7 +7,7 @@
 
 #include <stdint.h>
 
-/* Nanoseconds to compare 256 KiB within the nearest cache. */
+/* In nanoseconds: a few thousand. */
 int64_t fixed_work_time(void);
 
 #endif
