@@ -12,7 +12,7 @@ $(RDMA_CORE_CACHE)/lib/libibverbs.so.1:
 		--channel conda-forge rdma-core=$(RDMA_CORE_VERSION)
 
 ifneq ($(shell command -v micromamba),)
-test: newest-rdma-core
+long-test: newest-rdma-core
 endif
 
 ifneq ($(filter verbs,$(DRIVERS)),)
