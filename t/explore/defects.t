@@ -16,7 +16,8 @@ sub with_defects (@arguments) {
     return on_shm(@arguments);
 }
 
-my $run = with_defects(qw(explore fabric --programs 8));
+# The default seed meets each defect within so many. A change to the model deals other programs.
+my $run = with_defects(qw(explore fabric --programs 24));
 is scalar @{ $run->{cases} }, 2, 'they are two findings' or diag $run->{stdout};
 
 my @specs = map { read_file($_) } glob scratch('findings/*');
