@@ -4,6 +4,7 @@
 #include "drivers/agent/supervisor/locality.h"
 #include "drivers/agent/supervisor/lock_holders.h"
 #include "drivers/agent/system/children.h"
+#include "drivers/agent/system/progress_gate.h"
 #include "drivers/agent/system/signals.h"
 #include "engine/base/clock.h"
 
@@ -163,6 +164,7 @@ static void pause_worker(struct supervisor *supervisor, json_object *request)
         return;
     }
     worker->state = WORKER_PAUSING;
+    progress_gate_shut(worker->scratch);
     /* The group, since `wrap` may have started the worker as a child. */
     kill(-worker->pid, SIGSTOP);
     /* Something else may have stopped it already, and then no SIGCHLD follows. */
@@ -174,6 +176,7 @@ static void resume_worker(struct supervisor *supervisor, json_object *request)
     (void)request;
     if (!needs_worker(supervisor))
         return;
+    progress_gate_open(supervisor->worker.scratch);
     kill(-supervisor->worker.pid, SIGCONT);
     supervisor->worker.state = WORKER_RUNNING;
     outbox_add_line(&supervisor->engine, "{}");

@@ -2,6 +2,7 @@
 #include "drivers/agent/calls/channel.h"
 #include "drivers/agent/system/children.h"
 #include "drivers/agent/system/descriptors.h"
+#include "drivers/agent/system/progress_gate.h"
 #include "drivers/agent/system/scratch.h"
 #include "drivers/agent/tables/describe.h"
 #include "drivers/agent/tables/errors.h"
@@ -87,6 +88,7 @@ static int serve(const char *scratch, char *const *plugin_paths)
     keep_freed_memory();
     children_adopt_orphans();
     scratch_use(scratch);
+    progress_gate_use(scratch);
     has_served = true;
     requests_serve();
     /* Asked to end first, since the worker's own end would kill them. */

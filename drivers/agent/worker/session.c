@@ -4,6 +4,7 @@
 #include "drivers/agent/calls/state.h"
 #include "drivers/agent/library/events.h"
 #include "drivers/agent/system/children.h"
+#include "drivers/agent/system/progress_gate.h"
 #include "drivers/agent/tables/errors.h"
 #include "drivers/agent/worker/settings.h"
 #include "drivers/agent/worker/threads.h"
@@ -43,12 +44,15 @@ bool session_progress(void)
 {
     if (!session.open || !the_driver.progress)
         return false;
+    if (!progress_gate_enter())
+        return true;
     events_set_background(true);
     library_keep_lock(true);
     const bool needed = the_driver.progress(session.data);
 
     library_keep_lock(false);
     events_set_background(false);
+    progress_gate_leave();
     return needed;
 }
 
