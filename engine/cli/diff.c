@@ -3,6 +3,7 @@
 #include "engine/cli/subcommand.h"
 #include "engine/report/diff/text.h"
 #include "engine/report/results/read.h"
+#include "engine/report/results/reruns.h"
 
 #include <getopt.h>
 #include <stdint.h>
@@ -17,7 +18,8 @@ static const char help[] =
     "  --threshold=PERCENT  show bandwidth and latency that moved by more (default 10)\n"
     "  --fail-on=A,B        also exit with 1 on any of: slower, a figure got worse; new-failure,\n"
     "                       a new case fails; worse, a known issue or a skip now fails; stale, a\n"
-    "                       known issue passes\n"
+    "                       known issue passes; not-compared, the machine may have hidden a loss\n"
+    "  --pool               take the files in a folder for reruns, and pool their figures\n"
     "  --all                list every change, not just the first 10 of each test\n"
     "  -h, --help           show this help\n"
     "\n"
@@ -32,7 +34,7 @@ static void require_target(struct run_results *results, const char *path, const 
     results_problem(results, "%s: no case has the target '%s'", path, target);
 }
 
-static int compare(char *const paths[2], const struct diff_options *options)
+static int compare(char *const paths[2], const struct diff_options *options, bool pools)
 {
     struct run_results runs[2] = {0};
     int status = EXIT_SUCCESS;
@@ -41,6 +43,9 @@ static int compare(char *const paths[2], const struct diff_options *options)
         struct run_results *run = &runs[side];
 
         results_read(run, paths[side]);
+        /* So that no rerun on either side can hide that a case passed, and now does not. */
+        if (pools)
+            reruns_pool(run, side ? POOL_WORST : POOL_BEST);
         for (size_t i = 0; i < options->target_count && !run->problem_count; i++)
             require_target(run, paths[side],
                            side ? options->targets[i].new : options->targets[i].old);
@@ -93,16 +98,23 @@ static const char *parse_alarms(char *words, unsigned int *alarms)
 static int diff_with(int argc, char **argv, struct target_pair *targets)
 {
     static const struct option long_options[] = {
-        {"target", required_argument, NULL, 't'},  {"threshold", required_argument, NULL, 'p'},
-        {"fail-on", required_argument, NULL, 'f'}, {"all", no_argument, NULL, 'a'},
-        {"help", no_argument, NULL, 'h'},          {0},
+        {"target", required_argument, NULL, 't'},
+        {"threshold", required_argument, NULL, 'p'},
+        {"fail-on", required_argument, NULL, 'f'},
+        {"all", no_argument, NULL, 'a'},
+        {"pool", no_argument, NULL, 'r'},
+        {"help", no_argument, NULL, 'h'},
+        {0},
     };
     struct diff_options options = {
         .threshold = USUAL_THRESHOLD, .lines_per_test = 10, .targets = targets};
+    bool pools = false;
 
     for (int option; (option = getopt_long(argc, argv, ":h", long_options, NULL)) != -1;) {
         if (option == 'a') {
             options.lines_per_test = SIZE_MAX;
+        } else if (option == 'r') {
+            pools = true;
         } else if (option == 't') {
             if (!split_pair(optarg, &targets[options.target_count++]))
                 return subcommand_misused("diff", "--target takes OLD=NEW, not '%s'", optarg);
@@ -111,7 +123,8 @@ static int diff_with(int argc, char **argv, struct target_pair *targets)
 
             if (unknown)
                 return subcommand_misused(
-                    "diff", "--fail-on takes slower, new-failure, worse or stale, not '%s'",
+                    "diff",
+                    "--fail-on takes slower, new-failure, worse, stale or not-compared, not '%s'",
                     unknown);
         } else if (option == 'p') {
             if (!parse_percent(optarg, &options.threshold))
@@ -123,7 +136,7 @@ static int diff_with(int argc, char **argv, struct target_pair *targets)
     }
     if (argc - optind != 2)
         return subcommand_misused("diff", "diff takes two runs, OLD and NEW");
-    return compare(argv + optind, &options);
+    return compare(argv + optind, &options, pools);
 }
 
 int command_diff(int argc, char **argv)

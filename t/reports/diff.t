@@ -174,6 +174,16 @@ subtest '--fail-on' => sub {
         my @runs = map { [ $placed->([ $_, 200 ])->[0] =~ s/size: 8192/size: 32/r =~ s/"stream"/"$mode"/r ] } 60, 44;
         is $alarm->(@runs), $exit, "a $mode whose messages each take one handoff more gives $exit";
     }
+    my $short = sub (@pair) { return [ $placed->(\@pair)->[0] =~ s/size: 8192/size: 32/r ] };
+    is $alarm->($short->(20, 200), $short->(15, 200)), 1, 'the handoffs of a stream are not added to the threshold';
+    is $alarm->($short->(60, 200), $short->(40, 50)), 1, 'and they are those of the new run';
+    is $alarm->($short->(60, 200), $short->(37, 200)), 0, 'two of which may be lost for each message';
+
+    my $unsure = sub ($old, $new) { return diff($old, $new, '--fail-on=not-compared') };
+    my $hidden = $unsure->($short->(400, 50), $short->(280, 50));
+    like "$hidden->{exit} $hidden->{stdout}", qr/^1 .*--pool.*^--fail-on not-compared: 1$/ms, 'an excused loss can be made an alarm';
+    is $unsure->($placed->([ 40, 240 ]), $placed->([ 40, 50 ]))->{exit}, 1, 'as can one that a faster machine would hide';
+    is $unsure->($placed->([ 100, 50 ]), $placed->([ 98, 55 ]))->{exit}, 0, 'but not a rerun that ran alike';
     for ([ stream => 0 ], [ pingpong => 1 ]) {
         my ($mode, $exit) = @$_;
         my @runs = map { [ measured($name, [ 8, 100, $_ ]) =~ s/"stream"/"$mode"\n      spread: 0.01/r ] } 1, 2;

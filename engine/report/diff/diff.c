@@ -25,7 +25,7 @@ const char *const change_headings[CHANGE_KINDS] = {
     [NOT_COMPARED] = "Not compared, since the machine's own speed changed",
 };
 
-const char *const alarm_names[ALARMS] = {"slower", "new-failure", "worse", "stale"};
+const char *const alarm_names[ALARMS] = {"slower", "new-failure", "worse", "stale", "not-compared"};
 
 struct test_rank {
     const char *test;
@@ -108,15 +108,24 @@ static bool fail_alike(const struct case_result *old, const struct case_result *
 }
 
 /* Whether it is beyond the noise. `before` may be other than the old figure. */
-static bool has_moved(const struct comparing *diff, const struct measured *old,
-                      const struct measured *new, enum figure figure, double before)
+static bool has_moved(double percent, const struct measured *old, const struct measured *new,
+                      enum figure figure, double before)
 {
     const double now = new->figures[figure];
-    /* Rounds share a process and its memory, so runs differ by more than their spreads. */
     const double spreads = old->spread + new->spread;
-    const double allowed = diff->options->threshold / 100 + spreads;
 
-    return fabs(now - before) > allowed * (spreads > 0 ? fmax(before, now) : before);
+    return fabs(now - before) >
+           (percent / 100 + spreads) * (spreads > 0 ? fmax(before, now) : before);
+}
+
+static bool is_worse(double percent, const struct measured *old, const struct measured *new,
+                     enum figure figure, double slowdown)
+{
+    const bool is_bandwidth = figure == FIGURE_BANDWIDTH;
+    const double excused = old->figures[figure] * (is_bandwidth ? 1 / slowdown : slowdown);
+
+    return (new->figures[figure] < excused) == is_bandwidth &&
+           has_moved(percent, old, new, figure, excused);
 }
 
 /* CHANGE_KINDS if there is no change. */
@@ -124,17 +133,18 @@ static enum change_kind judge_figure(const struct comparing *diff, const struct 
                                      const struct measured *new, enum figure figure)
 {
     const double before = old->figures[figure], now = new->figures[figure];
-    const bool is_bandwidth = figure == FIGURE_BANDWIDTH;
-    const double slowdown = passes_machine_slowdown(old, new);
-    const double excused = is_bandwidth ? before / slowdown : before * slowdown;
+    const double threshold = diff->options->threshold;
+    const double processors = passes_processors_slowdown(old, new);
 
-    if ((now < excused) == is_bandwidth && has_moved(diff, old, new, figure, excused))
+    /* The threshold is for what no timing shows, so the caches' share is not added to it. */
+    if (is_worse(threshold, old, new, figure, processors) &&
+        is_worse(0, old, new, figure, processors * passes_caches_slowdown(old, new)))
         return SLOWER;
     if (!passes_ran_alike(old, new))
         return NOT_COMPARED;
-    if (!has_moved(diff, old, new, figure, before))
+    if (!has_moved(threshold, old, new, figure, before))
         return CHANGE_KINDS;
-    return (now < before) == is_bandwidth ? NOT_COMPARED : FASTER;
+    return (now < before) == (figure == FIGURE_BANDWIDTH) ? NOT_COMPARED : FASTER;
 }
 
 static void add_figure(struct comparing *diff, enum change_kind kind,
@@ -327,6 +337,7 @@ void differences_find(struct differences *found, const struct run_results *old,
     for (size_t i = 0; i < found->change_count; i++) {
         found->regressions += found->changes[i].kind <= LAST_REGRESSION;
         found->alarms[ALARM_SLOWER] += found->changes[i].kind == SLOWER;
+        found->alarms[ALARM_NOT_COMPARED] += found->changes[i].kind == NOT_COMPARED;
     }
     HASH_CLEAR(hh, diff.tests);
 }

@@ -43,6 +43,7 @@ enum alarm {
     ALARM_NEW_FAILURE,
     ALARM_WORSE,
     ALARM_STALE,
+    ALARM_NOT_COMPARED,
     ALARMS,
 };
 

@@ -43,6 +43,8 @@ static void write_totals(const struct differences *diff, const struct diff_optio
                 regressions == 1 ? "does" : "do");
     else
         fputs("All that passed still do.\n", out);
+    if (diff->alarms[ALARM_NOT_COMPARED])
+        fputs("A loss may hide in what was not compared: run both again, and use --pool.\n", out);
     if (!diff->common && diff->removed && diff->added && !options->target_count)
         fputs("To compare one target with another, add --target OLD=NEW.\n", out);
 }

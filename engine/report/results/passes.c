@@ -50,7 +50,7 @@ bool passes_ran_alike(const struct measured *a, const struct measured *b)
 }
 
 /* One end that speeds up can slow a stream too, by contending more for their queue. */
-static double processors_slowdown(const struct measured *old, const struct measured *new)
+double passes_processors_slowdown(const struct measured *old, const struct measured *new)
 {
     const double from = growth(old, new, CONDITION_WORK), to = growth(old, new, CONDITION_TO_WORK);
     const bool knows_both =
@@ -59,23 +59,23 @@ static double processors_slowdown(const struct measured *old, const struct measu
     return fmax(fmax(from, to), knows_both ? either_way(from / to) : 1);
 }
 
-/* By how its ends fall into step, a stream takes a handoff more or less for each message. */
-static double step_slowdown(const struct measured *old)
+/* By how its ends fall into step, a cache line may go there and back for each message. */
+static double step_slowdown(const struct measured *old, const struct measured *new)
 {
     const double messages_per_ns = old->figures[FIGURE_BANDWIDTH] / fmax(old->size, 1) / 1000;
 
     return strcmp(old->mode, "stream") == 0
-               ? 1 + old->conditions[CONDITION_HANDOFF] * messages_per_ns
+               ? 1 + 2 * new->conditions[CONDITION_HANDOFF] * messages_per_ns
                : 1;
 }
 
-double passes_machine_slowdown(const struct measured *old, const struct measured *new)
+double passes_caches_slowdown(const struct measured *old, const struct measured *new)
 {
     const double handoff = growth(old, new, CONDITION_HANDOFF);
 
     /* Between caches, a ping-pong can lose somewhat more than the handoff shows. */
-    return processors_slowdown(old, new) * step_slowdown(old) * fmax(handoff, 1) *
-           (handoff > WAVERS[CONDITION_HANDOFF] ? 2 : 1);
+    return fmax(step_slowdown(old, new),
+                handoff > WAVERS[CONDITION_HANDOFF] ? 2 * handoff : handoff);
 }
 
 static size_t count_like(const struct measured *model, const struct measured *whole)
@@ -104,7 +104,17 @@ static const struct measured *most_typical(const struct measured *a, const struc
     return best;
 }
 
-/* The spread is the passes' own, or their range without the outer quarters if that is more. */
+static size_t count_runs(const struct measured *passes, size_t count)
+{
+    size_t runs = 1;
+
+    for (size_t i = 1; i < count; i++)
+        runs += passes[i].rerun != passes[i - 1].rerun;
+    return runs;
+}
+
+/* The spread is the passes' own, or their range without the outer quarters if that is more.
+ * Only separate runs are independent, so only their number makes the median surer. */
 static struct measured join_like(const struct measured *model, const struct measured *whole)
 {
     struct measured joined = *whole;
@@ -134,6 +144,7 @@ static struct measured join_like(const struct measured *model, const struct meas
             joined.spread =
                 fmax(joined.spread, (values[count - 1 - outer] - values[outer]) / median);
     }
+    joined.spread /= sqrt((double)count_runs(passes, count));
     free(values);
     free(passes);
     return joined;
@@ -147,6 +158,34 @@ void passes_match(struct measured *old, struct measured *new)
         return;
     *old = join_like(model, old);
     *new = join_like(model, new);
+}
+
+static void set_passes(struct measured *whole, const struct measured *passes, size_t count)
+{
+    whole->passes = passes;
+    whole->pass_count = count;
+    *whole = join_like(most_typical(whole, whole, 1), whole);
+}
+
+/* What was taken once is its own pass. */
+static size_t copy_passes(struct measured *to, const struct measured *whole)
+{
+    const size_t count = MAX(whole->pass_count, 1);
+
+    memcpy(to, whole->pass_count ? whole->passes : whole, count * sizeof(*to));
+    return count;
+}
+
+void passes_add(struct measured *whole, const struct measured *more, struct arena *arena)
+{
+    struct measured *passes =
+        arena_alloc(arena, whole->pass_count + more->pass_count + 2, sizeof(*passes));
+    const size_t had = copy_passes(passes, whole);
+    const size_t count = had + copy_passes(passes + had, more);
+
+    for (size_t i = had; i < count; i++)
+        passes[i].rerun = passes[had - 1].rerun + 1;
+    set_passes(whole, passes, count);
 }
 
 void passes_join(struct case_result *result, struct arena *arena)
@@ -169,12 +208,9 @@ void passes_join(struct case_result *result, struct arena *arena)
                 all[kept++] = all[i];
         }
         if (count > 1) {
-            struct measured *whole = &all[first];
+            struct measured *copy = arena_alloc(arena, count, sizeof(*copy));
 
-            whole->passes =
-                memcpy(arena_alloc(arena, count, sizeof(*passes)), passes, count * sizeof(*passes));
-            whole->pass_count = count;
-            *whole = join_like(most_typical(whole, whole, 1), whole);
+            set_passes(&all[first], memcpy(copy, passes, count * sizeof(*copy)), count);
         }
         result->measured_count = kept;
     }

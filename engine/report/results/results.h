@@ -48,6 +48,7 @@ struct measured {
     double spread;                 /* of its rounds, as a share of the figure; 0 with one round */
     double conditions[CONDITIONS]; /* 0 if absent */
     bool is_again;
+    size_t rerun;                  /* of a pass: which of the pooled runs it is from */
     const struct measured *passes; /* what it was joined from, if from several */
     size_t pass_count;
 };
