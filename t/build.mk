@@ -1,4 +1,4 @@
-.PHONY: run test long-test bench
+.PHONY: run test long-test bench long-bench
 
 # No sanitizer: a preloaded library comes before the sanitizer's own.
 COMPILE_PRELOAD = $(filter-out -fsanitize%,$(COMPILE)) -shared -fPIC
@@ -21,9 +21,15 @@ test: all-tests
 long-test: all-tests
 	RDMASPEC_BUILD=$(BUILD) prove -j$(JOBS) --timer $(LONG_TESTS)
 
+# The speed of the engine, of traffic against its peers, and of the suites.
+SPEED_BENCHES := $(patsubst %,t/bench/%.bench,engine fabric_bandwidth fabric_latency suites verbs_bandwidth)
+
+bench: BENCHES := $(SPEED_BENCHES)
+long-bench: BENCHES := $(filter-out $(SPEED_BENCHES),$(sort $(wildcard t/bench/*.bench)))
+
 # One at a time, and on to the end even if one misses its target.
-bench: all-tests
-	@status=0; for bench in $(sort $(wildcard t/bench/*.bench)); do \
+bench long-bench: all-tests
+	@status=0; for bench in $(BENCHES); do \
 		echo "== $$bench"; RDMASPEC_BUILD=$(BUILD) $$bench || status=1; \
 	done; exit $$status
 

@@ -8,7 +8,7 @@ use Exporter    qw(import);
 use RdmaSpec    qw(:all);
 use Time::HiRes qw(sleep);
 
-our @EXPORT_OK = qw(traffic_figure median ratio_of hold verdict await_listener);
+our @EXPORT_OK = qw(traffic_figure median ratio_of close_ratio_of hold verdict await_listener);
 
 my $misses = 0;
 
@@ -56,6 +56,9 @@ sub ratio_of ($ours, $theirs, $rounds = $ENV{BENCH_ROUNDS} // 15) {
         sprintf('%.5g against %.5g', median(map { $_->[0] } @pairs), median(map { $_->[1] } @pairs))
     );
 }
+
+# For a ratio whose rounds scatter further than it is from its target.
+sub close_ratio_of ($ours, $theirs) { return ratio_of($ours, $theirs, $ENV{BENCH_ROUNDS} // 45) }
 
 # Prints a figure against its target, such as 'at least 0.5'.
 sub hold ($name, $target, $figure, $detail = '') {
