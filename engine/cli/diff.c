@@ -18,7 +18,7 @@ static const char help[] =
     "  --threshold=PERCENT  show bandwidth and latency that moved by more (default 10)\n"
     "  --fail-on=A,B        also exit with 1 on any of: slower, a figure got worse; new-failure,\n"
     "                       a new case fails; worse, a known issue or a skip now fails; stale, a\n"
-    "                       known issue passes; not-compared, the machine may have hidden a loss\n"
+    "                       known issue passes; not-compared, noise may have hidden a loss\n"
     "  --pool               take the files in a folder for reruns, and pool their figures\n"
     "  --all                list every change, not just the first 10 of each test\n"
     "  -h, --help           show this help\n"

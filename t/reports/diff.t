@@ -183,6 +183,10 @@ subtest '--fail-on' => sub {
     my $hidden = $unsure->($short->(400, 50), $short->(280, 50));
     like "$hidden->{exit} $hidden->{stdout}", qr/^1 .*--pool.*^--fail-on not-compared: 1$/ms, 'an excused loss can be made an alarm';
     is $unsure->($placed->([ 40, 240 ]), $placed->([ 40, 50 ]))->{exit}, 1, 'as can one that a faster machine would hide';
+    my $rate_alone = sub (@pair) { return [ $placed->(\@pair)->[0] =~ s/latency_us: 1/latency_us: 0/r ] };
+    is $unsure->($rate_alone->(100, 50, 3750), $rate_alone->(95,  50))->{exit}, 1, 'even if it is only a little faster';
+    is $unsure->($rate_alone->(100, 50, 3750), $rate_alone->(125, 50))->{exit}, 0, 'unless the figure has kept up with it';
+    is $unsure->($spread->(100, 0.3), $spread->(80, 0.2))->{exit}, 1, 'or one that a wide spread hides';
     is $unsure->($placed->([ 100, 50 ]), $placed->([ 98, 55 ]))->{exit}, 0, 'but not a rerun that ran alike';
     for ([ stream => 0 ], [ pingpong => 1 ]) {
         my ($mode, $exit) = @$_;

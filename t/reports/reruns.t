@@ -46,8 +46,8 @@ like pooled([ $near, $far ], [ placed(240, 28, 29, 27) ], @strict), qr/^1 Slower
 
 my @apart = (placed(50, 100, 100, 100), placed(50, 88, 88, 88));
 like pooled([ (@apart) x 2 ], [ placed(50, 74, 74, 74) ], @strict), qr/^1 Slower.*94 -> 74 /s, 'more runs make the median surer';
-like pooled([ placed(50, (100, 88) x 6) ], [ placed(50, 74, 74, 74) ], @strict), qr/^0 /, 'more passes of one run do not';
-like pooled([ (@apart) x 2 ], [ placed(50, 81, 81, 81) ], @strict), qr/^0 /, 'the range between runs is part of the spread';
+like pooled([ placed(50, (100, 88) x 6) ], [ placed(50, 74, 74, 74) ], @strict), qr/^1 Not compared/, 'more passes of one run do not';
+like pooled([ (@apart) x 2 ], [ placed(50, 81, 81, 81) ], @strict), qr/^1 Not compared/, 'the range between runs is part of the spread';
 
 my $single = sub (@items) { return [ measured($NAME, map { [ @$_, 1 ] } @items) ] };
 like pooled([ map { $single->([ 8, $_ ]) } 100, 101, 90 ], [ $single->([ 8, 30 ]) ], @strict), qr/100 -> 30 /, 'single figures give their median';

@@ -22,7 +22,7 @@ const char *const change_headings[CHANGE_KINDS] = {
     [FIXED] = "Fixed",
     [SLOWER] = "Slower",
     [FASTER] = "Faster",
-    [NOT_COMPARED] = "Not compared, since the machine's own speed changed",
+    [NOT_COMPARED] = "Not compared, since the machine or the figure was unsteady",
 };
 
 const char *const alarm_names[ALARMS] = {"slower", "new-failure", "worse", "stale", "not-compared"};
@@ -107,44 +107,34 @@ static bool fail_alike(const struct case_result *old, const struct case_result *
     return alike;
 }
 
-/* Whether it is beyond the noise. `before` may be other than the old figure. */
-static bool has_moved(double percent, const struct measured *old, const struct measured *new,
-                      enum figure figure, double before)
-{
-    const double now = new->figures[figure];
-    const double spreads = old->spread + new->spread;
-
-    return fabs(now - before) >
-           (percent / 100 + spreads) * (spreads > 0 ? fmax(before, now) : before);
-}
-
-static bool is_worse(double percent, const struct measured *old, const struct measured *new,
-                     enum figure figure, double slowdown)
+/* By how much the new figure is worse than the old, had that one's time been multiplied. */
+static double loss_of(const struct measured *old, const struct measured *new, enum figure figure,
+                      double time_factor)
 {
     const bool is_bandwidth = figure == FIGURE_BANDWIDTH;
-    const double excused = old->figures[figure] * (is_bandwidth ? 1 / slowdown : slowdown);
+    const double before = old->figures[figure] * (is_bandwidth ? 1 / time_factor : time_factor);
+    const double now = new->figures[figure];
 
-    return (new->figures[figure] < excused) == is_bandwidth &&
-           has_moved(percent, old, new, figure, excused);
+    return (is_bandwidth ? before - now : now - before) /
+           (old->spread + new->spread > 0 ? fmax(before, now) : before);
 }
 
 /* CHANGE_KINDS if there is no change. */
 static enum change_kind judge_figure(const struct comparing *diff, const struct measured *old,
                                      const struct measured *new, enum figure figure)
 {
-    const double before = old->figures[figure], now = new->figures[figure];
-    const double threshold = diff->options->threshold;
+    const double threshold = diff->options->threshold / 100, spreads = old->spread + new->spread;
     const double processors = passes_processors_slowdown(old, new);
+    const double machine = processors * passes_caches_slowdown(old, new);
 
     /* The threshold is for what no timing shows, so the caches' share is not added to it. */
-    if (is_worse(threshold, old, new, figure, processors) &&
-        is_worse(0, old, new, figure, processors * passes_caches_slowdown(old, new)))
+    if (loss_of(old, new, figure, processors) > threshold + spreads &&
+        loss_of(old, new, figure, machine) > spreads)
         return SLOWER;
-    if (!passes_ran_alike(old, new))
+    if (!passes_ran_alike(old, new) ||
+        loss_of(old, new, figure, passes_processors_speedup(old, new)) > threshold)
         return NOT_COMPARED;
-    if (!has_moved(threshold, old, new, figure, before))
-        return CHANGE_KINDS;
-    return (now < before) == (figure == FIGURE_BANDWIDTH) ? NOT_COMPARED : FASTER;
+    return -loss_of(old, new, figure, 1) > threshold + spreads ? FASTER : CHANGE_KINDS;
 }
 
 static void add_figure(struct comparing *diff, enum change_kind kind,

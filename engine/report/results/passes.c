@@ -59,6 +59,11 @@ double passes_processors_slowdown(const struct measured *old, const struct measu
     return fmax(fmax(from, to), knows_both ? either_way(from / to) : 1);
 }
 
+double passes_processors_speedup(const struct measured *old, const struct measured *new)
+{
+    return fmin(1, fmin(growth(old, new, CONDITION_WORK), growth(old, new, CONDITION_TO_WORK)));
+}
+
 /* By how its ends fall into step, a cache line may go there and back for each message. */
 static double step_slowdown(const struct measured *old, const struct measured *new)
 {

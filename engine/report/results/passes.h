@@ -17,5 +17,7 @@ bool passes_ran_alike(const struct measured *a, const struct measured *b);
 /* The most by which each part of the machine could have multiplied the new times: 1 or more. */
 double passes_processors_slowdown(const struct measured *old, const struct measured *new);
 double passes_caches_slowdown(const struct measured *old, const struct measured *new);
+/* The least by which the processors could have: 1 or less. */
+double passes_processors_speedup(const struct measured *old, const struct measured *new);
 
 #endif
