@@ -65,7 +65,7 @@ sub hold ($name, $target, $figure, $detail = '') {
     my ($direction, $limit) = $target =~ /^at (least|most) (\S+)$/ or die "bad target: $target\n";
     my $met = $direction eq 'least' ? $figure >= $limit : $figure <= $limit;
     $misses++ if !$met;
-    printf "%-4s %-58s %7.2f  %-14s %s\n", $met ? 'ok' : 'MISS', $name, $figure, $target, $detail;
+    printf "%-4s %-58s %8.3f  %-14s %s\n", $met ? 'ok' : 'MISS', $name, $figure, $target, $detail;
     STDOUT->flush;
     return;
 }
