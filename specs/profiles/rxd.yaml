@@ -263,3 +263,9 @@ profile:
       avoid: ['message, write length=131072B', 'peek, write length=131072B', 'message, message length=131072B']
       reason: taking a waiting message sends the rest of a transfer that is under way to a freed entry
       seen: libfabric 1.17, 1.22, 2.1, 2.6
+    # The same defect: a thread that loses its processor posts one tag's receive after later ones.
+    - test: 'threads: a stream that several threads post and poll arrives intact'
+      when: library <= '2.6' and kind == tsend
+      fails: '^traffic on client: stalled: tsend \d+ \(20000 bytes\) never completed'
+      reason: now and then taking a waiting message sends the rest of a transfer that is under way to a freed entry
+      seen: libfabric 1.17
